@@ -1,0 +1,101 @@
+// The query language: one query on each line.
+
+const { COMMENT, PADDING, lines, plain, several } = require("../common");
+
+// Curly quotes and the tilde operator are what a PDF's text gives.
+const QUOTE = /["“”]/;
+const TILDE = /[~∼˜]/;
+
+/** The rules `not`, `and`, `or` and parentheses over `operand`, which bind in that order. */
+const booleans = (kind, operand) => {
+  const self = ($) => $[`_${kind}`];
+  const binary = (precedence, keyword) => ($) => prec.left(precedence, seq(self($), keyword($), self($)));
+  return {
+    [`_${kind}`]: ($) =>
+      choice(
+        operand($),
+        alias($[`${kind}_not`], $.not),
+        alias($[`${kind}_and`], $.and),
+        alias($[`${kind}_or`], $.or),
+        alias($[`${kind}_group`], $.group),
+      ),
+    [`${kind}_not`]: ($) => prec(3, seq(alias($._not, "not"), self($))),
+    [`${kind}_and`]: binary(2, ($) => alias($._and, "and")),
+    [`${kind}_or`]: binary(1, ($) => alias($._or, "or")),
+    [`${kind}_group`]: ($) => seq("(", self($), ")"),
+  };
+};
+
+/** A name: no white space or `reserved`. It may hold a colon or a dash, but not start with one. */
+const name = (reserved) => token(seq(plain(`${reserved}\\-`), repeat(plain(reserved))));
+
+module.exports = grammar({
+  name: "nluq",
+
+  extras: () => [PADDING],
+
+  rules: {
+    document: ($) => lines(choice($.comment, $.query)),
+
+    comment: () => choice(COMMENT, token.immediate(/#/)),
+
+    query: ($) =>
+      seq(
+        choice(seq(field("match", $._match), optional($._intents)), $._intents),
+        optional(field("sort", $.sort)),
+        optional(field("limit", $.limit)),
+      ),
+
+    _intents: ($) => seq(alias(/->|→/, "->"), field("intents", $._intent)),
+
+    ...booleans("match", ($) => choice($._pattern, $.count, $.wildcard)),
+    ...booleans("value", ($) => choice($.string, $.regex, $.bare_words)),
+    ...booleans("intent", ($) => choice($.intent, $.quoted_name)),
+
+    _pattern: ($) => choice($.string, $.slot, $.regex),
+
+    count: ($) =>
+      seq(field("pattern", $._pattern), field("operator", $.comparison), field("number", $.number)),
+
+    string: ($) =>
+      seq(
+        optional(field("similar", $.similar)),
+        alias(QUOTE, '"'),
+        repeat(choice($.word, $.slot)),
+        alias(QUOTE, '"'),
+      ),
+
+    bare_words: ($) => several(alias($._bare_word, $.word)),
+
+    slot: ($) => seq("{", field("label", $.label), field("value", $._value), "}"),
+
+    intent: ($) => several($._intent_word),
+
+    sort: ($) =>
+      seq(
+        alias(token(prec(1, /sortby:/i)), "sortby:"),
+        field("key", $.sort_key),
+        optional(field("direction", $.direction)),
+      ),
+
+    limit: ($) => seq(alias(token(prec(1, /limit:/i)), "limit:"), field("number", $.number)),
+
+    _not: () => /not/i,
+    _and: () => /and/i,
+    _or: () => /or/i,
+
+    regex: () =>
+      token(prec(1, choice(/r['‘’]([^'‘’\\\r\n]|\\[^\r\n])*['‘’]/, /r["“”]([^"“”\\\r\n]|\\[^\r\n])*["“”]/))),
+    quoted_name: () => /["“”]([^"“”\\\r\n]|\\[^\r\n])*["“”]/,
+    wildcard: () => "*",
+    similar: () => TILDE,
+    comparison: () => /<=?|>=?|!=|==?/,
+    number: () => /[0-9]+/,
+    sort_key: () => /[\p{L}_][\p{L}\p{N}_-]*/,
+    direction: () => /:(asc|desc)/i,
+    label: () => token(repeat1(plain('{}"“”'))),
+    word: () => token(repeat1(plain('{}"“”'))),
+    _bare_word: () => token(seq(plain('{}()"“”~∼˜'), repeat(plain('{}()"“”')))),
+    _intent_word: () => name('{}(),"“”'),
+  },
+});

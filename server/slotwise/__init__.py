@@ -1,0 +1,1 @@
+"""Lint, query and measure intent and slot training data."""

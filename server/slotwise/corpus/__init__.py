@@ -1,0 +1,1 @@
+"""Samples, their tokens, and the columnar index that queries and rules read."""

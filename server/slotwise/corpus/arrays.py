@@ -1,0 +1,64 @@
+"""NumPy idioms that the index, the queries and the rules share."""
+
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Ints: TypeAlias = NDArray[np.signedinteger[Any]]
+Mask: TypeAlias = NDArray[np.bool_]
+Floats: TypeAlias = NDArray[np.float64]
+
+_Element = TypeVar("_Element", bound=np.generic)
+
+
+def no_ints() -> Ints:
+    return np.zeros(0, np.int32)
+
+
+def appended(column: NDArray[_Element], extra: ArrayLike) -> NDArray[_Element]:
+    """`column` plus `extra`, in amortised constant time for each element.
+
+    The result is a view of a buffer with room to spare, which the next call fills.
+    """
+    values = np.asarray(extra)
+    size = len(column) + len(values)
+    buffer = column.base
+    if not isinstance(buffer, np.ndarray) or len(buffer) < size:
+        buffer = np.empty(size + size // 4 + 64, column.dtype)
+        buffer[: len(column)] = column
+    buffer[len(column) : size] = values
+    return buffer[:size]
+
+
+def offsets(lengths: Ints) -> Ints:
+    """Where each of some consecutive runs starts, and then where the last one ends."""
+    result = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=result[1:])
+    return result
+
+
+def ranges(starts: Ints, ends: Ints) -> Ints:
+    """All the ranges `starts[i]:ends[i]`, one after another."""
+    lengths = ends - starts
+    bounds = offsets(lengths)
+    return np.repeat(starts - bounds[:-1], lengths) + np.arange(bounds[-1])
+
+
+def mask_of(members: ArrayLike, size: int) -> Mask:
+    mask = np.zeros(size, bool)
+    mask[np.asarray(members, np.intp)] = True
+    return mask
+
+
+def run_starts(values: Ints) -> Mask:
+    """Where a run of equal neighbours begins."""
+    starts = np.ones(len(values), bool)
+    starts[1:] = values[1:] != values[:-1]
+    return starts
+
+
+def distinct(values: Ints) -> Ints:
+    """The sorted distinct values. Sorting is several times as fast as the hashing in `np.unique`."""
+    ordered = np.sort(values)
+    return ordered[run_starts(ordered)]

@@ -1,0 +1,53 @@
+"""The one model that every format is read into."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+ATTRIBUTES = ("role", "group", "value")
+MAX_TEXT_LENGTH = 100_000
+
+Split: TypeAlias = Literal["train", "dev", "test"]
+
+
+class Slot(NamedTuple):
+    """A labelled range of a sample's text, in code points. The end is exclusive."""
+
+    label: str
+    start: int
+    end: int
+    role: str | None = None
+    group: str | None = None
+    value: str | None = None
+
+    @property
+    def attributes(self) -> dict[str, str]:
+        return {name: value for name, value in zip(ATTRIBUTES, self[3:], strict=True) if value is not None}
+
+
+class Sample(NamedTuple):
+    """A text with its intents and its slots, which are in order and never overlap."""
+
+    text: str
+    intents: tuple[str, ...] = ()
+    slots: tuple[Slot, ...] = ()
+
+    def slot_text(self, slot: Slot) -> str:
+        return self.text[slot.start : slot.end]
+
+    def with_slots(self, slots: Iterable[Slot]) -> "Sample":
+        return self._replace(slots=tuple(sorted(slots, key=lambda slot: (slot.start, slot.end))))
+
+    def relabelled(self, start: int, end: int, slots: Iterable[Slot] = ()) -> "Sample":
+        """The sample with `slots` in place of all that overlaps the range."""
+        kept = (slot for slot in self.slots if slot.end <= start or slot.start >= end)
+        return self.with_slots([*kept, *slots])
+
+    def slots_are_flat(self) -> bool:
+        """Whether the slots lie inside the text, in order, with no overlap."""
+        edges = [0, *(edge for slot in self.slots for edge in (slot.start, slot.end)), len(self.text)]
+        return all(before <= after for before, after in pairwise(edges))
+
+    def to_json(self) -> dict[str, Any]:
+        slots = [{"label": s.label, "start": s.start, "end": s.end, **s.attributes} for s in self.slots]
+        return {"text": self.text, "intents": list(self.intents), "slots": slots}

@@ -1,0 +1,1 @@
+"""File formats. A module here that defines `FORMAT` is a format; see `base.py`."""

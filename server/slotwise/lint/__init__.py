@@ -1,0 +1,1 @@
+"""The rules, the evidence that they weigh, and their findings."""

@@ -1,0 +1,81 @@
+"""What rules report."""
+
+from collections.abc import Callable, Hashable, Sequence
+from enum import IntEnum
+from typing import Literal, NamedTuple
+
+from slotwise.corpus.arrays import Ints
+from slotwise.corpus.sample import Sample
+from slotwise.formats.base import TextFix
+from slotwise.text.ranges import Range
+
+
+class Severity(IntEnum):
+    """Numbered as in the language server protocol: lower is worse."""
+
+    ERROR = 1
+    WARNING = 2
+    INFO = 3
+    HINT = 4
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+
+class Part(NamedTuple):
+    """A part of a sample, in no particular format."""
+
+    kind: Literal["sample", "text", "slot", "label", "intent"] = "sample"
+    start: int = 0  # For `text`, a range of the text; for a slot, its label or an intent, its number.
+    end: int = 0
+
+
+class Fix(NamedTuple):
+    """The sample as it should be, or `None` to remove it. Relabelling is never safe."""
+
+    title: str
+    sample: Sample | None
+    safe: bool = False
+
+
+class Related(NamedTuple):
+    row: int
+    note: str
+
+
+class Report(NamedTuple):
+    """What a rule says about one sample."""
+
+    message: str
+    part: Part = Part()
+    related: tuple[Related, ...] = ()
+    fix: Fix | None = None
+    pattern: Hashable = None  # Equal for the findings of one rule that have one cause and one cure.
+
+
+class Flags(NamedTuple):
+    """Many findings of one rule as arrays. Only those that someone reads are put into words.
+
+    `evidence` has a row of integers for each finding. Given the index's row and those integers,
+    `describe` must always give the same report, because reports are cached by them.
+    """
+
+    rows: Ints
+    severities: Ints | Severity
+    evidence: Ints
+    describe: Callable[..., Report]
+    # Completes the evidence of chosen findings with what is costly to look up, such as examples.
+    complete: Callable[[Ints], Ints] | None = None
+
+
+class Finding(NamedTuple):
+    """A finding with its place. `row` is `None` if it is about markup and not about a sample."""
+
+    rule: str
+    severity: Severity
+    range: Range
+    message: str
+    related: Sequence[tuple[Range, str]] = ()
+    fix: Fix | TextFix | None = None
+    row: int | None = None
+    pattern: Hashable = None

@@ -1,0 +1,1 @@
+"""One rule in each module. Its docstring is its page in the manual."""

@@ -1,0 +1,1 @@
+"""From paths and settings to loaded corpora, and from changes back to files."""

@@ -1,0 +1,87 @@
+"""A loaded corpus: its documents and their shared index."""
+
+import gc
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from slotwise.corpus.index import Index
+from slotwise.corpus.sample import Sample
+from slotwise.formats.base import Change, Layout, Problem, Synonym
+from slotwise.project.document import Document
+from slotwise.project.source import OpenSource, Source
+from slotwise.text.file import TextFile
+from slotwise.text.ranges import Position, TextEdit
+
+
+class Dataset:
+    def __init__(self, sources: Iterable[OpenSource]) -> None:
+        self.index = Index()
+        with _collector_paused():
+            self.documents = [Document(opened, self.index, number) for number, opened in enumerate(sources)]
+        self.by_path = {path: document for document in self.documents for path in document.source.paths}
+
+    @classmethod
+    def load(cls, sources: Iterable[Source]) -> "Dataset":
+        """All the sources as one corpus, read from disk."""
+        return cls(map(OpenSource, sources))
+
+    def file(self, path: Path) -> TextFile:
+        return self.by_path[path].file(path)
+
+    def document_of(self, row: int) -> Document:
+        return self.documents[self.index.document.item(row)]
+
+    def place(self, row: int) -> tuple[Path, int]:
+        """The file and the line, from 0, on which a row's sample starts."""
+        return self.document_of(row).source.path, self.index.line.item(row)
+
+    def layout(self, row: int) -> Layout:
+        document = self.document_of(row)
+        return document.reader.layout(document.position(row), self.index.sample(row))
+
+    def problems(self) -> list[Problem]:
+        return [problem for document in self.documents for problem in document.problems()]
+
+    def unreadable(self) -> list[Problem]:
+        """The problems that cost a sample."""
+        return [problem for document in self.documents for problem in document.problems(only_fatal=True)]
+
+    def synonyms(self) -> list[Synonym]:
+        return [synonym for document in self.documents for synonym in document.reader.synonyms()]
+
+    def edits(self, changes: Mapping[int, Sample | None]) -> list[TextEdit]:
+        """The edits that give some rows new samples, or remove them. Nothing is changed yet."""
+        by_document: dict[Document, list[Change]] = defaultdict(list)
+        for row, new in changes.items():
+            if new != (old := self.index.sample(row)):
+                document = self.document_of(row)
+                by_document[document].append(Change(document.position(row), old, new))
+        return [
+            edit
+            for document, its_changes in by_document.items()
+            for edit in document.reader.edits(sorted(its_changes, key=lambda change: change.position))
+        ]
+
+    def edit(self, path: Path, start: Position, end: Position, text: str) -> None:
+        """Make one edit in memory, as a keystroke does."""
+        file = self.file(path)
+        self.by_path[path].follow(file, file.replace(start, end, text))
+
+    def set_file(self, new: TextFile) -> None:
+        """Give a file new content in memory."""
+        file = self.file(new.path)
+        self.by_path[new.path].follow(file, file.become(new))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Loading makes millions of small tuples and no cycles; collecting meanwhile costs a third of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

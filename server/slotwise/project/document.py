@@ -1,0 +1,144 @@
+"""One source inside an index: which row stands where, kept true through edits."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
+from itertools import count, islice
+from pathlib import Path
+
+import numpy as np
+
+from slotwise.corpus.arrays import Ints, no_ints
+from slotwise.corpus.index import SPLITS, Index
+from slotwise.corpus.sample import MAX_TEXT_LENGTH, Sample, Split
+from slotwise.formats.base import Entry, Problem, Reread
+from slotwise.project.source import OpenSource
+from slotwise.text.file import LineChange, TextFile
+from slotwise.text.ranges import Position, Range, TextEdit
+
+_BATCH = 20_000
+_LINE, _COLUMN, _ROW, _FAULT = range(4)
+_NONE = -1
+
+
+class Document:
+    def __init__(self, opened: OpenSource, index: Index, number: int) -> None:
+        self.source, self.reader, self.index, self.number = opened.source, opened.reader, index, number
+        self._faults: dict[int, Entry] = {}
+        self._fault_ids = count()
+        # For each entry in file order: its line, column, row and fault.
+        self._table = self._indexed(opened.entries(), no_ints())
+
+    @property
+    def rows(self) -> Ints:
+        """The document's rows, in file order."""
+        return _rows_in(self._table)
+
+    def file(self, path: Path) -> TextFile:
+        return next(file for file in self.reader.files if file.path == path)
+
+    def position(self, row: int) -> Position:
+        line = self.index.line.item(row)
+        first, last = self._entries_on(line, line + 1)
+        entry = first if last == first + 1 else first + int(np.argmax(self._table[_ROW, first:last] == row))
+        return Position(line, self._table.item(_COLUMN, entry))
+
+    def rows_between(self, start: int, end: int) -> Ints:
+        """The rows of the samples that start on lines `start` to `end`."""
+        return _rows_in(self._table[:, slice(*self._entries_on(start, end))])
+
+    def rows_near(self, line: int) -> list[int]:
+        """The rows whose sample, or whose intent's heading, may be on a line."""
+        first, last = self._entries_on(line, line + 1)
+        return list(_rows_in(self._table[:, max(first - 1, 0) : last + 1]).tolist())
+
+    def problems(self, *, only_fatal: bool = False) -> Iterator[Problem]:
+        if not self._faults:
+            return
+        faulty = self._table[:, self._table[_FAULT] != _NONE]
+        for line, fault in zip(faulty[_LINE].tolist(), faulty[_FAULT].tolist(), strict=True):
+            entry = self._faults[fault]
+            if only_fatal and entry.sample is not None:
+                continue
+            shift = line - entry.position.line
+            yield from (_moved(problem, shift) for problem in entry.problems) if shift else entry.problems
+
+    def follow(self, file: TextFile, change: LineChange) -> None:
+        """Catch up with an edit that one of the reader's files has just had."""
+        reread = self.reader.reread(file, change) or Reread(0, 1 << 30, list(self.reader.entries()))
+        first, last = self._entries_on(reread.start, reread.old_end)
+        old, after = self._table[:, first:last], self._table[:, last:]
+        for fault in old[_FAULT, old[_FAULT] != _NONE].tolist():
+            del self._faults[fault]
+        new = self._indexed(reread.entries, _rows_in(old))
+        if change.shift:
+            after[_LINE] += change.shift
+            self.index.line[_rows_in(after)] += change.shift
+        if new.shape == old.shape:
+            old[:] = new
+        else:
+            self._table = np.concatenate([self._table[:, :first], new, after], axis=1)
+
+    def _entries_on(self, start: int, end: int) -> tuple[int, int]:
+        first, last = np.searchsorted(self._table[_LINE], np.array([start, end], np.int32)).tolist()
+        return first, last
+
+    def _indexed(self, entries: Iterable[Entry], old_rows: Ints) -> Ints:
+        """The table for some entries. Old rows that still hold the same sample stay; the rest retire."""
+        index = self.index
+        reusable: dict[tuple[Sample, Split | None], deque[int]] = defaultdict(deque)
+        for row in old_rows.tolist():
+            reusable[index.sample(row), SPLITS[index.split[row]]].append(row)
+        tables = [np.zeros((4, 0), np.int32)]
+        remaining = map(self._checked, entries)
+        while batch := list(islice(remaining, _BATCH)):
+            table = np.full((4, len(batch)), _NONE, np.int32)
+            table[_LINE], table[_COLUMN] = zip(*(entry.position for entry in batch), strict=True)
+            places, samples, splits = [], [], []
+            for place, entry in enumerate(batch):
+                if entry.problems:
+                    table[_FAULT, place] = fault = next(self._fault_ids)
+                    self._faults[fault] = entry
+                split = self.source.forced_split or entry.split or self.source.named_split
+                if entry.sample is None or self.source.only_split not in (None, split):
+                    continue
+                if reusable and (same := reusable.get((entry.sample, split))):
+                    table[_ROW, place] = same.popleft()
+                else:
+                    places.append(place)
+                    samples.append(entry.sample)
+                    splits.append(split)
+            if samples:
+                table[_ROW, places] = index.add(samples, self.number, table[_LINE, places].tolist(), splits)
+            tables.append(table)
+        result = np.concatenate(tables, axis=1)
+        if reusable:
+            self._settle(old_rows, result, [row for rows in reusable.values() for row in rows])
+        return result
+
+    def _settle(self, old_rows: Ints, table: Ints, gone: list[int]) -> None:
+        index = self.index
+        index.retire(np.array(gone, np.int32))
+        lines, rows = table[:, table[_ROW] != _NONE][[_LINE, _ROW]]
+        index.line[rows] = lines
+        kept = old_rows[index.alive[old_rows]]
+        if not np.array_equal(kept, rows[np.isin(rows, kept)]):
+            index.reorderings += 1
+
+    def _checked(self, entry: Entry) -> Entry:
+        if entry.sample is None or len(entry.sample.text) <= MAX_TEXT_LENGTH:
+            return entry
+        message = f"The text is longer than the limit of {MAX_TEXT_LENGTH:,} characters for one sample."
+        where = Range(self.source.path, entry.position, entry.position)
+        return Entry(entry.position, None, (Problem("syntax-error", message, where),))
+
+
+def _rows_in(table: Ints) -> Ints:
+    rows: Ints = table[_ROW][table[_ROW] != _NONE]
+    return rows
+
+
+def _moved(problem: Problem, lines: int) -> Problem:
+    fix = problem.fix
+    if fix:
+        fix = fix._replace(edits=tuple(TextEdit(edit.range.moved(lines), edit.text) for edit in fix.edits))
+    return problem._replace(range=problem.range.moved(lines), fix=fix)

@@ -1,0 +1,82 @@
+"""Changes to a corpus, made in memory first, then shown as a diff or written."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import numpy as np
+
+from slotwise.corpus.sample import Sample
+from slotwise.errors import SlotwiseError
+from slotwise.formats.base import CannotEditError
+from slotwise.project.dataset import Dataset
+from slotwise.syntax.printer import print_line
+from slotwise.text.atomic import write_files
+from slotwise.text.diff import unified_diff
+from slotwise.text.file import TextFile, read_bytes
+from slotwise.text.ranges import TextEdit, shown_path
+from slotwise.text.wording import shortened
+
+
+class Draft:
+    def __init__(self, dataset: Dataset) -> None:
+        self.dataset = dataset
+        self._originals: dict[Path, TextFile] = {}
+
+    def change(self, changes: Mapping[int, Sample | None]) -> None:
+        """Give rows new samples, or remove them. If the files would not read back so, nothing changes."""
+        index = self.dataset.index
+        rows_before, retired_before = len(index.texts), len(index.retired)
+        surplus = Counter(map(index.sample, changes))
+        surplus.subtract(sample for sample in changes.values() if sample is not None)
+        before = self.apply(self.dataset.edits(changes))
+        surplus.update(index.samples(np.arange(rows_before, len(index.texts))))
+        surplus.subtract(index.samples(index.retired[retired_before:]))
+        if wrong := [sample for sample, count in surplus.items() if count]:
+            for file in before:
+                self.dataset.set_file(file)
+            wanted = next((sample for sample in wrong if surplus[sample] < 0), wrong[0])
+            row = next((row for row, new in changes.items() if new == wanted), next(iter(changes)))
+            path, line = self.dataset.place(row)
+            raise CannotEditError(
+                f"{shown_path(path)}:{line + 1}: this file's format cannot hold"
+                f" `{shortened(print_line(wanted))}`. Nothing was changed."
+            )
+
+    def apply(self, edits: Iterable[TextEdit]) -> list[TextFile]:
+        """Make text edits, and return the files as they were."""
+        by_path: dict[Path, list[TextEdit]] = defaultdict(list)
+        for edit in edits:
+            by_path[edit.range.path].append(edit)
+        before = [self.dataset.file(path).copy() for path in by_path]
+        for file, edited in [(file, file.edited(by_path[file.path])) for file in before]:
+            self._originals.setdefault(file.path, file)
+            self.dataset.set_file(edited)
+        return before
+
+    def changed_files(self) -> list[tuple[TextFile, TextFile]]:
+        pairs = ((old, self.dataset.file(path)) for path, old in sorted(self._originals.items()))
+        return [(old, new) for old, new in pairs if (old.lines, old.line_ends) != (new.lines, new.line_ends)]
+
+    def diff(self) -> str:
+        return "".join(unified_diff(old, new) for old, new in self.changed_files())
+
+
+def write_drafts(drafts: Iterable[Draft]) -> int:
+    """Write all changed files, or none. Returns how many."""
+    drafts = list(drafts)
+    contents = {}
+    for draft in drafts:
+        for old, new in draft.changed_files():
+            name = shown_path(old.path)
+            if any(document.source.from_catalogue for document in draft.dataset.documents):
+                raise SlotwiseError("A catalogue corpus is read-only. Make your own copy with `slotwise convert`.")
+            if old.path.suffix == ".gz":
+                raise SlotwiseError(f"{name}: a compressed file is read-only. Unpack it first.")
+            if read_bytes(old.path) != old.to_bytes():
+                raise SlotwiseError(f"{name}: the file changed after it was read. Nothing was written.")
+            contents[old.path] = new.to_bytes()
+    write_files(contents)
+    for draft in drafts:
+        draft._originals.clear()
+    return len(contents)

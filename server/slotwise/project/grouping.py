@@ -1,0 +1,119 @@
+"""Decide which sources form one corpus, so that unrelated data sets do not lint each other."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from slotwise.project.source import OpenSource, Source
+from slotwise.project.splits import split_folder
+
+# Below this, a file is too small to stand as a data set of its own beside others in its folder.
+_OWN_DATA_SET = 50
+_DOMAIN_NAMES = ("domain.yml", "domain.yaml", "domain")
+
+
+@dataclass
+class _Group:
+    home: Path
+    members: list[OpenSource] = field(default_factory=list)
+    portraits: list["_Portrait"] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Portrait:
+    """What the first samples of a source say about it."""
+
+    source: Source
+    texts: frozenset[str]
+    intents: frozenset[str]
+    labels: frozenset[str]
+
+    @classmethod
+    def of(cls, opened: OpenSource) -> "_Portrait":
+        samples = [entry.sample for entry in opened.head if entry.sample]
+        intents = frozenset(intent for sample in samples for intent in sample.intents)
+        slots = frozenset(slot.label for sample in samples for slot in sample.slots)
+        return cls(opened.source, frozenset(sample.text for sample in samples), intents, intents | slots)
+
+    @property
+    def stands_alone(self) -> bool:
+        return len(self.texts) >= _OWN_DATA_SET and len(self.intents) != 1 and bool(self.labels)
+
+    def shares_labels(self, other: "_Portrait") -> bool:
+        return 4 * len(self.labels & other.labels) > min(len(self.labels), len(other.labels))
+
+    def is_other_split(self, other: "_Portrait") -> bool:
+        return self.source.named_split != other.source.named_split
+
+    def is_copy(self, other: "_Portrait") -> bool:
+        """A conversion, a backup or another version of the same data."""
+        most = max(len(self.texts), len(other.texts))
+        mine, theirs = self.source, other.source
+        converted = mine.format != theirs.format and mine.location.stem == theirs.location.stem
+        alike = (converted or most >= _OWN_DATA_SET) and len(self.texts & other.texts) > 0.8 * most
+        return alike and not (mine.named_split and theirs.named_split and self.is_other_split(other))
+
+
+def group_sources(sources: Iterable[OpenSource], named: Iterable[Path] = ()) -> list[list[OpenSource]]:
+    """The corpora that some sources form. Sources that the user `named` count as being in one folder."""
+    declared: dict[object, list[OpenSource]] = {}
+    groups: list[_Group] = []
+    together = set(named)
+    loose = []
+    for opened in sources:
+        source = opened.source
+        if source.table or (source.format.name.startswith("rasa") and rasa_project(source.path)):
+            key = (source.settings.path, id(source.table) if source.table else rasa_project(source.path))
+            declared.setdefault(key, []).append(opened)
+        else:
+            is_named = not together.isdisjoint([source.location, *source.paths])
+            loose.append((Path(source.path.anchor) if is_named else home_of(source), opened))
+    for home, opened in sorted(loose, key=lambda pair: len(pair[0].parts)):
+        portrait = _Portrait.of(opened)
+        group = next((group for group in groups if _belongs(portrait, home, group)), None)
+        if group is None:
+            groups.append(group := _Group(home))
+        group.members.append(opened)
+        group.portraits.append(portrait)
+    corpora = [*declared.values(), *(group.members for group in groups)]
+    corpora = [sorted(members, key=lambda opened: opened.source.path) for members in corpora]
+    return sorted(corpora, key=lambda members: members[0].source.path)
+
+
+def home_of(source: Source) -> Path:
+    """The folder of the data set: the source's own, or the one above `train/` and the like."""
+    return (split_folder(source.location) or source.location).parent
+
+
+def rasa_project(path: Path) -> Path | None:
+    """The nearest folder above a file that has a Rasa domain."""
+    return next((folder for folder in path.parents if domain_path(folder)), None)
+
+
+def domain_path(folder: Path) -> Path | None:
+    for path in (folder / name for name in _DOMAIN_NAMES):
+        if path.is_file() if path.suffix else path.is_dir() and (folder / "config.yml").is_file():
+            return path
+    return None
+
+
+def _belongs(portrait: _Portrait, home: Path, group: _Group) -> bool:
+    others = group.portraits
+    if portrait.source.settings != others[0].source.settings:
+        return False
+    same_format = portrait.source.format == others[0].source.format
+    # Rasa reads every file under a folder as one corpus, whatever their labels.
+    merges_all = same_format and portrait.source.format.name == "rasa"
+    if home == group.home:
+        parts_of_one = not portrait.stands_alone or not any(other.stands_alone for other in others)
+        fits = merges_all or parts_of_one or any(map(portrait.shares_labels, others))
+    elif home.is_relative_to(group.home) and group.home != group.home.parent:
+        fits = merges_all or any(map(portrait.shares_labels, others))
+    else:  # A folder for each intent.
+        fits = same_format and home.parent == group.home.parent and _is_intent_folder(portrait, home)
+        fits = fits and _is_intent_folder(others[0], group.home)
+    return fits and not any(map(portrait.is_copy, others))
+
+
+def _is_intent_folder(portrait: _Portrait, home: Path) -> bool:
+    return portrait.intents == {home.name}

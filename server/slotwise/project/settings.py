@@ -1,0 +1,120 @@
+"""`slotwise.toml`, or `[tool.slotwise]` in `pyproject.toml`. Settings are data and run nothing."""
+
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from slotwise.corpus.sample import Split
+from slotwise.corpus.schema import Schema
+from slotwise.errors import SlotwiseError
+from slotwise.formats.base import Fields
+from slotwise.formats.registry import format_named
+from slotwise.lint.options import LintOptions
+from slotwise.text.file import TextFile
+from slotwise.text.ranges import shown_path
+
+SETTINGS_NAMES = ("slotwise.toml", "pyproject.toml")
+
+
+class _Table(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
+    pass
+
+
+class SchemaTable(_Table, frozen=True):
+    """The labels that samples may use. A list that is left out allows anything."""
+
+    intents: Annotated[frozenset[str] | None, Meta(description="The allowed intents.")] = None
+    slots: Annotated[frozenset[str] | None, Meta(description="The allowed slot labels.")] = None
+    slots_by_intent: Annotated[
+        dict[str, frozenset[str]],
+        Meta(description="For some intents, the only slot labels that they may use."),
+    ] = {}
+
+
+class CorpusTable(_Table, frozen=True):
+    """Files that are checked against each other. Globs are relative to the settings file."""
+
+    name: Annotated[str, Meta(description="What messages call the corpus.")] = ""
+    include: Annotated[tuple[str, ...], Meta(description="Globs, files or folders.")] = ()
+    split: Annotated[Split | None, Meta(description="The split of every file in `include`.")] = None
+    train: Annotated[tuple[str, ...], Meta(description="Like `include`, for the training split.")] = ()
+    dev: Annotated[tuple[str, ...], Meta(description="Like `include`, for the development split.")] = ()
+    test: Annotated[tuple[str, ...], Meta(description="Like `include`, for the test split.")] = ()
+    format: Annotated[str | None, Meta(description="The files' format, if it is not detected.")] = None
+    fields: Fields = Fields()
+    schema: SchemaTable | None = None
+
+    def globs(self) -> list[tuple[tuple[str, ...], Split | None]]:
+        return [(self.train, "train"), (self.dev, "dev"), (self.test, "test"), (self.include, self.split)]
+
+
+class EditorTable(_Table, frozen=True):
+    """How the language server behaves."""
+
+    lint_on: Annotated[Literal["type", "save"], Meta(description="When findings are refreshed.")] = "type"
+    max_diagnostics: Annotated[int, Meta(ge=1, description="The most findings to show for one file.")] = 1000
+
+
+class CatalogueTable(_Table, frozen=True):
+    """Where public corpora come from."""
+
+    mirror: Annotated[str | None, Meta(description="An address or a folder to use in place of upstream.")] = None
+
+
+class SettingsFile(_Table, frozen=True):
+    """Settings for Slotwise."""
+
+    exclude: Annotated[tuple[str, ...], Meta(description="Patterns to skip, as in `.gitignore`.")] = ()
+    corpus: tuple[CorpusTable, ...] = ()
+    schema: SchemaTable | None = None
+    lint: LintOptions = msgspec.field(default_factory=LintOptions)
+    editor: EditorTable = EditorTable()
+    catalogue: CatalogueTable = CatalogueTable()
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Settings, and the file that they came from, if any."""
+
+    path: Path | None = None
+    values: SettingsFile = field(default_factory=SettingsFile, hash=False)
+
+    def schema(self, corpus: CorpusTable | None) -> Schema | None:
+        table = (corpus and corpus.schema) or self.values.schema
+        if table is None or self.path is None:
+            return None
+        return Schema(self.path.name, table.intents, table.slots, table.slots_by_intent)
+
+
+def settings_for(folder: Path) -> Settings:
+    """The settings nearest above a folder, or the defaults."""
+    return next(filter(None, map(settings_in, (folder, *folder.parents))), Settings())
+
+
+def settings_in(folder: Path) -> Settings | None:
+    return next(filter(None, (_read(folder / name) for name in SETTINGS_NAMES)), None)
+
+
+def _read(path: Path) -> Settings | None:
+    if not path.is_file():
+        return None
+    text = TextFile.read(path).text
+    shared = path.name == "pyproject.toml"
+    if shared and "slotwise" not in text:
+        return None
+    try:
+        table: Any = tomllib.loads(text)
+        if shared and (table := table.get("tool", {}).get("slotwise")) is None:
+            return None
+        values = msgspec.convert(table, SettingsFile)
+        values.lint.validate()
+        for corpus in values.corpus:
+            if corpus.format:
+                format_named(corpus.format)
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError, SlotwiseError, RecursionError) as error:
+        raise SlotwiseError(f"{shown_path(path)}: {str(error).replace('`$.', '`').rstrip('.')}.") from None
+    return Settings(path, values)

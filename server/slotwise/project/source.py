@@ -1,0 +1,52 @@
+"""A source is one file, or the few that make one table, with how to read it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from pathlib import Path
+
+from slotwise.corpus.sample import Split
+from slotwise.formats.base import Entry, Fields, Format
+from slotwise.project.settings import CorpusTable, Settings
+from slotwise.text.file import TextFile
+
+ReadFile = Callable[[Path], TextFile]
+
+_PEEKED_ENTRIES = 2000
+
+
+@dataclass(frozen=True)
+class Source:
+    paths: tuple[Path, ...]
+    format: Format
+    fields: Fields = field(default_factory=Fields)
+    settings: Settings = field(default_factory=Settings)
+    table: CorpusTable | None = field(default=None, hash=False)  # The corpus in the settings that names it.
+    forced_split: Split | None = None  # From the settings; wins over the file's own data.
+    named_split: Split | None = None  # From the file's name or folder; yields to its own data.
+    only_split: Split | None = None  # Leave out the samples of other splits.
+    from_catalogue: bool = False  # A download in the cache, which is never edited.
+
+    @property
+    def path(self) -> Path:
+        return self.paths[0]
+
+    @property
+    def location(self) -> Path:
+        """The file, or the folder if the source is several files."""
+        return self.path if len(self.paths) == 1 else self.path.parent
+
+
+class OpenSource:
+    """A source whose first entries are read, so that it can be placed before it is indexed."""
+
+    def __init__(self, source: Source, read: ReadFile = TextFile.read) -> None:
+        self.source = source
+        self.reader = source.format.reader([read(path) for path in source.paths], source.fields)
+        self._rest = self.reader.entries()
+        self.head = list(islice(self._rest, _PEEKED_ENTRIES))
+
+    def entries(self) -> Iterator[Entry]:
+        """All entries. They can be taken once."""
+        head, self.head = self.head, []
+        return chain(head, self._rest)

@@ -1,0 +1,1 @@
+"""Run queries over an index, and rewrite what they match."""

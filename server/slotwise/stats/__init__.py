@@ -1,0 +1,1 @@
+"""Statistics of a corpus or of any part of one."""

@@ -1,0 +1,25 @@
+"""Backslash escapes, which lines and queries share."""
+
+import re
+
+_ESCAPE = re.compile(r"\\([nr0]|[^A-Za-z0-9])", re.DOTALL)
+_CHARACTERS = {"n": "\n", "r": "\r", "0": "\0"}
+_LETTERS = {character: letter for letter, character in _CHARACTERS.items()}
+
+
+def unescape(source: str) -> str:
+    """A backslash before any other letter or digit escapes nothing and stays, as in `C:\\temp`."""
+    if "\\" not in source:
+        return source
+    return _ESCAPE.sub(lambda escape: _CHARACTERS.get(escape[1], escape[1]), source)
+
+
+def escape(text: str, special: re.Pattern[str]) -> str:
+    """Escape the single characters that `special` matches."""
+    return special.sub(lambda found: "\\" + _LETTERS.get(found[0], found[0]), text)
+
+
+def source_columns(source: str, first: int) -> list[int]:
+    """The column at which each character of `unescape(source)` starts, if `source` starts at `first`."""
+    escaped = {found.end() - 1 for found in _ESCAPE.finditer(source)}
+    return [first + offset for offset in range(len(source)) if offset not in escaped]
