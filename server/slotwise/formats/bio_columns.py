@@ -1,0 +1,139 @@
+"""How one BIO file lays out its columns, told from its first lines."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from slotwise.formats.base import Fields
+from slotwise.formats.tags import IOB2, OUTSIDE, Scheme, is_tag, scheme_of
+
+PROBED_LINES = 1000
+DOCUMENT_START = "-DOCSTART-"
+
+_SEPARATORS = ("\t", None, "|||", "|", ",", ";")
+_HEADINGS = re.compile(r"(tokens?|words?|form|text)", re.IGNORECASE)
+_QUOTED = re.compile(r'"((?:[,;]|""|[^"])*(?:[,;]|"")(?:""|[^"])*)"')
+
+
+class Columns(NamedTuple):
+    separator: str | None = "\t"  # `None` is any white space.
+    width: int = 2
+    word: int = 0
+    tag: int = 1
+    scheme: Scheme = IOB2
+    intent_line: Literal["first", "last"] | None = None
+    header: int | None = None  # The line that names the columns.
+    tagged_share: float = 0.0
+
+    @property
+    def padding(self) -> str | None:
+        """What a line may hold and still be blank: spreadsheets save an empty row as its separators."""
+        return f" \t{self.separator}" if self.separator in (",", ";") else None
+
+    def cells(self, line: str) -> list[str]:
+        separator = self.separator
+        if separator is None or separator not in line:
+            return line.split()
+        if separator == "\t":
+            cells = line.strip(" \t").split("\t")
+            cells = cells if len(cells) == self.width else list(filter(str.strip, cells))
+            return [cell.strip() or cell for cell in cells] if len(cells) > 1 else line.split()
+        # The word may be the separator itself, or hold it.
+        *before, rest = line.split(separator, self.word)
+        return [cell.strip() for cell in before + rest.rsplit(separator, self.width - self.word - 1)]
+
+    def offsets(self, line: str) -> list[tuple[int, int]]:
+        """Where each of `cells` stands."""
+        offsets, end = [], 0
+        for cell in self.cells(line):
+            start = line.index(cell, end)
+            offsets.append((start, end := start + len(cell)))
+        return offsets
+
+    def unquoted(self, word: str) -> str:
+        found = _QUOTED.fullmatch(word) if self.padding else None
+        return found[1].replace('""', '"') if found else word
+
+    def quoted(self, word: str) -> str:
+        return '"' + word.replace('"', '""') + '"' if self.padding and re.search('[,;"]', word) else word
+
+    def is_row(self, cells: Sequence[str]) -> bool:
+        """Whether the cells are a word and its tag, which tells a `#` token from a comment."""
+        return len(cells) == self.width and (is_tag(cells[self.tag]) or not self.scheme.first)
+
+    def is_break(self, line: str) -> bool:
+        return not line.strip(self.padding) or DOCUMENT_START in line[:20]
+
+
+def columns_of(lines: Sequence[str], fields: Fields) -> Columns:
+    head = lines[:PROBED_LINES]
+    rows = [line for line in head if line.strip(" \t,;") and DOCUMENT_START not in line]
+    rows = [line for line in rows if not line.startswith("#")][:200] or rows
+    candidates = (_guess(rows, separator, fields) for separator in _SEPARATORS if _is_usual(separator, rows))
+    columns = max(candidates, key=lambda columns: columns.tagged_share, default=Columns())
+    first = next((number for number, line in enumerate(head) if rows and line == rows[0]), None)
+    if rows and _is_header(columns, columns.cells(rows[0]), fields):
+        columns = columns._replace(header=first)
+        head = head[(first or 0) + 1 :]
+    blocks = list(_blocks(head, columns))
+    tags = ([cells[columns.tag] for cells in block if len(cells) == columns.width] for block in blocks)
+    columns = columns._replace(scheme=scheme_of(tags))
+    return columns._replace(intent_line=_intent_line(blocks, columns))
+
+
+def _is_usual(separator: str | None, rows: Sequence[str]) -> bool:
+    return separator is None or 3 * sum(separator in line for line in rows) > len(rows)
+
+
+def _guess(lines: Sequence[str], separator: str | None, fields: Fields) -> Columns:
+    split = [line.strip().split(separator) for line in lines]
+    width = next((width for width, _ in Counter(map(len, split)).most_common() if width > 1), 2)
+    rows = [[cell.strip() for cell in cells] for cells in split if len(cells) == width]
+    if not rows:
+        return Columns(separator)
+    by_column = list(zip(*rows, strict=True))
+    counts = [sum(map(is_tag, cells)) for cells in by_column]
+    # CoNLL-2003 has chunk tags before its entity tags, so of two columns of tags the later wins.
+    usual = max(column for column, count in enumerate(counts) if count >= 0.9 * max(counts))
+    tag = _named(fields.tags, rows[0], usual)
+    others = [column for column in range(width) if column != tag]
+    usual = next((column for column in others[:-1] if not _is_numbering(by_column[column])), others[-1])
+    word = _named(fields.tokens or fields.text, rows[0], usual)
+    return Columns(separator, width, word, tag, tagged_share=counts[tag] / len(lines))
+
+
+def _is_numbering(cells: Sequence[str]) -> bool:
+    return 2 * sum(map(str.isdigit, cells)) > len(cells)
+
+
+def _named(name: str | None, header: Sequence[str], usual: int) -> int:
+    """The column that a field names, by its heading or by its number from 1."""
+    known = {str(column + 1): column for column in range(len(header))}
+    known.update({cell.casefold(): column for column, cell in enumerate(header) if not cell.isdigit()})
+    return known.get((name or "").casefold(), usual)
+
+
+def _is_header(columns: Columns, cells: Sequence[str], fields: Fields) -> bool:
+    if len(cells) != columns.width or is_tag(cells[columns.tag]):
+        return False
+    return bool(_HEADINGS.fullmatch(cells[columns.word])) or cells[columns.word] in (fields.tokens, fields.text)
+
+
+def _blocks(lines: Sequence[str], columns: Columns) -> Iterator[list[list[str]]]:
+    for is_break, block in groupby(lines, columns.is_break):
+        if not is_break and (rows := [columns.cells(line) for line in block if not line.startswith("#")]):
+            yield rows
+
+
+def _intent_line(blocks: Sequence[Sequence[Sequence[str]]], columns: Columns) -> Literal["first", "last"] | None:
+    """Where samples have a line with no tag, if most do. In a few, it is a word that lost its tag."""
+
+    def could_be_intent(cells: Sequence[str]) -> bool:
+        return not columns.is_row(cells) and OUTSIDE.isdisjoint(cells)
+
+    first, last = (sum(could_be_intent(block[edge]) for block in blocks if len(block) > 1) for edge in (0, -1))
+    if 2 * max(first, last) <= len(blocks):
+        return None
+    return "first" if first > last else "last"

@@ -1,0 +1,68 @@
+"""What readers of tagged words share: problems, layout and refusals, from where each word and tag stands."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from rapidfuzz.distance import Levenshtein
+
+from slotwise.corpus.sample import Sample
+from slotwise.corpus.tokens import WORD
+from slotwise.formats.base import CannotEditError, Layout, Problem, TextFix
+from slotwise.formats.joined_intents import intent_offsets
+from slotwise.formats.tags import TagFault, Words
+from slotwise.text.file import TextFile
+from slotwise.text.ranges import Position, Range, TextEdit, shown_path
+
+
+def tag_problem(fault: TagFault, where: Range) -> Problem:
+    if fault.repair is None:
+        return Problem(fault.rule, fault.message, where)
+    fix = TextFix(f"Change it to `{fault.repair}`", (TextEdit(where, fault.repair),), fault.safe)
+    return Problem(fault.rule, fault.message, where, fix)
+
+
+def words_layout(
+    whole: Range, sample: Sample, words: Words, places: Sequence[Range], tags: Sequence[Range], intents: Sequence[Range]
+) -> Layout:
+    def position(offset: int) -> Position:
+        word, inside = words.find(offset)
+        _, start, end = places[word]
+        return end if inside == len(words.words[word]) else Position(start.line, start.column + inside)
+
+    def locate(start: int, end: int) -> Range:
+        return Range(whole.path, position(start), position(end)) if places else whole
+
+    def label(tag: Range, length: int) -> Range:
+        return tag._replace(start=Position(tag.end.line, tag.end.column - length))
+
+    slots = [locate(slot.start, slot.end) for slot in sample.slots]
+    labels = [[label(tags[word], len(slot.label)) for word in words.covered(slot)] for slot in sample.slots]
+    return Layout(whole, locate, slots, labels, intents)
+
+
+def intent_ranges(file: TextFile, line: int, column: int = 0) -> list[Range]:
+    """The intents that fill a line from `column` on."""
+    offsets = intent_offsets(file.lines[line][column:])
+    return [Range.on_line(file.path, line, column + start, column + end) for start, end in offsets]
+
+
+def respaced(line: str, words: Sequence[str]) -> str:
+    """A line with other words, and its own spacing around those that stay."""
+    old, gaps = line.split(), WORD.split(line)
+    before = [" "] * len(words)
+    for block in Levenshtein.opcodes(old, words):
+        for source, target in zip(
+            range(block.src_start, block.src_end), range(block.dest_start, block.dest_end), strict=False
+        ):
+            before[target] = gaps[source] if source else " "
+    body = "".join(gap + word for gap, word in zip([gaps[0], *before[1:]], words, strict=False))
+    return line if old == list(words) else body + gaps[-1]
+
+
+@contextmanager
+def refusals_at(file: TextFile, line: int) -> Iterator[None]:
+    """Give a place to the bare reasons for which a change is refused."""
+    try:
+        yield
+    except CannotEditError as reason:
+        raise CannotEditError(f"{shown_path(file.path)}:{line + 1}: cannot make this change here: {reason}.") from None

@@ -1,0 +1,241 @@
+"""Words with one tag each, as BIO columns, `seq.out` files and token lists keep slots."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from slotwise.corpus.sample import Sample, Slot
+from slotwise.corpus.tokens import pieces
+from slotwise.formats.base import CannotEditError, ProblemRule
+from slotwise.formats.joined_intents import fit_intents
+from slotwise.text.wording import counted, shortened
+
+OUTSIDE = frozenset({"O", "o"})
+
+_PREFIXED = re.compile(r"([BIESLUM][-_])(.+)", re.IGNORECASE | re.ASCII)
+_CONTINUES = frozenset("IMEL")
+_CLOSES = frozenset("ELSU")
+
+
+class Scheme(NamedTuple):
+    """The prefix of a word's tag, by the word's place in its slot."""
+
+    first: str = "B-"
+    inner: str = "I-"
+    last: str = "I-"
+    only: str = "B-"
+
+    @property
+    def marks_starts(self) -> bool:
+        return self.first != self.inner
+
+    @property
+    def marks_ends(self) -> bool:
+        return self.last != self.inner
+
+
+IOB2 = Scheme()
+_BARE = Scheme("", "", "", "")
+
+Span = tuple[str, int, int]  # A label, its first word, and the word after its last.
+
+
+class TagFault(NamedTuple):
+    rule: ProblemRule
+    message: str
+    word: int
+    repair: str | None = None  # The tag that the word should have.
+    safe: bool = False
+
+
+class Words(NamedTuple):
+    """A text as words, which need not have spaces between them."""
+
+    text: str
+    words: Sequence[str]
+    starts: Sequence[int]
+
+    @classmethod
+    def joined(cls, words: Sequence[str]) -> "Words":
+        starts, at = [], 0
+        for word in words:
+            starts.append(at)
+            at += len(word) + 1
+        return cls(" ".join(words), words, starts)
+
+    @classmethod
+    def within(cls, text: str, words: Sequence[str]) -> "Words | None":
+        """The words where they stand in a text, if it holds them and nothing else."""
+        starts, at = [], 0
+        for word in words:
+            start = text.find(word, at)
+            if start < 0 or text[at:start].strip():
+                return None
+            starts.append(start)
+            at = start + len(word)
+        return None if text[at:].strip() else cls(text, words, starts)
+
+    def end(self, word: int) -> int:
+        return self.starts[word] + len(self.words[word])
+
+    def slots(self, spans: Iterable[Span]) -> tuple[Slot, ...]:
+        starts, words = self.starts, self.words
+        return tuple([Slot(label, starts[first], starts[end - 1] + len(words[end - 1])) for label, first, end in spans])
+
+    def covered(self, slot: Slot) -> range:
+        return range(bisect_left(self.starts, slot.start), bisect_left(self.starts, slot.end))
+
+    def find(self, offset: int) -> tuple[int, int]:
+        """The word at or before an offset of the text, and the offset in that word."""
+        word = max(bisect_right(self.starts, offset) - 1, 0)
+        return word, min(max(offset - self.starts[word], 0), len(self.words[word]))
+
+
+@lru_cache(maxsize=4096)
+def _parts(tag: str) -> tuple[str, str]:
+    """The prefix's letter in upper case, or nothing, and the label."""
+    found = _PREFIXED.fullmatch(tag)
+    return (found[1][0].upper(), found[2]) if found else ("", tag)
+
+
+def is_tag(cell: str) -> bool:
+    return cell in OUTSIDE or bool(_parts(cell)[0])
+
+
+def scheme_of(rows: Iterable[Sequence[str]]) -> Scheme:
+    """The scheme that most of some rows of tags follow."""
+    letters, openers, joiners = Counter[str](), Counter[str](), Counter[str]()
+    for tags in rows:
+        before = ""
+        for tag in tags:
+            letter, label = ("O", "") if tag in OUTSIDE else _parts(tag)
+            if label:
+                letters[letter] += 1
+                joiners[tag[1:2]] += 1
+                openers[letter] += label != before
+            before = label
+    if letters[""] > max(1, letters.total() / 2):
+        return _BARE
+    # One stray tag is a mistake, not a scheme.
+    closers = sum(letters[letter] for letter in _CLOSES)
+    if 2 * closers > max(openers.total(), 1):
+        last, only = "LU" if letters["L"] + letters["U"] > letters["E"] + letters["S"] else "ES"
+        prefixes = "B" + ("M" if letters["M"] > letters["I"] else "I") + last + only
+    else:
+        prefixes = "IIII" if openers["I"] > max(1, 4 * openers["B"]) else "BIIB"
+    joiner = "_" if joiners["_"] > joiners["-"] else "-"
+    return Scheme(*(letter + joiner for letter in prefixes))
+
+
+def read_tags(tags: Sequence[str], scheme: Scheme) -> tuple[list[Span] | None, Sequence[TagFault]]:
+    """The spans that tags mark, as conlleval reads them. There are none if a tag cannot be read."""
+    spans: list[Span] = []
+    prefixed, irregular = bool(scheme.first), scheme.marks_ends
+    open_label, open_end = "", -1
+    for word, tag in enumerate(tags):
+        if tag in OUTSIDE:
+            continue
+        letter, label = _parts(tag) if prefixed else ("I", tag)
+        if not letter or not label:
+            message = f"`{shortened(tag, 40)}` is not a tag. A tag is `O`, or a label with a prefix such as `B-`."
+            return None, [TagFault("syntax-error", message, word, "O" if tag == "0" else None)]
+        if letter not in _CONTINUES:
+            spans.append((label, word, word + 1))
+        elif open_end == word and open_label == label:
+            spans[-1] = (label, spans[-1][1], word + 1)
+        else:
+            spans.append((label, word, word + 1))
+            irregular = True
+        open_label, open_end = label, -1 if letter in _CLOSES else word + 1
+    return spans, _sequence_faults(tags, spans, scheme) if irregular and scheme.marks_starts else ()
+
+
+def _sequence_faults(tags: Sequence[str], spans: Sequence[Span], scheme: Scheme) -> list[TagFault]:
+    proper = write_tags(spans, len(tags), scheme)
+    faults = []
+    for label, first, end in spans:
+        if _parts(tags[first])[0] in _CONTINUES:
+            # After another slot, the label may be what is wrong, not the prefix.
+            alone = not first or tags[first - 1] in OUTSIDE
+            place = "follows no" if alone else f"follows `{tags[first - 1]}`, not"
+            message = f"`{tags[first]}` {place} `{scheme.first}{label}`."
+            faults.append(TagFault("tag-sequence", message, first, proper[first], alone))
+        elif scheme.marks_ends and _parts(tags[end - 1])[0] not in _CLOSES:
+            message = f"`{tags[end - 1]}` is followed by no `{scheme.last}{label}`."
+            alone = end == len(tags) or tags[end] in OUTSIDE
+            faults.append(TagFault("tag-sequence", message, end - 1, proper[end - 1], alone))
+    return faults
+
+
+def count_mismatch(words: int, tags: int) -> str:
+    return f"The sample has {counted(words, 'word')} but {counted(tags, 'tag')}."
+
+
+def write_tags(spans: Iterable[Span], length: int, scheme: Scheme = IOB2) -> list[str]:
+    tags = ["O"] * length
+    before = ("", -1)
+    for label, first, end in spans:
+        tags[first:end] = [scheme.inner + label] * (end - first)
+        tags[end - 1] = scheme.last + label
+        tags[first] = (scheme.only if end == first + 1 else scheme.first) + label
+        if before == (label, first) and scheme.first and not scheme.marks_starts:
+            tags[first] = "B" + tags[first][1:]
+        before = (label, end)
+    return tags
+
+
+def tagged(sample: Sample) -> tuple[list[str], list[Span]]:
+    """A sample's words, cut at slot edges, and the spans of its slots that have words."""
+    words: list[str] = []
+    spans = []
+    for number, (start, end) in enumerate(pieces(sample)):
+        first = len(words)
+        words += sample.text[start:end].split()
+        if number % 2 and len(words) > first:
+            spans.append((sample.slots[number // 2].label, first, len(words)))
+    return words, spans
+
+
+def retagged(old: Words, tags: Sequence[str], new: Sample, scheme: Scheme) -> tuple[Sequence[str], list[str]]:
+    """The words and tags of `new`, spelled as in `old` and `tags` wherever that reads the same."""
+    words = old.words
+    spans = [(slot.label, (covered := old.covered(slot)).start, covered.stop) for slot in new.slots]
+    if old.text != new.text or any(first == end for _, first, end in spans) or old.slots(spans) != new.slots:
+        words, spans = tagged(new)
+        if (placed := Words.within(new.text, words)) is None or placed.slots(spans) != new.slots:
+            raise CannotEditError("tags cannot hold a slot's attributes, nor white space at its edge")
+    fresh = write_tags(spans, len(words), scheme)
+    if read_tags(fresh, scheme)[0] != spans:
+        raise CannotEditError("tags with no prefix cannot tell these slots apart")
+    if words is not old.words:
+        return words, fresh
+    kept = [before if before in OUTSIDE and after == "O" else after for before, after in zip(tags, fresh, strict=True)]
+    old_labels = {(first, end): label for label, first, end in read_tags(tags, scheme)[0] or ()}
+    for label, first, end in spans:
+        if old_label := old_labels.get((first, end)):
+            kept[first:end] = [tag.removesuffix(old_label) + label for tag in tags[first:end]]
+    return words, kept if read_tags(kept, scheme)[0] == spans else fresh
+
+
+def require_spaced(words: Sequence[str], text: str) -> None:
+    """For files that keep only the words of a text."""
+    if " ".join(words) != text:
+        raise CannotEditError("it holds whole words with one space between them")
+
+
+def require_unspaced(tags: Iterable[str]) -> None:
+    """For files in which white space ends a tag."""
+    if any(len(tag.split()) != 1 for tag in tags):
+        raise CannotEditError("a tag cannot hold white space")
+
+
+def fit_to_words(sample: Sample) -> Sample:
+    """The nearest sample that a file of words, tags and joined intents holds."""
+    text = re.sub(r"\0|(?<!\S)\ufeff+", lambda found: " " * len(found[0]), sample.text)
+    words, spans = tagged(sample._replace(text=text))
+    joined = Words.joined(words)
+    slots = joined.slots((re.sub(r"[\s\0]", "_", label), first, end) for label, first, end in spans)
+    return Sample(joined.text, fit_intents(sample.intents), slots)
