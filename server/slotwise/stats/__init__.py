@@ -1,1 +1,1 @@
-"""Statistics of a corpus or of any part of one."""
+"""Measures of a corpus, as functions of an index and some of its rows. `rows=None` means every live row."""

@@ -1,0 +1,132 @@
+"""What an intent's samples have in common, and how much they vary."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from slotwise.corpus.arrays import Floats, Ints, distinct
+from slotwise.corpus.index import Index
+from slotwise.stats.overlap import diversity
+from slotwise.stats.selection import classes, live, rows_with_intent, thinned
+from slotwise.stats.tally import Tally, label_tally
+from slotwise.stats.words import words_in
+
+
+class Effort(NamedTuple):
+    """The most samples that each measure reads. `None` is all of them."""
+
+    background: int | None = None
+    key_words: int | None = None
+    ttr: int | None = None
+    diversity: int | None = None
+
+
+EXACT = Effort()
+QUICK = Effort(background=5_000, key_words=2_000, ttr=500, diversity=200)  # A few milliseconds at any size.
+
+
+class KeyWord(NamedTuple):
+    token: str
+    weight: float  # tf-idf
+    share: float  # Of the intent's samples, those that have the token.
+    precision: float  # Of the samples that have the token, those with the intent.
+
+
+@dataclass(frozen=True)
+class IntentProfile:
+    intent: str
+    samples: int
+    key_words: list[KeyWord]
+    cue: KeyWord | None  # The token that best tells it from the other intents, if there are any.
+    slots: Tally
+    ttr: float | None
+    diversity: float | None
+    estimated: dict[str, int]  # Which of `key_words`, `ttr` and `diversity` come from a sample, and its size.
+
+
+@dataclass(frozen=True)
+class Weights:
+    """The fields of `KeyWord` for every token of an intent."""
+
+    index: Index
+    tokens: Ints
+    tfidf: Floats
+    share: Floats
+    precision: Floats
+
+    def heaviest(self, top: int | None = None) -> list[KeyWord]:
+        """Without the tokens that every intent has, which weigh nothing."""
+        order = np.argsort(-self.tfidf, kind="stable")[: np.count_nonzero(self.tfidf)]
+        return list(map(self._word, order[:top].tolist()))
+
+    def best_cue(self) -> KeyWord | None:
+        """Not always the heaviest: one stray use in each other intent takes all of a token's weight."""
+        return self._word(int(np.minimum(self.share, self.precision).argmax())) if len(self.tokens) else None
+
+    def _word(self, place: int) -> KeyWord:
+        token = self.index.vocabulary.by_id[self.tokens[place]]
+        return KeyWord(token, self.tfidf.item(place), self.share.item(place), self.precision.item(place))
+
+
+class Background:
+    """The corpus against which a token is typical of one intent. Each intent is one document."""
+
+    def __init__(self, index: Index, rows: Ints | None = None, most: int | None = None) -> None:
+        self.index = index
+        everything = live(index, rows)
+        self.rows = thinned(everything, most)
+        self.size = len(everything)
+        self.classes = classes(index, self.rows)
+        self.samples_with = _samples_with(index, self.rows)
+        self.classes_with = np.zeros(len(index.vocabulary), np.int64)
+        for members in self.classes.values():
+            self.classes_with[index.tokens[index.positions_of(members)]] += 1
+
+    def weigh(self, rows: Ints, most: int | None = None) -> Weights:
+        """The tokens of one intent's rows. tf-idf is count × ln(intents / intents with the token)."""
+        index, chosen = self.index, thinned(rows, most)
+        scale = len(rows) / (len(chosen) or 1)
+        counts = np.bincount(index.tokens[index.positions_of(chosen)])
+        tokens = np.flatnonzero(counts)
+        # With one intent there is nothing to tell it from, and the count alone is left.
+        rarity = np.log(len(self.classes) / self.classes_with[tokens].clip(1)) if len(self.classes) > 1 else 1.0
+        here = _samples_with(index, chosen)[tokens] * scale
+        anywhere = np.maximum(self.samples_with[tokens] * self.size / (len(self.rows) or 1), here)
+        return Weights(index, tokens, counts[tokens] * scale * rarity, here / (len(rows) or 1), here / anywhere)
+
+
+def intent_profile(
+    index: Index,
+    intent: str,
+    rows: Ints | None = None,
+    *,
+    top: int | None = 10,
+    effort: Effort = QUICK,
+    background: Background | None = None,
+) -> IntentProfile:
+    """`intent` is spelled as in the corpus; `intent_named` gives that spelling."""
+    own = rows_with_intent(index, intent, rows)
+    background = background or Background(index, rows, effort.background)
+    limits = {"key_words": effort.key_words, "ttr": effort.ttr, "diversity": effort.diversity}
+    estimated = {measure: most for measure, most in limits.items() if most and most < len(own)}
+    if len(background.rows) < background.size:
+        estimated["key_words"] = len(background.rows)
+    weights = background.weigh(own, effort.key_words)
+    return IntentProfile(
+        intent,
+        len(own),
+        weights.heaviest(top),
+        weights.best_cue() if len(background.classes) > 1 else None,
+        label_tally(index, own, top),
+        words_in(index, thinned(own, effort.ttr)).ttr,
+        diversity(index, own, effort.diversity) if len(own) else None,
+        estimated,
+    )
+
+
+def _samples_with(index: Index, rows: Ints) -> Ints:
+    """For each token, how many of the rows have it."""
+    positions, size = index.positions_of(rows), len(index.vocabulary)
+    pairs = distinct(index.token_row[positions].astype(np.int64) * size + index.tokens[positions])
+    return np.bincount(pairs % size, minlength=size)

@@ -1,0 +1,70 @@
+"""Pick the rows and slots that a measure is about."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+import numpy as np
+
+from slotwise.corpus.arrays import Ints, mask_of
+from slotwise.corpus.index import Index
+from slotwise.corpus.tokens import fold
+from slotwise.errors import SlotwiseError
+from slotwise.text.wording import did_you_mean, shortened
+
+
+def slot_named(index: Index, name: str) -> str:
+    """The label that a user means, as the corpus spells it."""
+    return _spelling(name, index.label_counts(), "slot")
+
+
+def intent_named(index: Index, name: str) -> str:
+    """The intent that a user means, as the corpus spells it."""
+    return _spelling(name, index.intent_counts(), "intent")
+
+
+def _spelling(name: str, counts: Mapping[str, int], kind: str) -> str:
+    if name in counts:
+        return name
+    if alike := [known for known in counts if fold(known) == fold(name)]:
+        return max(alike, key=counts.__getitem__)
+    if not counts:
+        raise SlotwiseError(f"Unknown {kind} `{name}`: this corpus has no {kind}s.")
+    hint = did_you_mean(name, counts) or f" The {kind}s are: {shortened(', '.join(sorted(counts)), 200)}"
+    raise SlotwiseError(f"Unknown {kind} `{name}`.{hint}")
+
+
+def live(index: Index, rows: Ints | None) -> Ints:
+    return np.flatnonzero(index.alive) if rows is None else rows
+
+
+def slots_labelled(index: Index, label: str, rows: Ints | None = None) -> Ints:
+    slots = np.flatnonzero(index.slot_label == index.labels.get(label, -1))
+    wanted = index.alive if rows is None else mask_of(rows, len(index.texts))
+    return slots[wanted[index.slot_row[slots]]]
+
+
+def rows_with_intent(index: Index, intent: str, rows: Ints | None = None) -> Ints:
+    has_it = np.array([intent in intents for intents in index.intent_sets.by_id])
+    return (
+        np.flatnonzero(has_it[index.intent_set] & index.alive) if rows is None else rows[has_it[index.intent_set[rows]]]
+    )
+
+
+def classes(index: Index, rows: Ints | None = None) -> dict[str | None, Ints]:
+    """The rows of each intent, largest first. A sample is in each of its intents, or else under `None`."""
+    rows = live(index, rows)
+    sets = index.intent_set[rows]
+    by_set = np.split(rows[np.argsort(sets, kind="stable")], np.cumsum(np.bincount(sets)))
+    parts: dict[str | None, list[Ints]] = defaultdict(list)
+    for intents, its_rows in zip(index.intent_sets.by_id, by_set, strict=False):
+        for intent in dict.fromkeys(intents or [None]) if len(its_rows) else ():
+            parts[intent].append(its_rows)
+    joined = {intent: np.concatenate(its_parts) for intent, its_parts in parts.items()}
+    return dict(sorted(joined.items(), key=lambda pair: (-len(pair[1]), pair[0] or "")))
+
+
+def thinned(rows: Ints, most: int | None) -> Ints:
+    """At most so many rows, the same ones each time. A stride would fall in step with generated data."""
+    if most is None or len(rows) <= most:
+        return rows
+    return rows[np.sort(np.random.default_rng(0).choice(len(rows), most, replace=False, shuffle=False))]

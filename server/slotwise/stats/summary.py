@@ -1,0 +1,132 @@
+"""The figures that describe a whole corpus."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+import numpy as np
+
+from slotwise.corpus.arrays import Ints
+from slotwise.corpus.index import SPLITS, Index
+from slotwise.stats.overlap import coverage, diversity
+from slotwise.stats.selection import classes, live
+from slotwise.stats.tally import intent_tally, label_tally
+from slotwise.stats.words import words_in
+
+EXACT_PAIRS = 600_000_000  # What diversity, and likewise coverage, may compare before large classes are sampled.
+SAMPLED_ROWS = 1_000
+
+
+@dataclass(frozen=True)
+class ClassSummary:
+    intent: str | None  # `None` holds the samples that have no intent.
+    samples: int
+    vocabulary: int
+    ttr: float | None
+    diversity: float
+    coverage: float | None
+    estimated: list[str]  # Which of `diversity` and `coverage` come from `SAMPLED_ROWS` samples.
+
+
+@dataclass(frozen=True)
+class Lengths:
+    """Of samples, in tokens."""
+
+    mean: float
+    median: float
+    shortest: int
+    longest: int
+
+
+@dataclass(frozen=True)
+class Summary:
+    """`ttr`, `diversity` and `coverage` are means over the classes, or `None` where no class has one."""
+
+    samples: int
+    intents: int
+    slots: int
+    vocabulary: int
+    ttr: float | None
+    diversity: float | None
+    coverage: float | None
+    estimated: list[str]
+    words: int
+    tokens: int
+    spans: int
+    lengths: Lengths | None
+    splits: dict[str, int]
+    classes: list[ClassSummary]
+
+
+def summarise(index: Index, rows: Ints | None = None, *, only: str | None = None) -> Summary:
+    """With `only`, samples that have several intents count in that one alone."""
+    rows = live(index, rows)
+    members = classes(index, rows) if only is None else {only: rows}
+    train_and_test = [_train_and_test(index, its_rows) for its_rows in members.values()]
+    diversity_limits = _limits([len(its_rows) for its_rows in members.values()], None)
+    coverage_limits = _limits([len(test) for _, test in train_and_test], [len(train) for train, _ in train_and_test])
+    vocabulary: set[str] = set()
+    summaries = []
+    for (intent, its_rows), (train, test), most, most_tested in zip(
+        members.items(), train_and_test, diversity_limits, coverage_limits, strict=True
+    ):
+        words = words_in(index, its_rows)
+        vocabulary |= words.types
+        summaries.append(
+            ClassSummary(
+                intent,
+                len(its_rows),
+                len(words.types),
+                words.ttr,
+                diversity(index, its_rows, most),
+                coverage(index, train, test, most_tested) if len(train) and len(test) else None,
+                ["diversity"] * bool(most) + ["coverage"] * bool(most_tested),
+            )
+        )
+    lengths, labels = token_counts(index, rows), label_tally(index, rows, 0)
+    split_sizes = np.bincount(index.split[rows]).tolist()
+    return Summary(
+        samples=len(rows),
+        intents=intent_tally(index, rows).distinct,
+        slots=labels.distinct,
+        vocabulary=len(vocabulary),
+        ttr=_mean(summary.ttr for summary in summaries),
+        diversity=_mean(summary.diversity for summary in summaries),
+        coverage=_mean(summary.coverage for summary in summaries),
+        estimated=list(dict.fromkeys(measure for summary in summaries for measure in summary.estimated)),
+        words=sum(len(index.texts[row].split()) for row in rows.tolist()),
+        tokens=int(lengths.sum()),
+        spans=labels.total,
+        lengths=_described(lengths) if len(rows) else None,
+        splits={split: size for split, size in zip(SPLITS, split_sizes, strict=False) if split and size},
+        classes=summaries,
+    )
+
+
+def token_counts(index: Index, rows: Ints) -> Ints:
+    return index.token_bounds[rows + 1] - index.token_bounds[rows] - 1
+
+
+def _described(lengths: Ints) -> Lengths:
+    return Lengths(float(lengths.mean()), float(np.median(lengths)), int(lengths.min()), int(lengths.max()))
+
+
+def _train_and_test(index: Index, rows: Ints) -> tuple[Ints, Ints]:
+    """Samples of no split count as training data, as `nlu.yml` does beside `test.yml`."""
+    splits = index.split[rows]
+    return rows[np.isin(splits, [SPLITS.index(None), SPLITS.index("train")])], rows[splits == SPLITS.index("test")]
+
+
+def _limits(sizes: Sequence[int], partners: Sequence[int] | None) -> list[int | None]:
+    """For each class, the rows to sample, or `None` for all. The cheapest classes are the first to be exact."""
+    costs = np.multiply(sizes, sizes if partners is None else partners)
+    order = np.argsort(costs, kind="stable")
+    spent = np.empty_like(costs)
+    spent[order] = np.cumsum(costs[order])
+    too_large = (spent > EXACT_PAIRS) & np.greater(sizes, SAMPLED_ROWS)
+    return [SAMPLED_ROWS if sampled else None for sampled in too_large.tolist()]
+
+
+def _mean(figures: Iterable[float | None]) -> float | None:
+    defined = [figure for figure in figures if figure is not None]
+    return fmean(defined) if defined else None

@@ -1,0 +1,48 @@
+"""Counts of named things, of which only the commonest are put into words."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from slotwise.corpus.arrays import Ints
+from slotwise.corpus.index import Index
+
+
+@dataclass(frozen=True)
+class Tally:
+    total: int
+    distinct: int
+    top: list[tuple[str, int]]  # Commonest first.
+
+    @classmethod
+    def of(cls, counts: Ints, name: Callable[[int], str], most: int | None) -> "Tally":
+        """`counts[i]` is how often the thing `name(i)` occurs."""
+        used = np.flatnonzero(counts)
+        distinct = len(used)
+        if most is not None and 0 < most < distinct:
+            used = used[counts[used] >= np.partition(counts[used], -most)[-most]]
+        top = used[np.argsort(-counts[used], kind="stable")][:most]
+        return cls(int(counts.sum()), distinct, [(name(item), counts.item(item)) for item in top.tolist()])
+
+    @property
+    def others(self) -> int:
+        """The occurrences that `top` leaves out."""
+        return self.total - sum(count for _, count in self.top)
+
+    def share(self, first: int = 1) -> float:
+        """The part of the total that the commonest few make up."""
+        return sum(count for _, count in self.top[:first]) / (self.total or 1)
+
+
+def intent_tally(index: Index, rows: Ints, most: int | None = None) -> Tally:
+    counts = Counter[str]()
+    for intents, size in zip(index.intent_sets.by_id, np.bincount(index.intent_set[rows]).tolist(), strict=False):
+        if size:
+            counts.update(dict.fromkeys(intents, size))
+    return Tally(counts.total(), len(counts), counts.most_common(most))
+
+
+def label_tally(index: Index, rows: Ints, most: int | None = None) -> Tally:
+    return Tally.of(np.bincount(index.slot_label[index.slots_of(rows)]), index.labels.by_id.__getitem__, most)
