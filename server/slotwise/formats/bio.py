@@ -29,7 +29,7 @@ from slotwise.formats.bio_columns import DOCUMENT_START, PROBED_LINES, Columns, 
 from slotwise.formats.inline import narrowed_edit
 from slotwise.formats.joined_intents import join_intents, rejoined, split_intents
 from slotwise.formats.registry import suffix_of
-from slotwise.formats.tag_lines import intent_ranges, refusals_at, tag_problem, words_layout
+from slotwise.formats.tag_lines import intent_ranges, refusals_at, tag_problem, plain_layout
 from slotwise.formats.tags import Words, read_tags
 from slotwise.text.file import LineChange, TextFile, split_lines
 from slotwise.text.ranges import Position, Range, TextEdit
@@ -172,7 +172,7 @@ class BioReader(Reader):
         )
         whole = Range(path, position, self.file.line_range(block.rows[-1]).end)
         intents = intent_ranges(self.file, *block.intent) if block.intent else []
-        return words_layout(whole, sample, self._words_and_tags(block)[0], places, tags, intents)
+        return plain_layout(whole, sample, self._words_and_tags(block)[0], places, tags)._replace(intents=intents)
 
     def edits(self, changes: Sequence[Change]) -> list[TextEdit]:
         edits: list[TextEdit] = []

@@ -23,7 +23,7 @@ from slotwise.formats.base import (
 )
 from slotwise.formats.inline import narrowed_edit
 from slotwise.formats.joined_intents import join_intents, rejoined, split_intents
-from slotwise.formats.tag_lines import intent_ranges, refusals_at, respaced, tag_problem, words_layout
+from slotwise.formats.tag_lines import intent_ranges, refusals_at, respaced, tag_problem, plain_layout
 from slotwise.formats.tags import Scheme, Words, read_tags
 from slotwise.text.file import LineChange, TextFile
 from slotwise.text.ranges import Position, Range, TextEdit
@@ -73,12 +73,10 @@ class SeqReader(Reader):
                 yield Entry(Position(line, 0), sample, tuple(problems))
 
     def _miscounted(self, file: TextFile, line: int, words: int, tags: list[str]) -> Problem:
-        fix = None
-        if words and tagging.OUTSIDE.issuperset(tags[words:]):
-            wanted = respaced(file.lines[line], (tags + ["O"] * words)[:words])
-            title = "Add `O` tags at the end" if words > len(tags) else "Remove the last `O` tags"
-            fix = TextFix(title, tuple(narrowed_edit(file.path, line, 0, file.lines[line], wanted)))
-        return Problem("tag-count", tagging.count_mismatch(words, len(tags)), file.line_range(line), fix)
+        message, title, wanted = tagging.count_fault(words, tags)
+        written = file.lines[line]
+        fix = TextFix(title, tuple(narrowed_edit(file.path, line, 0, written, respaced(written, wanted))))
+        return Problem("tag-count", message, file.line_range(line), fix if wanted else None)
 
     def _until_adrift(self) -> Iterator[Entry]:
         """Past a missing line every sample would get another's labels, so only what is sure is read."""
@@ -100,7 +98,7 @@ class SeqReader(Reader):
         places, tags = _word_ranges(self.file, line), _word_ranges(self._tags, line)
         whole = places[0]._replace(end=places[-1].end) if places else self.file.line_range(line)
         intents = intent_ranges(self._labels, line) if self._labels else []
-        return words_layout(whole, sample, Words.joined(sample.text.split()), places, tags, intents)
+        return plain_layout(whole, sample, Words.joined(sample.text.split()), places, tags)._replace(intents=intents)
 
     def edits(self, changes: Sequence[Change]) -> list[TextEdit]:
         edits = []

@@ -1,6 +1,6 @@
 """What readers of tagged words share: problems, layout and refusals, from where each word and tag stands."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from rapidfuzz.distance import Levenshtein
@@ -17,27 +17,39 @@ from slotwise.text.ranges import Position, Range, TextEdit, shown_path
 def tag_problem(fault: TagFault, where: Range) -> Problem:
     if fault.repair is None:
         return Problem(fault.rule, fault.message, where)
-    fix = TextFix(f"Change it to `{fault.repair}`", (TextEdit(where, fault.repair),), fault.safe)
+    fix = TextFix(fault.title, (TextEdit(where, fault.repair),), fault.safe)
     return Problem(fault.rule, fault.message, where, fix)
 
 
 def words_layout(
-    whole: Range, sample: Sample, words: Words, places: Sequence[Range], tags: Sequence[Range], intents: Sequence[Range]
+    whole: Range,
+    sample: Sample,
+    words: Words,
+    word_part: Callable[[int, int], Position],
+    tag_end: Callable[[int, int], Range],
 ) -> Layout:
-    def position(offset: int) -> Position:
-        word, inside = words.find(offset)
-        _, start, end = places[word]
-        return end if inside == len(words.words[word]) else Position(start.line, start.column + inside)
+    """The layout without intents, given where an offset into a word and the last characters of its tag stand."""
 
     def locate(start: int, end: int) -> Range:
-        return Range(whole.path, position(start), position(end)) if places else whole
-
-    def label(tag: Range, length: int) -> Range:
-        return tag._replace(start=Position(tag.end.line, tag.end.column - length))
+        return Range(whole.path, word_part(*words.find(start)), word_part(*words.find(end))) if words.words else whole
 
     slots = [locate(slot.start, slot.end) for slot in sample.slots]
-    labels = [[label(tags[word], len(slot.label)) for word in words.covered(slot)] for slot in sample.slots]
-    return Layout(whole, locate, slots, labels, intents)
+    labels = [[tag_end(word, len(slot.label)) for word in words.covered(slot)] for slot in sample.slots]
+    return Layout(whole, locate, slots, labels, ())
+
+
+def plain_layout(whole: Range, sample: Sample, words: Words, places: Sequence[Range], tags: Sequence[Range]) -> Layout:
+    """A `words_layout` for words and tags that are written with no escapes."""
+
+    def word_part(word: int, offset: int) -> Position:
+        _, start, end = places[word]
+        return end if offset == len(words.words[word]) else Position(start.line, start.column + offset)
+
+    def tag_end(word: int, length: int) -> Range:
+        path, _, end = tags[word]
+        return Range(path, Position(end.line, end.column - length), end)
+
+    return words_layout(whole, sample, words, word_part, tag_end)
 
 
 def intent_ranges(file: TextFile, line: int, column: int = 0) -> list[Range]:

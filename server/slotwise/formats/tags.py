@@ -50,6 +50,10 @@ class TagFault(NamedTuple):
     repair: str | None = None  # The tag that the word should have.
     safe: bool = False
 
+    @property
+    def title(self) -> str:
+        return f"Change it to `{self.repair}`"
+
 
 class Words(NamedTuple):
     """A text as words, which need not have spaces between them."""
@@ -170,8 +174,11 @@ def _sequence_faults(tags: Sequence[str], spans: Sequence[Span], scheme: Scheme)
     return faults
 
 
-def count_mismatch(words: int, tags: int) -> str:
-    return f"The sample has {counted(words, 'word')} but {counted(tags, 'tag')}."
+def count_fault(words: int, tags: list[str]) -> tuple[str, str, list[str]]:
+    """A message, the title of a guess at a repair, and its tags, which are none if it would cut a slot."""
+    message = f"The sample has {counted(words, 'word')} but {counted(len(tags), 'tag')}."
+    title = "Add `O` tags at the end" if words > len(tags) else "Remove the last `O` tags"
+    return message, title, (tags + ["O"] * words)[:words] if OUTSIDE.issuperset(tags[words:]) else []
 
 
 def write_tags(spans: Iterable[Span], length: int, scheme: Scheme = IOB2) -> list[str]:

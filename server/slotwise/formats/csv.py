@@ -1,0 +1,225 @@
+"""CSV and TSV: a row for each sample."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import islice, takewhile
+from pathlib import Path
+
+from slotwise.corpus.sample import Sample, Slot
+from slotwise.formats import csv_header, record_reader
+from slotwise.formats.base import CannotEditError, Entry, Fields, Format, Match, Problem, Reread, Writer
+from slotwise.formats.csv_header import Table, table_of
+from slotwise.formats.csv_rows import (
+    MAX_ROW_LINES,
+    Cell,
+    Row,
+    cells_in,
+    defused,
+    needs_quotes,
+    read_rows,
+    undefused,
+    written_cell,
+)
+from slotwise.formats.field_markup import LABEL_FIRST, read_marked
+from slotwise.formats.inline import narrowed_edit
+from slotwise.formats.joined_intents import fit_intents, join_intents
+from slotwise.formats.record_parts import Keys, Locate, Updates
+from slotwise.formats.record_reader import RecordReader, Rows
+from slotwise.formats.registry import suffix_of
+from slotwise.formats.spelling import source_part
+from slotwise.text.file import LineChange, TextFile, split_lines
+from slotwise.text.ranges import Position, Range, TextEdit
+from slotwise.text.wording import counted
+
+_ROW_START, _INSIDE_ROW, _IRREGULAR_ROW = range(3)
+_TO_PARENTHESES = str.maketrans("[]{}", "()()")
+
+
+class CsvReader(RecordReader):
+    field_noun = "cell"
+
+    def __init__(self, files: Sequence[TextFile], fields: Fields) -> None:
+        super().__init__(files, fields)
+        self._table = Table(",", (), 0, fields)
+        self._needed = 0  # How many cells a row must have.
+        self._line_kinds = bytearray()  # Empty while the columns are unknown.
+
+    def entries(self) -> Iterator[Entry]:
+        table = table_of(self.file.lines, self.fields)
+        self._line_kinds = bytearray()
+        if isinstance(table, str):
+            yield Entry(Position(0, 0), None, (Problem("syntax-error", table, self.file.line_range(0)),))
+            return
+        self._table = table
+        self._needed = max(
+            (table.names.index(key) + 1 for key in table.shape if isinstance(key, str) and key != table.shape.split),
+            default=0,
+        )
+        self._learn_habits(self._table.fields)
+        self._line_kinds = bytearray([_ROW_START]) * table.body
+        yield from self._entries(self._records(self._noted(self._raw_rows(0), self._line_kinds)))
+
+    def reread(self, file: TextFile, change: LineChange) -> Reread | None:
+        kinds = self._line_kinds
+        if not kinds or change.start < self._table.body:
+            return None
+        # An edit can close a quote that was left open some lines above.
+        stray = kinds.find(_IRREGULAR_ROW, max(change.start - MAX_ROW_LINES, 0), change.start)
+        start = change.start if stray < 0 else stray
+        while kinds[start] == _INSIDE_ROW:
+            start -= 1
+        if change.start < csv_header.PROBED_LINES + MAX_ROW_LINES and table_of(file.lines, self.fields) != self._table:
+            return None
+        if start < record_reader.PROBED_LINES and not self._learn_habits(self._table.fields):
+            return None
+
+        def is_new(row: Row) -> bool:
+            return row.start < change.new_end or kinds[row.start - change.shift] == _INSIDE_ROW
+
+        fresh = bytearray()
+        entries = list(self._entries(self._records(self._noted(takewhile(is_new, self._raw_rows(start)), fresh))))
+        old_end = start + len(fresh) - change.shift
+        kinds[start:old_end] = fresh
+        return Reread(start, old_end, entries)
+
+    @staticmethod
+    def _noted(rows: Iterator[Row], kinds: bytearray) -> Iterator[Row]:
+        for row in rows:
+            kinds.append(_IRREGULAR_ROW if row.is_irregular else _ROW_START)
+            if row.end > row.start + 1:
+                kinds.extend([_INSIDE_ROW] * (row.end - row.start - 1))
+            yield row
+
+    def _raw_rows(self, start: int) -> Iterator[Row]:
+        return read_rows(self.file.lines, self._table.separator, max(start, self._table.body))
+
+    def _rows(self, start: int = 0) -> Rows:
+        return self._records(self._raw_rows(start))
+
+    def _records(self, rows: Iterator[Row]) -> Rows:
+        names = self._table.names
+        for line, _, cells, _ in rows:
+            if cells is None:
+                yield (
+                    line,
+                    self._fault(line, f"A quote is not closed at the end of a cell, within {MAX_ROW_LINES} lines."),
+                )
+            elif not (joined := "".join(cells)).strip() or (self._table.has_header and tuple(cells) == names):
+                continue
+            elif len(cells) != len(names) and (len(cells) < self._needed or "".join(cells[len(names) :]).strip()):
+                advice = " Put quotes around a cell that holds the separator." * (len(cells) > len(names))
+                yield line, self._fault(line, f"The row has {counted(len(cells), 'cell')}, not {len(names)}.{advice}")
+            else:
+                yield line, dict(zip(names, map(undefused, cells) if "'" in joined else cells, strict=False))
+
+    def _fault(self, line: int, message: str) -> Problem:
+        return Problem("syntax-error", message, self.file.line_range(line))
+
+    def _source(self, line: int) -> tuple[str, dict[str | int, Cell]]:
+        """A row's lines, joined by LF, and its cells by column name."""
+        source = "\n".join(self.file.lines[line : next(self._raw_rows(line)).end])
+        return source, dict(zip(self._table.names, cells_in(source, self._table.separator), strict=False))
+
+    def _range(self, line: int, source: str, start: int, end: int) -> Range:
+        first, last = (
+            Position(line + source.count("\n", 0, at), at - source.rfind("\n", 0, at) - 1) for at in (start, end)
+        )
+        return Range(self.file.path, first, last)
+
+    def _locator(self, line: int) -> Locate:
+        source, cells = self._source(line)
+
+        def locate(keys: Keys, part: tuple[int, int] | None = None) -> Range:
+            if not keys:
+                return self._range(line, source, 0, len(source))
+            cell = cells[keys[0]]
+            guard = len(cell.value) - len(undefused(cell.value))
+            start, end = source_part(cell.pieces, *((at + guard for at in part) if part else (0, len(cell.value))))
+            return self._range(line, source, cell.start + cell.is_quoted + start, cell.start + cell.is_quoted + end)
+
+        return locate
+
+    def _updated(self, line: int, updates: Updates) -> list[TextEdit]:
+        source, cells = self._source(line)
+        edits = []
+        for name, value in updates.items():
+            if name not in cells:
+                raise CannotEditError(f"the table has no `{name}` column")
+            if "\r" in value:
+                raise CannotEditError("a cell cannot hold a carriage return")
+            cell = cells[name]
+            if value == undefused(cell.value):
+                continue
+            # A file that has formulas unguarded already is read by programs, which would keep the apostrophe.
+            guarded = (
+                value
+                if defused(cell.value) != cell.value == undefused(cell.value) and value == undefused(value)
+                else defused(value)
+            )
+            written = cell.holding(guarded, self._table.separator, always_quoted=partial(self._is_always_quoted, name))
+            for (_, start, end), text in narrowed_edit(self.file.path, line, cell.start, cell.source, written):
+                edits.append(
+                    TextEdit(self._range(line, source, start.column, end.column), text.replace("\n", self.file.newline))
+                )
+        return edits
+
+    def _is_always_quoted(self, name: str) -> bool:
+        """Whether the first cell of a column that needs no quotes has them."""
+        cells = (self._source(row.start)[1].get(name) for row in islice(self._raw_rows(0), csv_header.PROBED_LINES))
+        return next(
+            (
+                cell.is_quoted
+                for cell in cells
+                if cell and cell.value and not needs_quotes(cell.value, self._table.separator)
+            ),
+            False,
+        )
+
+    def left_behind(self) -> Counter[str]:
+        return super().left_behind() + Counter({"title row": self._table.titles}) if self._line_kinds else Counter()
+
+
+def _recognise(path: Path, head: str, fields: Fields) -> Match:
+    table = table_of(split_lines(head)[: csv_header.PROBED_LINES + MAX_ROW_LINES], fields)
+    is_own = suffix_of(path) in (".csv", ".tsv")
+    if isinstance(table, str):
+        return Match.POSSIBLE if is_own else Match.NO
+    if table.shape.is_annotated and (table.has_header or is_own):
+        return Match.LIKELY
+    return Match.POSSIBLE if is_own or table.shape.is_annotated else Match.NO
+
+
+def _marked(sample: Sample) -> str:
+    return LABEL_FIRST.rewritten("", Sample(""), sample)
+
+
+def _fit(sample: Sample) -> Sample | None:
+    text = re.sub(r"[\r\0]", " ", sample.text)
+    slots = tuple(
+        Slot(re.sub(r"[^\S ]|[\[\]:\0]|^ | $| (?= )", "_", slot.label), slot.start, slot.end) for slot in sample.slots
+    )
+    intents = fit_intents(sample.intents)
+    # There are no escapes, so brackets and braces that would read as markup become parentheses.
+    for candidate in (text, text.translate(_TO_PARENTHESES)):
+        written = _marked(Sample(candidate, (), slots))
+        holds = (
+            (written.strip() or intents)
+            and written.count("\n") < MAX_ROW_LINES
+            and (written, intents) != ("text", ("intent",))
+        )
+        if holds and read_marked(written) == Sample(candidate, (), slots):
+            return Sample(candidate, intents, slots)
+    return None
+
+
+def _write(samples: Sequence[Sample], path: Path) -> dict[Path, str]:
+    separator = "\t" if suffix_of(path) == ".tsv" else ","
+    rows = [("text", "intent"), *((_marked(sample), join_intents(sample.intents)) for sample in samples)]
+    return {
+        path: "".join(separator.join(written_cell(defused(cell), separator) for cell in row) + "\n" for row in rows)
+    }
+
+
+FORMAT = Format("csv", "CSV or TSV", (".csv", ".tsv", ".txt"), _recognise, CsvReader, Writer(_write, _fit))

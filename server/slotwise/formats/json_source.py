@@ -1,0 +1,120 @@
+"""Find values in the source of sound JSON, and change them while the rest stays as written."""
+
+import json
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from slotwise.formats.spelling import respelled, source_part
+
+_decode = json.JSONDecoder().raw_decode
+_GAP = re.compile(r"[ \t\r\n,:]*")
+_CHARACTER = re.compile(r"\\ud[89ab]..\\ud[c-f]..|\\u....|\\.|.", re.IGNORECASE | re.DOTALL)
+# Valid in JSON, but other tools end a line at the first three, and UTF-8 has no surrogates.
+_FRAGILE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
+
+
+class _Member(NamedTuple):
+    """A member of an object or an item of an array."""
+
+    key: str | int
+    value: Any
+    first: int  # Where its key starts, if it has one.
+    start: int
+    end: int
+
+
+def dumped(value: Any, separators: tuple[str, str] = (", ", ": ")) -> str:
+    """JSON on one line that people can read in any script."""
+    source = json.dumps(value, ensure_ascii=False, separators=separators)
+    return source if source.isascii() else _FRAGILE.sub(lambda found: f"\\u{ord(found[0]):04x}", source)
+
+
+def find_value(source: str, keys: Sequence[str | int], part: tuple[int, int] | None = None) -> tuple[int, int]:
+    """Where the value under some keys stands, or a `part` of it if it is a string."""
+    start, end = _skip(source, 0), len(source.rstrip())
+    for key in keys:
+        start, end = {member.key: (member.start, member.end) for member in _members(source, start)}[key]
+    if part is None or source[start] != '"':
+        return start, end
+    first, last = source_part(_CHARACTER.findall(source, start + 1, end - 1), *part)
+    return start + 1 + first, start + 1 + last
+
+
+def _skip(source: str, at: int) -> int:
+    return gap.end() if (gap := _GAP.match(source, at)) else at
+
+
+def _members(source: str, opening: int) -> list[_Member]:
+    members: list[_Member] = []
+    at = _skip(source, opening + 1)
+    while source[at] not in "]}":
+        key, key_end = _decode(source, at) if source[opening] == "{" else (len(members), at)
+        value, end = _decode(source, start := _skip(source, key_end))
+        members.append(_Member(key, value, at, start, end))
+        at = _skip(source, end)
+    return members
+
+
+@dataclass(frozen=True)
+class JsonStyle:
+    """How to write what is new."""
+
+    is_compact: bool
+    escapes_unicode: Callable[[], bool]  # Asked only when it matters, since the answer may be far into the file.
+    escapes_slashes: bool
+
+    def dump(self, value: Any) -> str:
+        separators = (",", ":") if self.is_compact else (", ", ": ")
+        source = dumped(value, separators)
+        if not source.isascii() and self.escapes_unicode():
+            source = json.dumps(value, separators=separators)
+        return source.replace("/", "\\/") if self.escapes_slashes else source
+
+    def patched(self, source: str, old: Any, new: Any) -> str:
+        """`source`, which holds `old` and no space around it, made to hold `new`."""
+        if type(old) is not type(new) or not isinstance(old, str | list | dict):
+            return source if old is new or (type(old), old) == (type(new), new) else self.dump(new)
+        if old == new:
+            return source
+        if isinstance(old, str):
+            pieces = _CHARACTER.findall(source, 1, len(source) - 1)
+            return '"' + respelled(pieces, old, new, lambda text: self.dump(text)[1:-1]) + '"'
+        members = _members(source, 0)
+        parts = (self._object if isinstance(old, dict) else self._array)(source, members, new)
+        if not members or not parts:
+            return self.dump(new)
+        gaps = [source[before.end : after.first] for before, after in pairwise(members)]
+        gaps += [gaps[0] if gaps else "," if self.is_compact else ", "] * len(parts)
+        body = "".join(gap + part for gap, part in zip(["", *gaps], parts, strict=False))
+        return source[: members[0].first] + body + source[members[-1].end :]
+
+    def _object(self, source: str, members: Sequence[_Member], new: dict[str, Any]) -> list[str]:
+        by_key = {member.key: member for member in members}
+        if list(new)[: len(by_key)] == list(by_key):  # Of a key that is there twice, only the last is read.
+            kept = [
+                self._member(source, member, new[str(member.key)] if by_key[member.key] is member else member.value)
+                for member in members
+            ]
+            return kept + [self.dump({key: new[key]})[1:-1] for key in new if key not in by_key]
+        return [
+            self._member(source, by_key[key], value) if key in by_key else self.dump({key: value})[1:-1]
+            for key, value in new.items()
+        ]
+
+    def _array(self, source: str, members: Sequence[_Member], new: list[Any]) -> list[str]:
+        parts: list[str] = []
+        for block in Levenshtein.opcodes([repr(member.value) for member in members], list(map(repr, new))):
+            olds, news = members[block.src_start : block.src_end], new[block.dest_start : block.dest_end]
+            parts += (self._member(source, member, value) for member, value in zip(olds, news, strict=False))
+            parts += map(self.dump, news[len(olds) :])
+        return parts
+
+    def _member(self, source: str, member: _Member, value: Any) -> str:
+        return source[member.first : member.start] + self.patched(
+            source[member.start : member.end], member.value, value
+        )

@@ -1,0 +1,140 @@
+"""JSON Lines: one record on each line."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from slotwise.corpus.sample import Sample, Split
+from slotwise.formats.base import Entry, Fields, Format, Match, Problem, Reread, Writer
+from slotwise.formats.inline import narrowed_edit
+from slotwise.formats.json_source import JsonStyle, dumped, find_value
+from slotwise.formats.record_parts import Keys, Locate, Updates
+from slotwise.formats.record_reader import PROBED_LINES, RecordReader, Rows
+from slotwise.formats.record_shape import Record, shape_of
+from slotwise.formats.records import RecordParser
+from slotwise.formats.registry import suffix_of
+from slotwise.text.file import LineChange, TextFile, split_lines
+from slotwise.text.ranges import Range, TextEdit
+
+_decode = json.JSONDecoder().decode
+_UNICODE_ESCAPE = re.compile(r"\\u(?!00[0-7]|202[89]|0085)")
+_LOG_KEYS = frozenset({"level", "levelname", "severity", "logger", "pid"})
+
+
+class JsonLinesReader(RecordReader):
+    def __init__(self, files: Sequence[TextFile], fields: Fields) -> None:
+        super().__init__(files, fields)
+        self._unicode_is_escaped = cache(self._escapes_unicode)
+
+    def entries(self) -> Iterator[Entry]:
+        self._learn_habits(self.fields)
+        return self._entries(self._rows())
+
+    def reread(self, file: TextFile, change: LineChange) -> Reread | None:
+        self._unicode_is_escaped.cache_clear()
+        if change.start < PROBED_LINES and not self._learn_habits(self.fields):
+            return None
+        return Reread(change.start, change.old_end, list(self._entries(self._rows(change.start, change.new_end))))
+
+    def _rows(self, start: int = 0, end: int | None = None) -> Rows:
+        lines = self.file.lines
+        for number in range(start, len(lines) if end is None else end):
+            line = lines[number]
+            try:
+                record = as_record(_decode(line))
+            except (ValueError, RecursionError) as error:
+                if line.strip():
+                    yield number, self._bad_json(number, error)
+                continue
+            if record is None:
+                yield number, Problem("syntax-error", "A line must hold one JSON object.", self.file.line_range(number))
+            else:
+                yield number, record
+
+    def _bad_json(self, line: int, error: Exception) -> Problem:
+        if not isinstance(error, json.JSONDecodeError):
+            return Problem(
+                "syntax-error", "The JSON nests too deeply, or has too long a number.", self.file.line_range(line)
+            )
+        column = min(error.pos, len(self.file.lines[line]) - 1)
+        cause = error.msg.removesuffix(" at").removesuffix(" starting")
+        return Problem(
+            "syntax-error",
+            f"Not valid JSON: {cause[0].lower()}{cause[1:]}.",
+            Range.on_line(self.file.path, line, column, column + 1),
+        )
+
+    def _locator(self, line: int) -> Locate:
+        source = self.file.lines[line]
+        pair = _decode(source) if source.lstrip().startswith("[") else None
+
+        def locate(keys: Keys, part: tuple[int, int] | None = None) -> Range:
+            if pair and keys:
+                keys = (0,) if keys[0] == "text" else (1, *keys[not isinstance(pair[1], dict) :])
+            return Range.on_line(self.file.path, line, *find_value(source, keys, part))
+
+        return locate
+
+    def _updated(self, line: int, updates: Updates) -> list[TextEdit]:
+        source = self.file.lines[line]
+        start, end = find_value(source, ())
+        old = _decode(source)
+        if isinstance(old, dict):
+            new: Any = old | updates
+        else:
+            text, rest = (updates := dict(updates)).pop("text", old[0]), old[1]
+            new = [text, rest | updates if isinstance(rest, dict) else updates.get("intent", rest)]
+        style = JsonStyle(
+            '": ' not in source and '", ' not in source, self._unicode_is_escaped, "\\/" in source.replace("\\\\", "")
+        )
+        return narrowed_edit(self.file.path, line, start, source[start:end], style.patched(source[start:end], old, new))
+
+    def _escapes_unicode(self) -> bool:
+        """As the file's first character beyond ASCII is written."""
+        telling = (
+            line for line in self.file.lines if not line.isascii() or ("\\u" in line and _UNICODE_ESCAPE.search(line))
+        )
+        return next(telling, "é").isascii()
+
+
+def as_record(value: object) -> Record | None:
+    """An object, or the same from a pair: spaCy's `[text, {"entities": …}]`, or `[text, intent]`."""
+    match value:
+        case dict():
+            return value
+        case [str(text), dict(rest)]:
+            return {**rest, "text": text}
+        case [str(text), str(intent)]:
+            return {"text": text, "intent": intent}
+    return None
+
+
+def _recognise(path: Path, head: str, fields: Fields) -> Match:
+    lines = [line for line in split_lines(head)[:50] if line.strip()]
+    rows = JsonLinesReader([TextFile.of(path, "\n".join(lines))], fields)._rows()
+    records = [record for _, record in rows if not isinstance(record, Problem)]
+    if suffix_of(path) == ".json" and 2 * len(records) <= max(len(lines), 2):
+        return Match.NO
+    parser = RecordParser(fields, records)
+    annotated = [
+        record
+        for record in records
+        if shape_of(record, fields).is_annotated or ((sample := parser.read(record).sample) and sample.slots)
+    ]
+    if 2 * len(annotated) > len(records) and all(map(_LOG_KEYS.isdisjoint, annotated)):
+        return Match.LIKELY
+    return Match.POSSIBLE if suffix_of(path) != ".json" or records else Match.NO
+
+
+def _write(samples: Sequence[Sample], path: Path, splits: Sequence[Split | None] = ()) -> dict[Path, str]:
+    records = [sample.to_json() for sample in samples]
+    for record, split in zip(records, splits, strict=False):
+        if split:
+            record["split"] = split
+    return {path: "".join(dumped(record) + "\n" for record in records)}
+
+
+FORMAT = Format("jsonl", "JSON Lines", (".jsonl", ".ndjson", ".json"), _recognise, JsonLinesReader, Writer(_write))

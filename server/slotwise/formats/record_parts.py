@@ -1,0 +1,85 @@
+"""What the ways of keeping slots in a record have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol, TypeAlias
+
+from slotwise.corpus.sample import Sample
+from slotwise.formats.base import Layout, ProblemRule
+from slotwise.formats.field_markup import LABEL_FIRST, Markup
+from slotwise.formats.record_shape import Record, Shape
+from slotwise.formats.tags import IOB2, Scheme
+from slotwise.text.ranges import Range
+
+Keys: TypeAlias = tuple[str | int, ...]  # The way from a record down to one of its values.
+Updates: TypeAlias = dict[str, Any]  # New values for some of a record's fields.
+
+
+class Locate(Protocol):
+    def __call__(self, keys: Keys, part: tuple[int, int] | None = None) -> Range:
+        """Where a value is written, or a `part` of a string. No keys is the whole record."""
+
+
+class Repair(NamedTuple):
+    title: str
+    updates: Updates
+    safe: bool = False
+
+
+class RecordFault(NamedTuple):
+    """A `Problem` that does not yet know where its record stands."""
+
+    rule: ProblemRule
+    message: str
+    keys: Keys = ()
+    part: tuple[int, int] | None = None
+    repair: Repair | None = None
+
+
+class UnreadableError(Exception):
+    def __init__(self, message: str, *keys: str | int, part: tuple[int, int] | None = None) -> None:
+        self.fault = RecordFault("syntax-error", message, keys, part)
+
+
+@dataclass
+class Habits:
+    """How a file's first records are written, which new slots should follow."""
+
+    scheme: Scheme = IOB2
+    markup: Markup = LABEL_FIRST
+    span: Any = None  # One span, as a model.
+    span_key: str | None = None
+    intent_key: str = "intent"
+
+
+class SlotKeeping(ABC):
+    """One way for a record to keep its text and slots."""
+
+    def __init__(self, habits: Habits) -> None:
+        self.habits = habits
+
+    @abstractmethod
+    def read(self, record: Record, shape: Shape) -> tuple[Sample | None, Sequence[RecordFault]]:
+        """The sample without its intents. May raise `UnreadableError`."""
+
+    @abstractmethod
+    def layout(self, record: Record, shape: Shape, sample: Sample, locate: Locate) -> Layout:
+        """The layout without its intents."""
+
+    @abstractmethod
+    def updates(self, record: Record, shape: Shape, old: Sample, new: Sample) -> Updates:
+        """What gives the record the text and slots of `new`. May raise `CannotEditError`."""
+
+
+def text_of(record: Record, shape: Shape) -> tuple[str, str]:
+    """The key of a record's text, and the text."""
+    if shape.text is None:
+        names = ", ".join(f"`{key}`" for key in list(record)[:8]) or "none"
+        raise UnreadableError(
+            f"Found no text. The fields are {names}: name one with `--text-field` or in the settings."
+        )
+    text = record[shape.text]
+    if not isinstance(text, str):
+        raise UnreadableError(f"`{shape.text}` must be a string.", shape.text)
+    return shape.text, text
