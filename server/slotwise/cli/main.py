@@ -43,6 +43,12 @@ class _Commands(click.Group):
         command: click.Command = importlib.import_module(f"slotwise.cli.{cmd_name}").command
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        # `-> intent` is a query or a replacement and no option. Both ignore a leading space.
+        return super().resolve_command(ctx, [f" {arg}" if arg.startswith("->") else arg for arg in args])
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
             formatter.write_dl(list(COMMANDS.items()))

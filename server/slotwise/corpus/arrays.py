@@ -1,5 +1,6 @@
 """NumPy idioms that the index, the queries and the rules share."""
 
+from collections.abc import Sequence
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -49,6 +50,14 @@ def mask_of(members: ArrayLike, size: int) -> Mask:
     mask = np.zeros(size, bool)
     mask[np.asarray(members, np.intp)] = True
     return mask
+
+
+def is_in(values: Ints, wanted: Sequence[int], size: int) -> Mask:
+    """Which values, all below `size`, are wanted. One comparison is ten times as fast as a table."""
+    if len(wanted) in (0, size):
+        return np.full(len(values), bool(wanted))
+    found: Mask = values == wanted[0] if len(wanted) == 1 else mask_of(wanted, size).take(values)
+    return found
 
 
 def run_starts(values: Ints) -> Mask:

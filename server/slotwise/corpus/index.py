@@ -57,6 +57,7 @@ class Index:
         self.slot_offset = no_ints()  # Where the value starts in the text.
 
         self.retired = no_ints()
+        self.edited = False  # Until then, row numbers are file order.
         self.reorderings = 0  # How often live rows have changed places with each other.
 
     @classmethod
@@ -142,9 +143,10 @@ class Index:
     def in_file_order(self, rows: Ints) -> Ints:
         return rows[np.argsort(self.order(rows), kind="stable")]
 
-    def rows(self) -> Ints:
-        """The live rows, in file order."""
-        return self.in_file_order(np.flatnonzero(self.alive))
+    def rows(self, chosen: Mask | None = None) -> Ints:
+        """The live rows, or the chosen ones among them, in file order."""
+        rows = np.flatnonzero(self.alive if chosen is None else self.alive & chosen)
+        return self.in_file_order(rows) if self.edited else rows
 
     def slots_of(self, rows: Ints) -> Ints:
         return ranges(self.slot_bounds[rows], self.slot_bounds[rows + 1])

@@ -46,6 +46,7 @@ class Entry(NamedTuple):
     sample: Sample | None
     problems: tuple[Problem, ...] = ()
     split: Split | None = None  # Only where the file's own data says so.
+    harmless: bool = False  # It has no sample, but none was lost: its problems are about a heading, say.
 
 
 class Reread(NamedTuple):
@@ -56,6 +57,14 @@ class Reread(NamedTuple):
     entries: Sequence[Entry]
 
 
+class Part(NamedTuple):
+    """A part of a sample, in no particular format."""
+
+    kind: Literal["sample", "text", "slot", "label", "intent"] = "sample"
+    start: int = 0  # For `text`, a range of the text; for a slot, its label or an intent, its number.
+    end: int = 0
+
+
 class Layout(NamedTuple):
     """Where the parts of one sample stand."""
 
@@ -64,6 +73,19 @@ class Layout(NamedTuple):
     slots: Sequence[Range]  # Each slot, with its markup where that is inline.
     labels: Sequence[Sequence[Range]]  # Each slot's label, wherever it is spelled: BIO has one for each word.
     intents: Sequence[Range]
+
+    def of(self, part: Part) -> Range:
+        if part.kind == "text":
+            return self.text(part.start, part.end)
+        if part.kind in ("slot", "label"):
+            spelled = self.labels[part.start] if part.kind == "label" else ()
+            return spelled[0] if spelled else self.slots[part.start]
+        if part.kind == "intent" and part.start < len(self.intents):
+            intent = self.intents[part.start]
+            # A heading speaks for many samples, so it would not show which one is meant.
+            if intent.path == self.whole.path and self.whole.start.line <= intent.start.line <= self.whole.end.line:
+                return intent
+        return self.whole
 
     @classmethod
     def coarse(cls, whole: Range, sample: Sample) -> "Layout":

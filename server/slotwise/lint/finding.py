@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from enum import IntEnum
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from slotwise.corpus.arrays import Ints
 from slotwise.corpus.sample import Sample
-from slotwise.formats.base import TextFix
+from slotwise.formats.base import Part, TextFix
 from slotwise.text.ranges import Range
 
 
@@ -20,14 +20,6 @@ class Severity(IntEnum):
 
     def __str__(self) -> str:
         return self.name.lower()
-
-
-class Part(NamedTuple):
-    """A part of a sample, in no particular format."""
-
-    kind: Literal["sample", "text", "slot", "label", "intent"] = "sample"
-    start: int = 0  # For `text`, a range of the text; for a slot, its label or an intent, its number.
-    end: int = 0
 
 
 class Fix(NamedTuple):
@@ -64,8 +56,9 @@ class Flags(NamedTuple):
     severities: Ints | Severity
     evidence: Ints
     describe: Callable[..., Report]
-    # Completes the evidence of chosen findings with what is costly to look up, such as examples.
-    complete: Callable[[Ints], Ints] | None = None
+    labels: Ints | None = None  # The slot label that each is about, for the `allow` setting.
+    # Given the numbers of some findings: more evidence, which is costly to look up, such as examples.
+    examples: Callable[[Ints], Ints] | None = None
 
 
 class Finding(NamedTuple):

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import Sample
-from slotwise.formats.base import Change, Layout, Problem, Synonym
+from slotwise.formats.base import Change, Layout, Part, Problem, Synonym
 from slotwise.project.document import Document
 from slotwise.project.source import OpenSource, Source
 from slotwise.text.file import TextFile
-from slotwise.text.ranges import Position, TextEdit
+from slotwise.text.ranges import Position, Range, TextEdit
 
 
 class Dataset:
@@ -38,8 +38,10 @@ class Dataset:
         return self.document_of(row).source.path, self.index.line.item(row)
 
     def layout(self, row: int) -> Layout:
-        document = self.document_of(row)
-        return document.reader.layout(document.position(row), self.index.sample(row))
+        return self.document_of(row).layout(row)
+
+    def locate(self, row: int, part: Part) -> Range:
+        return self.document_of(row).locate(row, part)
 
     def problems(self) -> list[Problem]:
         return [problem for document in self.documents for problem in document.problems()]

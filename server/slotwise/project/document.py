@@ -10,7 +10,7 @@ import numpy as np
 from slotwise.corpus.arrays import Ints, no_ints
 from slotwise.corpus.index import SPLITS, Index
 from slotwise.corpus.sample import MAX_TEXT_LENGTH, Sample, Split
-from slotwise.formats.base import Entry, Problem, Reread
+from slotwise.formats.base import Entry, Layout, Part, Problem, Reread
 from slotwise.project.source import OpenSource
 from slotwise.text.file import LineChange, TextFile
 from slotwise.text.ranges import Position, Range, TextEdit
@@ -18,6 +18,7 @@ from slotwise.text.ranges import Position, Range, TextEdit
 _BATCH = 20_000
 _LINE, _COLUMN, _ROW, _FAULT = range(4)
 _NONE = -1
+_MAX_LOCATED = 10_000
 
 
 class Document:
@@ -25,6 +26,7 @@ class Document:
         self.source, self.reader, self.index, self.number = opened.source, opened.reader, index, number
         self._faults: dict[int, Entry] = {}
         self._fault_ids = count()
+        self._located: dict[tuple[int, Part], Range] = {}
         # For each entry in file order: its line, column, row and fault.
         self._table = self._indexed(opened.entries(), no_ints())
 
@@ -42,6 +44,18 @@ class Document:
         entry = first if last == first + 1 else first + int(np.argmax(self._table[_ROW, first:last] == row))
         return Position(line, self._table.item(_COLUMN, entry))
 
+    def layout(self, row: int) -> Layout:
+        return self.reader.layout(self.position(row), self.index.sample(row))
+
+    def locate(self, row: int, part: Part) -> Range:
+        """Where a part of a sample stands. Answers are kept, as findings ask again after each keystroke."""
+        where = self._located.get((row, part))
+        if where is None:
+            if len(self._located) > _MAX_LOCATED:
+                self._located.clear()
+            where = self._located[row, part] = self.layout(row).of(part)
+        return where
+
     def rows_between(self, start: int, end: int) -> Ints:
         """The rows of the samples that start on lines `start` to `end`."""
         return _rows_in(self._table[:, slice(*self._entries_on(start, end))])
@@ -57,7 +71,7 @@ class Document:
         faulty = self._table[:, self._table[_FAULT] != _NONE]
         for line, fault in zip(faulty[_LINE].tolist(), faulty[_FAULT].tolist(), strict=True):
             entry = self._faults[fault]
-            if only_fatal and entry.sample is not None:
+            if only_fatal and (entry.sample is not None or entry.harmless):
                 continue
             shift = line - entry.position.line
             yield from (_moved(problem, shift) for problem in entry.problems) if shift else entry.problems
@@ -65,10 +79,12 @@ class Document:
     def follow(self, file: TextFile, change: LineChange) -> None:
         """Catch up with an edit that one of the reader's files has just had."""
         reread = self.reader.reread(file, change) or Reread(0, 1 << 30, list(self.reader.entries()))
+        self.index.edited = True
         first, last = self._entries_on(reread.start, reread.old_end)
         old, after = self._table[:, first:last], self._table[:, last:]
         for fault in old[_FAULT, old[_FAULT] != _NONE].tolist():
             del self._faults[fault]
+        self._relocate(file.path, change, set(_rows_in(old).tolist()))
         new = self._indexed(reread.entries, _rows_in(old))
         if change.shift:
             after[_LINE] += change.shift
@@ -77,6 +93,15 @@ class Document:
             old[:] = new
         else:
             self._table = np.concatenate([self._table[:, :first], new, after], axis=1)
+
+    def _relocate(self, path: Path, change: LineChange, reread_rows: set[int]) -> None:
+        start, old_end, _ = change
+        shift = change.shift
+        for key, where in list(self._located.items()):
+            if key[0] in reread_rows or (where.end.line >= start and where.start.line < old_end):
+                del self._located[key]
+            elif shift and where.start.line >= old_end and where.path == path:
+                self._located[key] = where.moved(shift)
 
     def _entries_on(self, start: int, end: int) -> tuple[int, int]:
         first, last = np.searchsorted(self._table[_LINE], np.array([start, end], np.int32)).tolist()

@@ -62,11 +62,10 @@ def group_sources(sources: Iterable[OpenSource], named: Iterable[Path] = ()) -> 
     loose = []
     for opened in sources:
         source = opened.source
-        if source.table or (source.format.name.startswith("rasa") and rasa_project(source.path)):
-            key = (source.settings.path, id(source.table) if source.table else rasa_project(source.path))
+        if key := declared_corpus(source):
             declared.setdefault(key, []).append(opened)
         else:
-            is_named = not together.isdisjoint([source.location, *source.paths])
+            is_named = source.from_catalogue or not together.isdisjoint([source.location, *source.paths])
             loose.append((Path(source.path.anchor) if is_named else home_of(source), opened))
     for home, opened in sorted(loose, key=lambda pair: len(pair[0].parts)):
         portrait = _Portrait.of(opened)
@@ -85,9 +84,18 @@ def home_of(source: Source) -> Path:
     return (split_folder(source.location) or source.location).parent
 
 
-def rasa_project(path: Path) -> Path | None:
-    """The nearest folder above a file that has a Rasa domain."""
-    return next((folder for folder in path.parents if domain_path(folder)), None)
+def declared_corpus(source: Source) -> tuple[Path, int | None] | None:
+    """If settings or a Rasa project say which corpus a source is in: their folder, and which of its corpora."""
+    if source.table and source.settings.path:
+        return source.settings.path.parent, source.settings.values.corpus.index(source.table)
+    project = rasa_project(source)
+    return (project, None) if project else None
+
+
+def rasa_project(source: Source) -> Path | None:
+    """The nearest folder above a Rasa file that has a domain."""
+    folders = source.path.parents if source.format.name.startswith("rasa") else ()
+    return next((folder for folder in folders if domain_path(folder)), None)
 
 
 def domain_path(folder: Path) -> Path | None:

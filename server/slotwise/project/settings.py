@@ -14,6 +14,7 @@ from slotwise.errors import SlotwiseError
 from slotwise.formats.base import Fields
 from slotwise.formats.registry import format_named
 from slotwise.lint.options import LintOptions
+from slotwise.model.options import ModelOptions
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import shown_path
 
@@ -72,6 +73,7 @@ class SettingsFile(_Table, frozen=True):
     corpus: tuple[CorpusTable, ...] = ()
     schema: SchemaTable | None = None
     lint: LintOptions = msgspec.field(default_factory=LintOptions)
+    model: ModelOptions = msgspec.field(default_factory=ModelOptions)
     editor: EditorTable = EditorTable()
     catalogue: CatalogueTable = CatalogueTable()
 

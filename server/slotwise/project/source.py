@@ -32,6 +32,10 @@ class Source:
         return self.paths[0]
 
     @property
+    def is_editable(self) -> bool:
+        return self.format.in_place and not self.from_catalogue and self.path.suffix != ".gz"
+
+    @property
     def location(self) -> Path:
         """The file, or the folder if the source is several files."""
         return self.path if len(self.paths) == 1 else self.path.parent

@@ -1,0 +1,53 @@
+"""Colour, bulk output, and how commands that change files end."""
+
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+import click
+
+from slotwise.cli.inputs import note
+from slotwise.project.draft import Draft, write_drafts
+from slotwise.text.display import printable
+from slotwise.text.wording import counted
+
+_DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
+
+write_option = click.option("--write", is_flag=True, help="Change the files. Without it, only print the diff.")
+
+
+def colour_wanted() -> bool:
+    return not os.environ.get("NO_COLOR") and (bool(os.environ.get("FORCE_COLOR")) or sys.stdout.isatty())
+
+
+def paint(text: str, colour: str | None = None, *, bold: bool = False, dim: bool = False) -> str:
+    return click.style(text, fg=colour, bold=bold or None, dim=dim or None) if colour_wanted() else text
+
+
+def echo_lines(lines: Iterable[str]) -> None:
+    remaining = iter(lines)
+    while batch := list(islice(remaining, 1000)):
+        click.echo("\n".join(batch), color=True)
+
+
+def echo_diff(drafts: Sequence[Draft]) -> None:
+    """Byte for byte where it is piped, so that `git apply -p0` takes it."""
+    diff = "".join(draft.diff() for draft in drafts)
+    if colour_wanted() or sys.stdout.isatty():
+        lines = (printable(line.removesuffix("\r")) for line in diff.split("\n")[:-1])
+        echo_lines(paint(line, _DIFF_COLOURS.get(line[:1])) for line in lines)
+    else:
+        click.echo(diff.encode("utf-8", "surrogatepass"), nl=False)
+
+
+def preview_or_write(draft: Draft, samples: int, *, write: bool) -> None:
+    extent = f"{counted(samples, 'sample')} in {counted(len(draft.changed_files()), 'file')}"
+    if not samples:
+        note("Nothing to change.")
+    elif write:
+        write_drafts([draft])
+        note(f"Changed {extent}.")
+    else:
+        echo_diff([draft])
+        note(f"Would change {extent}. Add --write to apply this.")

@@ -1,0 +1,153 @@
+"""`slotwise query`."""
+
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterator
+
+import click
+
+from slotwise.cli.inputs import load, note, paths_argument, read_options
+from slotwise.cli.output import colour_wanted, echo_lines, paint
+from slotwise.corpus.index import Index
+from slotwise.corpus.tokens import fold
+from slotwise.errors import SlotwiseError
+from slotwise.project.dataset import Dataset
+from slotwise.project.discovery import ReadOptions
+from slotwise.query.search import Matches, query_warnings, search, validate
+from slotwise.syntax.line import line_columns
+from slotwise.syntax.printer import print_line
+from slotwise.syntax.query import parse_query
+from slotwise.syntax.query_errors import with_caret
+from slotwise.syntax.query_tree import Query
+from slotwise.text.display import printable, width
+from slotwise.text.ranges import shown_path
+from slotwise.text.wording import did_you_mean
+
+_CONTEXT_WIDTH = 40
+
+
+@click.command()
+@click.argument("query")
+@paths_argument
+@click.option("--count", is_flag=True, help="Print only the number of matching samples.")
+@click.option(
+    "--format",
+    "output",
+    type=click.Choice(["lines", "concordance", "nlu", "json"]),
+    default="lines",
+    help="Samples with their places, matches lined up in context, bare .nlu lines, or JSON.",
+)
+@click.option(
+    "--group-by",
+    metavar="WHAT",
+    help="Count by `intent`, by `match` (the matched words), or by the values of a slot: `slot:LABEL`.",
+)
+@read_options
+def command(
+    query: str, paths: tuple[str, ...], count: bool, output: str, group_by: str | None, reading: ReadOptions
+) -> None:
+    """Search a corpus. The exit status is 1 if nothing matches.
+
+    \b
+    slotwise query '"from { SRC * } to { DST * }" -> transfer' data/
+    slotwise query '{ AMOUNT * } > 1' data/ --count
+    """
+    parsed = checked_query(query)
+    dataset = load(paths, reading)
+    matches = search_and_warn(dataset.index, parsed)
+    if count:
+        click.echo(len(matches))
+    elif group_by:
+        groups = _groups(matches, group_by).most_common()
+        if output == "json":
+            click.echo(json.dumps([{"value": name, "count": number} for name, number in groups], ensure_ascii=False))
+        else:
+            echo_lines(f"{number:>7,}  {printable(name)}" for name, number in groups)
+    else:
+        views = {"lines": _lines, "concordance": _concordance, "nlu": _nlu, "json": _json}
+        echo_lines(views[output](dataset, matches))
+    sys.exit(0 if len(matches) else 1)
+
+
+def checked_query(source: str) -> Query:
+    """Parse first, so that a typo is reported before a large corpus loads."""
+    query = parse_query(source)
+    validate(query)
+    return query
+
+
+def search_and_warn(index: Index, query: Query) -> Matches:
+    for remark in query_warnings(query, list(index.label_counts()), list(index.intent_counts())):
+        note(f"warning: {with_caret(query.source, remark)}")
+    return search(index, query)
+
+
+def _placed(dataset: Dataset, matches: Matches) -> Iterator[tuple[int, str, int]]:
+    names = [shown_path(document.source.path) for document in dataset.documents]
+    rows, index = matches.rows, dataset.index
+    for row, document, line in zip(
+        rows.tolist(), index.document[rows].tolist(), index.line[rows].tolist(), strict=True
+    ):
+        yield row, names[document], line + 1
+
+
+def _lines(dataset: Dataset, matches: Matches) -> Iterator[str]:
+    colour = colour_wanted()
+    for row, path, line in _placed(dataset, matches):
+        text = print_line(dataset.index.sample(row))
+        if colour:
+            yield f"{paint(path, 'magenta')}:{paint(str(line), 'green')}: {_highlighted(text, matches.highlights(row))}"
+        else:
+            yield f"{path}:{line}: {printable(text)}"
+
+
+def _highlighted(line: str, ranges: list[tuple[int, int]]) -> str:
+    columns = line_columns(line)
+    parts, done = [], 0
+    for first, last in ((columns.starts[start], columns.ends[end - 1]) for start, end in ranges if start < end):
+        parts += [printable(line[done:first]), paint(printable(line[first:last]), "red", bold=True)]
+        done = last
+    return "".join(parts) + printable(line[done:])
+
+
+def _concordance(dataset: Dataset, matches: Matches) -> Iterator[str]:
+    for row, path, line in _placed(dataset, matches):
+        text = dataset.index.texts[row]
+        for start, end in matches.subjects(row) or [(0, 0)]:
+            left, middle, right = (printable(part) for part in (text[:start], text[start:end], text[end:]))
+            left, right = left[-_CONTEXT_WIDTH:], right[:_CONTEXT_WIDTH]
+            while width(left) > _CONTEXT_WIDTH:
+                left = left[1:]
+            before, after = _CONTEXT_WIDTH - width(left), _CONTEXT_WIDTH + 20 - width(middle + right)
+            match = paint(middle, "red", bold=True)
+            yield f"{' ' * before}{left} {match} {right}{' ' * after} {paint(f'{path}:{line}', dim=True)}"
+
+
+def _nlu(dataset: Dataset, matches: Matches) -> Iterator[str]:
+    return map(print_line, dataset.index.samples(matches.rows))
+
+
+def _json(dataset: Dataset, matches: Matches) -> Iterator[str]:
+    yield "["
+    for number, (row, path, line) in enumerate(_placed(dataset, matches), 1):
+        record = dataset.index.sample(row).to_json() | {"path": path, "line": line}
+        yield "  " + json.dumps(record, ensure_ascii=False) + "," * (number < len(matches.rows))
+    yield "]"
+
+
+def _groups(matches: Matches, what: str) -> Counter[str]:
+    index = matches.index
+    if what == "intent":
+        return Counter(intent for sample in index.samples(matches.rows) for intent in sample.intents or ["(none)"])
+    if what == "match":
+        rows = matches.rows.tolist()
+        return Counter(fold(index.texts[row][start:end]) for row in rows for start, end in matches.subjects(row))
+    label, known = what.removeprefix("slot:"), index.label_counts()
+    ids = [index.labels[candidate] for candidate in known if fold(candidate) == fold(label)]
+    if not ids:
+        hint = did_you_mean(label, ["intent", "match", *known])
+        raise SlotwiseError(f"Cannot group by `{what}`: no sample has that slot.{hint}")
+    slots = index.slots_of(matches.rows)
+    pairs = zip(index.slot_label[slots].tolist(), index.slot_value[slots].tolist(), strict=True)
+    return Counter(fold(index.values.by_id[value]) for found, value in pairs if found in ids)

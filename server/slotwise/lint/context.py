@@ -1,0 +1,86 @@
+"""What a rule is given."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+import numpy as np
+
+from slotwise.corpus.arrays import Ints
+from slotwise.corpus.index import Index
+from slotwise.corpus.schema import Schema
+from slotwise.formats.base import Part, Problem, Synonym
+from slotwise.text.file import TextFile
+from slotwise.text.ranges import Range
+
+_BATCH = 100_000  # Rows that evidence takes in at once, which bounds its temporary arrays.
+
+
+class Lintable(Protocol):
+    """A loaded corpus, as far as linting needs one."""
+
+    index: Index
+
+    def file(self, path: Path) -> TextFile: ...
+    def locate(self, row: int, part: Part) -> Range: ...
+    def problems(self) -> list[Problem]: ...
+    def synonyms(self) -> list[Synonym]: ...
+
+
+class Evidence:
+    """Counts that follow the index. They are all that lasts from one run of the rules to the next."""
+
+    def __init__(self, index: Index) -> None:
+        self.index = index
+        self._rows_seen = 0
+        self._retired_seen = 0
+
+    def add(self, rows: Ints) -> None:
+        """Take in rows. They come in ascending order, with none left out."""
+
+    def retire(self, rows: Ints) -> None:
+        """Forget rows that `add` was given."""
+
+    def catch_up(self) -> None:
+        for rows in self._new_rows():
+            self.add(rows)
+            self._rows_seen += len(rows)
+        if len(gone := self.index.retired[self._retired_seen :]):
+            self.retire(gone)
+            self._retired_seen += len(gone)
+
+    def _new_rows(self) -> Iterator[Ints]:
+        size = len(self.index.texts)
+        return (np.arange(first, min(first + _BATCH, size)) for first in range(self._rows_seen, size, _BATCH))
+
+
+_Evidence = TypeVar("_Evidence", bound=Evidence)
+_Result = TypeVar("_Result")
+
+
+@dataclass(frozen=True)
+class Context:
+    corpus: Lintable
+    schema: Schema | None
+    sensitivity: float
+    kept: dict[type[Evidence], Any]  # From run to run.
+    computed: dict[Callable[..., Any], Any]  # For this run.
+
+    @property
+    def index(self) -> Index:
+        return self.corpus.index
+
+    def evidence(self, kind: type[_Evidence]) -> _Evidence:
+        if kind not in self.kept:
+            self.kept[kind] = kind(self.index)
+        evidence: _Evidence = self.kept[kind]
+        evidence.catch_up()
+        return evidence
+
+    def shared(self, analysis: Callable[["Context"], _Result]) -> _Result:
+        """The result of an analysis that several rules use. It must not depend on `sensitivity`."""
+        if analysis not in self.computed:
+            self.computed[analysis] = analysis(self)
+        result: _Result = self.computed[analysis]
+        return result

@@ -1,0 +1,76 @@
+"""Lint loaded corpora with their settings. The editor, the command line and the library all start here."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from slotwise.corpus.schema import Schema
+from slotwise.formats.rasa_domain import read_domain
+from slotwise.lint.accepted import Accepted, acceptance_of
+from slotwise.lint.finding import Finding
+from slotwise.lint.linter import Linter
+from slotwise.lint.options import LintOptions
+from slotwise.project.accepted_file import accepted_paths, add_acceptances, read_acceptances
+from slotwise.project.dataset import Dataset
+from slotwise.project.discovery import ReadOptions, absolute, find_sources, sources_under
+from slotwise.project.grouping import declared_corpus, domain_path, group_sources, rasa_project
+from slotwise.project.source import OpenSource, Source
+
+
+def linter_for(dataset: Dataset, options: LintOptions | None = None) -> Linter:
+    """A linter with the corpus's own settings, schema and accepted findings."""
+    if not dataset.documents:
+        return Linter(dataset, options or LintOptions(), None, Accepted(dataset))
+    source = dataset.documents[0].source
+    return Linter(dataset, options or source.settings.values.lint, schema_of(source), accepted_in(dataset))
+
+
+def accepted_in(dataset: Dataset) -> Accepted:
+    return Accepted(dataset, read_acceptances(accepted_paths(dataset)))
+
+
+def accept(dataset: Dataset, findings: Iterable[Finding]) -> tuple[Path, int]:
+    """Record findings as intended. Returns the file, and how many records are new in it."""
+    path = accepted_paths(dataset)[0]
+    return path, add_acceptances(path, (acceptance_of(dataset, finding) for finding in findings))
+
+
+def schema_of(source: Source) -> Schema | None:
+    if schema := source.settings.schema(source.table):
+        return schema
+    project = rasa_project(source)
+    domain = project and domain_path(project)
+    return read_domain(domain) if domain else None
+
+
+@dataclass(frozen=True)
+class CheckedCorpus:
+    """A corpus, and the files in it that the user asked about. The others are only evidence."""
+
+    dataset: Dataset
+    asked: frozenset[Path]
+
+    def findings(self, linter: Linter) -> list[Finding]:
+        documents = [doc.number for doc in self.dataset.documents if doc.source.path in self.asked]
+        return [finding for finding in linter.run().all(documents) if finding.range.path in self.asked]
+
+
+def corpora_to_check(paths: Iterable[str | os.PathLike[str]], reading: ReadOptions) -> Iterator[CheckedCorpus]:
+    """The corpora that hold some paths, loaded one at a time.
+
+    Where settings or a Rasa project say what a file belongs to, all of that is read, so that
+    checking one changed file gives what the editor shows for it.
+    """
+    paths = list(paths)
+    asked = find_sources(paths, reading)
+    sources = {(source.path, source.only_split): source for source in asked}
+    declared = set(filter(None, map(declared_corpus, asked)))
+    for root in sorted({root for root, _ in declared}):
+        for source in sources_under(root):
+            if declared_corpus(source) in declared:
+                sources.setdefault((source.path, None), source)
+    asked_paths = frozenset(path for source in asked for path in source.paths)
+    groups = group_sources(map(OpenSource, sources.values()), named=map(absolute, paths))
+    while groups:
+        yield CheckedCorpus(Dataset(groups.pop(0)), asked_paths)

@@ -1,0 +1,60 @@
+"""The similarity function and the sort keys, which Python users can replace and add to."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
+import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from slotwise.corpus.arrays import Ints
+from slotwise.corpus.index import Index
+from slotwise.corpus.sample import Sample
+from slotwise.corpus.tokens import fold
+
+Similarity: TypeAlias = Callable[[str, str], bool | float]
+SortKey: TypeAlias = Callable[[Sample], float | str]
+_RowKeys: TypeAlias = Callable[[Index, Ints], Ints | Sequence[float | str]]
+
+_similarity: tuple[Similarity, float] | None = None
+SORT_KEYS: dict[str, _RowKeys] = {
+    "length": lambda index, rows: index.token_bounds[rows + 1] - index.token_bounds[rows],
+    "slots": lambda index, rows: index.slot_bounds[rows + 1] - index.slot_bounds[rows],
+    "alpha": lambda index, rows: [fold(index.texts[row]) for row in rows.tolist()],
+}
+
+
+def register_similarity(function: Similarity | None, threshold: float = 0.8) -> None:
+    """Decide what `~` means. `None` brings back close spellings.
+
+    `function(wanted, candidate)` gets two folded tokens, and returns a truth value or a score
+    that must reach `threshold`.
+    """
+    global _similarity
+    _similarity = function and (function, threshold)
+
+
+def register_sort(name: str, key: SortKey) -> None:
+    """Make `sortby:name` sort by `key(sample)`: numbers largest first, text from A to Z."""
+    SORT_KEYS[fold(name)] = lambda index, rows: list(map(key, index.samples(rows)))
+
+
+def similar_tokens(wanted: str, vocabulary: Sequence[str]) -> list[int]:
+    """The ids of the tokens that `~` takes for `wanted`. Id 0, the boundary, is no token."""
+    if _similarity:
+        function, threshold = _similarity
+        return [id for id, token in enumerate(vocabulary) if id and function(wanted, token) >= threshold]
+    # Short words and numbers are other words after one edit.
+    edits = min(len(wanted) // 4, 2) if any(map(str.isalpha, wanted)) else 0
+    near = process.extract(wanted, vocabulary, scorer=OSA.distance, score_cutoff=edits, limit=None)
+    return [int(id) for _, _, id in near if id]
+
+
+def sorted_rows(index: Index, rows: Ints, name: str, descending: bool | None) -> Ints:
+    """Ties keep their order."""
+    keys = SORT_KEYS[name](index, rows)
+    if isinstance(keys, np.ndarray):
+        return rows[np.argsort(keys if descending is False else -keys, kind="stable")]
+    if descending is None:
+        descending = bool(keys) and not isinstance(keys[0], str)
+    return rows[sorted(range(len(keys)), key=keys.__getitem__, reverse=descending)]

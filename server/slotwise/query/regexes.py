@@ -1,0 +1,79 @@
+"""Regular expressions, on the Rust engine inside Polars.
+
+It runs in linear time, so no pattern can hang, and unlike RE2 its `\\w` and `\\b` know every script.
+"""
+
+import unicodedata
+from bisect import bisect_left
+from itertools import accumulate
+from weakref import WeakKeyDictionary
+
+import polars as pl
+
+from slotwise.corpus.arrays import Ints, Mask
+from slotwise.corpus.index import Index
+from slotwise.corpus.tokens import APOSTROPHES
+
+_MARK = "\0"
+_columns: WeakKeyDictionary[Index, dict[str, pl.Series]] = WeakKeyDictionary()
+
+
+def regex_fault(source: str) -> str | None:
+    """Why the engine refuses a pattern, if it does."""
+    try:
+        for pattern in (_anywhere(source), _whole(source)):
+            pl.Series([""]).str.contains(pattern)
+    except pl.exceptions.PolarsError as error:
+        reasons = [line for line in str(error).splitlines() if "error: " in line]
+        return (reasons or str(error).splitlines())[-1].rpartition("error: ")[2].rstrip(".")
+    return None
+
+
+def matching_values(index: Index, source: str) -> Mask:
+    """For each distinct slot value, whether the pattern matches all of it."""
+    return _column(index, "values", index.values.by_id).str.contains(_whole(source)).to_numpy()
+
+
+def matching_texts(index: Index, source: str) -> Mask:
+    return _column(index, "texts", index.texts).str.contains(_anywhere(source)).to_numpy()
+
+
+def match_counts(index: Index, source: str) -> Ints:
+    return _column(index, "texts", index.texts).str.count_matches(_anywhere(source)).cast(pl.Int64).to_numpy()
+
+
+def match_ranges(text: str, source: str) -> list[tuple[int, int]]:
+    """Where a pattern matches in one text."""
+    normal = _normal(text).replace(_MARK, "\ufffd")
+    marked = pl.Series([normal]).str.replace_all(_anywhere(source), f"{_MARK}${{0}}{_MARK}").item()
+    edges = list(accumulate(map(len, marked.split(_MARK))))[:-1]
+    if len(normal) != len(text):
+        # The last place in the text at which its normal form is no longer than the edge.
+        places = range(len(text) + 1)
+        edges = [bisect_left(places, edge + 1, key=lambda at: len(_normal(text[:at]))) - 1 for edge in edges]
+    return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]
+
+
+def _anywhere(source: str) -> str:
+    return f"(?i){_normal(source)}"
+
+
+def _whole(source: str) -> str:
+    return f"(?i)^(?:{_normal(source)})$"
+
+
+def _normal(text: str) -> str:
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", text.encode("utf-8", "replace").decode()).translate(APOSTROPHES)
+
+
+def _column(index: Index, name: str, strings: list[str]) -> pl.Series:
+    """Strings as a Polars column. They only ever grow, so the column is kept and extended."""
+    columns = _columns.setdefault(index, {})
+    column = columns.setdefault(name, pl.Series([], dtype=pl.String))
+    if len(column) < len(strings):
+        column.append(pl.Series(list(map(_normal, strings[len(column) :])), dtype=pl.String))
+    if column.n_chunks() > 64:
+        column.rechunk(in_place=True)
+    return column
