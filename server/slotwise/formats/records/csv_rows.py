@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from slotwise.formats.spelling import respelled
+from slotwise.formats.records.spelling import respelled
 
 # A stray quote must cost one row and not the rest of the file, so a row has a limit.
 MAX_ROW_LINES = 200
@@ -22,8 +22,7 @@ class Row(NamedTuple):
 
 
 def read_rows(lines: Sequence[str], separator: str, start: int = 0) -> Iterator[Row]:
-    def parsed(source: Iterator[str]) -> Iterator[list[str]]:
-        return csv.reader(source, delimiter=separator, skipinitialspace=True, strict=True)
+    end = start
 
     def feed() -> Iterator[str]:
         nonlocal end
@@ -34,7 +33,7 @@ def read_rows(lines: Sequence[str], separator: str, start: int = 0) -> Iterator[
     while start < len(lines):
         end = start
         try:
-            for cells in parsed(feed()):
+            for cells in csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True):
                 yield Row(start, end, cells)
                 start = end
         except csv.Error:
@@ -68,19 +67,13 @@ class Cell(NamedTuple):
         """The source for another value. Quotes that only the old value needed go with it."""
         if self.is_quoted and (not needs_quotes(self.value, separator) or always_quoted()):
             return '"' + respelled(self.pieces, self.value, value, lambda text: text.replace('"', '""')) + '"'
-        keeps_bare_quotes = (
-            '"' in self.source
-            and not self.is_quoted
-            and not value.startswith('"')
-            or self.source.startswith('"')
-            and not self.is_quoted
-            and separator == "\t"
+        # A file that leaves quote marks bare may be read by a program that knows no quoting.
+        has_bare_quotes = (
+            '"' in self.source and not self.is_quoted and value[:1] in (self.source[0], value[:1].strip('"'))
         )
-        return (
-            value
-            if keeps_bare_quotes and not needs_quotes(value.replace('"', "_"), separator)
-            else written_cell(value, separator)
-        )
+        if has_bare_quotes and not needs_quotes(value.replace('"', "_"), separator):
+            return value
+        return written_cell(value, separator)
 
 
 def cells_in(source: str, separator: str) -> list[Cell]:

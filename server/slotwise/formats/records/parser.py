@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from slotwise.corpus.sample import Sample, Split
 from slotwise.formats.base import Fields, Layout
-from slotwise.formats.field_markup import LABEL_FIRST, markup_in, read_marked, remarked
-from slotwise.formats.record_intents import intent_places, intent_updates, read_intents
-from slotwise.formats.record_parts import Habits, Locate, RecordFault, SlotKeeping, UnreadableError, Updates, text_of
-from slotwise.formats.record_shape import Record, Shape, shape_of
-from slotwise.formats.record_spans import CharacterSpans
-from slotwise.formats.record_tokens import TaggedTokens, strings_of
+from slotwise.formats.records.intents import intent_places, intent_updates, read_intents
+from slotwise.formats.records.markup import LABEL_FIRST, markup_in, read_marked, remarked
+from slotwise.formats.records.parts import Habits, Locate, RecordFault, SlotKeeping, UnreadableError, Updates, text_of
+from slotwise.formats.records.shape import Record, Shape, shape_of
+from slotwise.formats.records.spans import CharacterSpans
+from slotwise.formats.records.tokens import TaggedTokens, strings_of
 from slotwise.formats.split_names import split_named
-from slotwise.formats.tags import scheme_of
+from slotwise.formats.tagged.tags import scheme_of
 from slotwise.syntax.line import Fault
 from slotwise.text.ranges import Range
 

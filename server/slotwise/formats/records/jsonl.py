@@ -10,11 +10,11 @@ from typing import Any
 from slotwise.corpus.sample import Sample, Split
 from slotwise.formats.base import Entry, Fields, Format, Match, Problem, Reread, Writer
 from slotwise.formats.inline import narrowed_edit
-from slotwise.formats.json_source import JsonStyle, dumped, find_value
-from slotwise.formats.record_parts import Keys, Locate, Updates
-from slotwise.formats.record_reader import PROBED_LINES, RecordReader, Rows
-from slotwise.formats.record_shape import Record, shape_of
-from slotwise.formats.records import RecordParser
+from slotwise.formats.records.json_source import JsonStyle, dumped, find_value
+from slotwise.formats.records.parser import RecordParser
+from slotwise.formats.records.parts import Keys, Locate, Updates
+from slotwise.formats.records.reader import PROBED_LINES, RecordReader, Rows
+from slotwise.formats.records.shape import Record, shape_of
 from slotwise.formats.registry import suffix_of
 from slotwise.text.file import LineChange, TextFile, split_lines
 from slotwise.text.ranges import Range, TextEdit

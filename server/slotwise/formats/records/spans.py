@@ -1,21 +1,16 @@
 """Slots as character offsets: Slotwise's own records, and those of spaCy, Prodigy and doccano."""
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from rapidfuzz import fuzz
-
 from slotwise.corpus.sample import ATTRIBUTES, Sample, Slot
-from slotwise.corpus.tokens import fold
 from slotwise.formats.base import CannotEditError, Layout
-from slotwise.formats.record_parts import Locate, RecordFault, Repair, SlotKeeping, UnreadableError, Updates, text_of
-from slotwise.formats.record_shape import Record, Shape, key_named
+from slotwise.formats.records.offsets import first_free, is_displaced, real_span
+from slotwise.formats.records.parts import Locate, RecordFault, Repair, SlotKeeping, UnreadableError, Updates, text_of
+from slotwise.formats.records.shape import Record, Shape, key_named
 from slotwise.text.wording import shortened
-
-_SIMILAR = 75  # Out of 100: how alike a stated text and a stretch of the sample must be to be the same thing.
 
 
 class _SpanKeys(NamedTuple):
@@ -111,15 +106,12 @@ def _slots(text: str, record: Record, key: str) -> tuple[list[Slot], list[Record
             raise UnreadableError("A span needs a label, a start and an end.", key, at)
         stated = None if keys.text is None or span[keys.text] is None else str(span[keys.text])
         if keys.start is None or keys.end is None:
-            start, end = _first_free(text, stated or "", slots)
+            start, end = first_free(text, stated or "", slots) or (-1, -1)
         elif type(start := span[keys.start]) is not int or type(end := span[keys.end]) is not int:
             raise UnreadableError("A span's start and end must be whole numbers.", key, at)
-        slot = (
-            Slot(label, start, end, *_attributes(span, keys, text[start:end]))
-            if keys.has_attributes
-            else Slot(label, start, end)
-        )
-        if stated is None and slot.value and _is_displaced(text, slot, slot.value):
+        attributes = _attributes(span, keys, text[start:end]) if keys.has_attributes else ()
+        slot = Slot(label, start, end, *attributes)
+        if stated is None and slot.value and is_displaced(text, slot, slot.value):
             stated = slot.value
         inside = 0 <= start <= end <= len(text)
         if inside:
@@ -137,23 +129,6 @@ def _attributes(span: dict[str, Any], keys: _SpanKeys, covered: str) -> list[str
     return [role, group, None if keys.label != "label" and value == covered else value]
 
 
-def _first_free(text: str, stated: str, taken: Sequence[Slot]) -> tuple[int, int]:
-    """Where a span with no offsets stands: as whole words if it can."""
-    for pattern in (rf"(?<!\w){re.escape(stated)}(?!\w)", re.escape(stated)) if stated else ():
-        for found in re.finditer(pattern, text):
-            if all(slot.end <= found.start() or found.end() <= slot.start for slot in taken):
-                return found.span()
-    return -1, -1
-
-
-def _is_displaced(text: str, slot: Slot, value: str) -> bool:
-    """Whether a value, which may well differ from the text, is rather the text beside its offsets."""
-    if abs(len(value) - (slot.end - slot.start)) > 1 or value == text[slot.start : slot.end]:
-        return False
-    found = text.find(value, max(slot.start - 2, 0), slot.end + 2)
-    return len(value) > 2 and found >= 0 and value not in text[slot.start : slot.end]
-
-
 def _mismatch(text: str, record: Record, key: str, at: int, slot: Slot, stated: str | None) -> RecordFault:
     offsets = f"Offsets {slot.start} to {slot.end}"
     if _sound_keys(record[key][at]).start is None:
@@ -162,7 +137,7 @@ def _mismatch(text: str, record: Record, key: str, at: int, slot: Slot, stated: 
         message = f"{offsets} hold `{shortened(text[slot.start : slot.end], 60)}`, not `{shortened(stated or '', 60)}`."
     else:
         message = f"{offsets} are no part of the text, whose length is {len(text)}."
-    real = _real_span(text, slot, stated)
+    real = real_span(text, slot, stated)
     if real is None:
         return RecordFault("offset-mismatch", message, (key, at))
     shown = f"`{shortened(text[real[0] : real[1]], 60)}` at {real[0]} to {real[1]}"
@@ -172,35 +147,6 @@ def _mismatch(text: str, record: Record, key: str, at: int, slot: Slot, stated: 
         spans[at] = _respanned(spans[at], slot._replace(start=real[0], end=real[1]), text, record)
         repair = Repair(f"Use {shown}", {key: spans})
     return RecordFault("offset-mismatch", f"{message} The text has {shown}.", (key, at), None, repair)
-
-
-def _real_span(text: str, slot: Slot, stated: str | None) -> tuple[int, int] | None:
-    """The stretch of the text that a span most likely means."""
-    if not stated:
-        start = max(
-            0, min(slot.start, slot.start - (slot.end - len(text)) * text[slot.start - 1 : slot.start].isalnum())
-        )
-        return (start, len(text)) if 0 <= slot.start < len(text) < slot.end else None
-    same = [found.span() for found in re.finditer(re.escape(stated), text, re.IGNORECASE)]
-    if same:
-        return min(same, key=lambda span: (abs(span[0] - slot.start), text[span[0] : span[1]] != stated))
-    near = [
-        (start, end) for start in range(slot.start - 2, slot.start + 3) for end in range(slot.end - 2, slot.end + 3)
-    ]
-    if anywhere := fuzz.partial_ratio_alignment(stated[:200], text):
-        near.append((anywhere.dest_start, anywhere.dest_end))
-
-    def likeness(span: tuple[int, int]) -> tuple[float, int]:
-        written = text[span[0] : span[1]]
-        score = fuzz.ratio(_dashes_alike(stated), _dashes_alike(written)) if written == written.strip() else 0
-        return score, -abs(span[0] - slot.start) - abs(span[1] - slot.end)
-
-    best = max((span for span in near if 0 <= span[0] < span[1] <= len(text)), key=likeness, default=None)
-    return best if best and likeness(best)[0] >= _SIMILAR else None
-
-
-def _dashes_alike(text: str) -> str:
-    return re.sub("[‐-―−]", "-", fold(text))
 
 
 def _successors(old: Sequence[Slot], waiting: list[Slot]) -> list[Slot | None]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
 
@@ -9,7 +10,7 @@ from slotwise.corpus.sample import Sample
 from slotwise.corpus.tokens import WORD
 from slotwise.formats.base import CannotEditError, Layout, Problem, TextFix
 from slotwise.formats.joined_intents import intent_offsets
-from slotwise.formats.tags import TagFault, Words
+from slotwise.formats.tagged.tags import TagFault, Words
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position, Range, TextEdit, shown_path
 
@@ -52,21 +53,20 @@ def plain_layout(whole: Range, sample: Sample, words: Words, places: Sequence[Ra
     return words_layout(whole, sample, words, word_part, tag_end)
 
 
-def intent_ranges(file: TextFile, line: int, column: int = 0) -> list[Range]:
-    """The intents that fill a line from `column` on."""
-    offsets = intent_offsets(file.lines[line][column:])
-    return [Range.on_line(file.path, line, column + start, column + end) for start, end in offsets]
+def intent_ranges(path: Path, place: Position, written: str) -> list[Range]:
+    line, column = place
+    return [Range.on_line(path, line, column + start, column + end) for start, end in intent_offsets(written)]
 
 
 def respaced(line: str, words: Sequence[str]) -> str:
     """A line with other words, and its own spacing around those that stay."""
     old, gaps = line.split(), WORD.split(line)
     before = [" "] * len(words)
-    for block in Levenshtein.opcodes(old, words):
-        for source, target in zip(
-            range(block.src_start, block.src_end), range(block.dest_start, block.dest_end), strict=False
-        ):
-            before[target] = gaps[source] if source else " "
+    for run in Levenshtein.opcodes(old, words):
+        if run.tag in ("equal", "replace"):
+            before[run.dest_start : run.dest_end] = (
+                gaps[at] if at else " " for at in range(run.src_start, run.src_end)
+            )
     body = "".join(gap + word for gap, word in zip([gaps[0], *before[1:]], words, strict=False))
     return line if old == list(words) else body + gaps[-1]
 

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from slotwise.corpus.sample import Sample
 from slotwise.corpus.tokens import WORD
-from slotwise.formats import tags as tagging
 from slotwise.formats.base import (
     CannotEditError,
     Change,
@@ -23,8 +23,9 @@ from slotwise.formats.base import (
 )
 from slotwise.formats.inline import narrowed_edit
 from slotwise.formats.joined_intents import join_intents, rejoined, split_intents
-from slotwise.formats.tag_lines import intent_ranges, refusals_at, respaced, tag_problem, plain_layout
-from slotwise.formats.tags import Scheme, Words, read_tags
+from slotwise.formats.tagged import tags as tagging
+from slotwise.formats.tagged.places import intent_ranges, plain_layout, refusals_at, respaced, tag_problem
+from slotwise.formats.tagged.tags import Scheme, Words, read_tags
 from slotwise.text.file import LineChange, TextFile
 from slotwise.text.ranges import Position, Range, TextEdit
 from slotwise.text.wording import counted
@@ -84,20 +85,19 @@ class SeqReader(Reader):
         message = ", ".join(f"`{file.path.name}` has {counted(length, 'line')}" for file, length in lengths.items())
         sure = 0
         if self._tags and (not self._labels or lengths[self.file] != lengths[self._tags]):
-            pairs = enumerate(zip(self.file.lines, self._tags.lines, strict=False))
-            sure = next(
-                (at for at, (text, tags) in pairs if len(text.split()) != len(tags.split())), len(self.file.lines)
-            )
-            sure = min(sure, *lengths.values())
+            pairs = zip(self.file.lines, self._tags.lines, strict=False)
+            agreeing = takewhile(lambda pair: len(pair[0].split()) == len(pair[1].split()), pairs)
+            sure = min(sum(1 for _ in agreeing), *lengths.values())
         yield from self._entries(0, sure)
         message += ". They must match line for line, so nothing is read from here on."
-        yield Entry(Position(sure, 0), None, (Problem("tag-count", message, self.file.line_range(sure)),))
+        where = self.file.line_range(min(sure, len(self.file.lines) - 1))
+        yield Entry(Position(sure, 0), None, (Problem("tag-count", message, where),))
 
     def layout(self, position: Position, sample: Sample) -> Layout:
         line = position.line
         places, tags = _word_ranges(self.file, line), _word_ranges(self._tags, line)
         whole = places[0]._replace(end=places[-1].end) if places else self.file.line_range(line)
-        intents = intent_ranges(self._labels, line) if self._labels else []
+        intents = intent_ranges(self._labels.path, position, self._labels.lines[line]) if self._labels else []
         return plain_layout(whole, sample, Words.joined(sample.text.split()), places, tags)._replace(intents=intents)
 
     def edits(self, changes: Sequence[Change]) -> list[TextEdit]:

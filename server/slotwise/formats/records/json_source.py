@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from slotwise.formats.spelling import respelled, source_part
+from slotwise.formats.records.spelling import respelled, source_part
 
 _decode = json.JSONDecoder().raw_decode
 _GAP = re.compile(r"[ \t\r\n,:]*")

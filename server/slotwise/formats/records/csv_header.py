@@ -1,19 +1,17 @@
 """Tell a table's separator and columns from its first lines."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
 from slotwise.formats.base import Fields
-from slotwise.formats.csv_rows import Row, read_rows
-from slotwise.formats.record_shape import Shape, shape_of
+from slotwise.formats.records.csv_rows import Row, read_rows
+from slotwise.formats.records.shape import Shape, shape_of
 
 PROBED_LINES = 40
 
 _SEPARATORS = ",\t;|"
-_NAME = re.compile(r"[^\s,;]{1,80}")
 
 
 class Table(NamedTuple):
@@ -72,19 +70,26 @@ def _headless(rows: Sequence[Sequence[str]], separator: str, fields: Fields) -> 
     if fields.text in names or not rows:
         return Table(separator, names, 0, fields, has_header=False)
     columns = [[row[at].strip() for row in rows if len(row) == width] for at in range(width)]
-    named = [at for at, cells in enumerate(columns) if all(_NAME.fullmatch(cell) or not cell for cell in cells)]
-    if width == 2 and len(named) == 2:  # Scripts with no spaces: intents repeat, and texts do not.
-        named = [at for at in named if 2 * len(set(columns[at])) <= len(set(columns[1 - at]))]
-    if width == 2 and len(named) == 1 and not any(vars(fields).values()):
-        texts, intents = columns[1 - named[0]], columns[named[0]]
-        # The first row could be a header in words that we do not know, unless it looks like the others.
-        if intents[0] in intents[1:] or len(texts[0].split()) > 2 or (" " in texts[0] and intents[0].islower()):
-            return Table(
-                separator, names, 0, Fields(text=names[1 - named[0]], intent=names[named[0]]), has_header=False
-            )
+    if width == 2 and not any(vars(fields).values()):
+        for text, intent in ((0, 1), (1, 0)):
+            if _are_intents(columns[intent], columns[text]) and _starts_with_sample(columns[intent], columns[text]):
+                return Table(separator, names, 0, Fields(text=names[text], intent=names[intent]), has_header=False)
     found = ", ".join(f"`{cell.strip()[:40]}`" for cell in rows[0][:8])
     missing = f"No column is named `{fields.text}`" if fields.text else "Cannot tell which column holds the text"
     return (
         f"{missing}: the first row has {found}. Give the columns' headings, or with no header their numbers,"
         " with `--text-field` and `--intent-field` or in the settings."
     )
+
+
+def _are_intents(names: Sequence[str], texts: Sequence[str]) -> bool:
+    """Intents repeat where texts do not, or are single words where texts are not. Numbers may be ids."""
+    if 2 * len(set(names)) <= len(set(texts)):
+        return True
+    spaced_names, spaced_texts = (sum(" " in cell for cell in cells) for cells in (names, texts))
+    return 2 * spaced_texts >= len(texts) and 4 * spaced_names < len(names) and not all(map(str.isdigit, names[1:]))
+
+
+def _starts_with_sample(names: Sequence[str], texts: Sequence[str]) -> bool:
+    """The first row could also be a header, in words that are not the usual ones."""
+    return names[0] in names[1:] or len(texts[0].split()) > 2 or (" " in texts[0] and names[0].islower())

@@ -21,21 +21,10 @@ _INTENT = (
     "intents", "intent", "intent_name", "intent_label", "label_text", "label_name", "cats", "accept", "label",
     "labels", "category", "class",
 )  # fmt: skip
-_SPANS = ("slots", "entities", "spans", "ents", "annotations", "labels", "label")
+_SPANS = ("slots", "entities", "spans", "ents", "annotations")
 _TOKENS = ("tokens", "words", "seq_in")
-_TAGS = (
-    "tags",
-    "ner_tags",
-    "slot_tags",
-    "slot_labels",
-    "bio_tags",
-    "bio",
-    "iob",
-    "seq_out",
-    "slots",
-    "labels",
-    "label",
-)
+_TAGS = ("tags", "ner_tags", "slot_tags", "slot_labels", "bio_tags", "bio", "iob", "seq_out", "slots")
+_EITHER = ("labels", "label")  # Intents, unless they hold spans or tags.
 _SPLIT = ("split", "partition")
 
 _SOME_TAG = re.compile(r"(?<!\S)(?:O(?!\S)|[BISU]-\S)")
@@ -60,7 +49,7 @@ class Shape(NamedTuple):
 
 def shape_of(record: Record, fields: Fields) -> Shape:
     keys = tuple(record)
-    return _shape(keys, tuple([_kind(record[key]) for key in _open_keys(keys, fields)]), fields)
+    return _shape(keys, tuple([_kind(record[key]) for key in _open_keys(keys)]), fields)
 
 
 def plain_name(key: str) -> str:
@@ -74,15 +63,15 @@ def key_named(keys: Iterable[str], usual: Iterable[str], given: str | None = Non
 
 
 @lru_cache(maxsize=256)
-def _open_keys(keys: tuple[str, ...], fields: Fields) -> tuple[str, ...]:
+def _open_keys(keys: tuple[str, ...]) -> tuple[str, ...]:
     """The keys whose name does not settle what they hold: `label` may be an intent, tags or spans."""
-    names = {*_SPANS, *_TAGS, plain_name(fields.slots or "slots")}
+    names = {*_SPANS, *_TAGS, *_EITHER}
     return tuple(key for key in keys if plain_name(key) in names)
 
 
 def _kind(value: object) -> _Kind:
-    if not value:
-        return "numbers" if value == 0 else "empty"
+    if value in (None, [], {}):
+        return "empty"
     if isinstance(value, list):
         if isinstance(value[0], list | dict):
             return "spans"
@@ -96,27 +85,35 @@ def _kind(value: object) -> _Kind:
 
 @lru_cache(maxsize=256)
 def _shape(keys: tuple[str, ...], kinds: tuple[_Kind, ...], fields: Fields) -> Shape:
-    kind_of = dict(zip(_open_keys(keys, fields), kinds, strict=True))
+    kind_of = dict(zip(_open_keys(keys), kinds, strict=True))
     given = {plain_name(name) for name in vars(fields).values() if name}
+    free = [key for key in keys if plain_name(key) not in given]
 
-    def find(usual: Iterable[str], name: str | None = None, *wanted: _Kind) -> str | None:
-        free = (key for key in keys if plain_name(key) not in given and (key not in kind_of or kind_of[key] in wanted))
-        return key_named(keys if name else free, usual, name)
+    def take(usual: Iterable[str], name: str | None = None, *wanted: _Kind) -> str | None:
+        fitting = (key for key in free if not wanted or kind_of.get(key) in wanted)
+        key = key_named(keys if name else fitting, usual, name)
+        if key in free:
+            free.remove(key)
+        return key
 
-    text, tokens = find(_MARKED + _TEXT, fields.text), find(_TOKENS, fields.tokens)
-    is_marked = text is not None and plain_name(text) in _MARKED
-    spans = None if is_marked or fields.tags else find(_SPANS, fields.slots, "spans")
-    tags = None if is_marked or spans else find(_TAGS, fields.tags, "tags")
-    # A lone `label` of tag-like letters is an intent, such as `B-side`.
-    if tags and not (tokens or fields.tags) and plain_name(tags) == "label":
-        tags = None
-    if not (is_marked or spans or tags):
-        tags = find(_TAGS[:-1], None, "numbers", "names") if tokens else None
-        spans = None if tags else find(_SPANS if not find(_INTENT[:-4]) is None else _SPANS[:-2], None, "empty")
-    intent = key_named(
-        (key for key in keys if key not in (text, spans, tags) and kind_of.get(key) != "spans"), _INTENT, fields.intent
+    text, tokens = take(_MARKED + _TEXT, fields.text), take(_TOKENS, fields.tokens)
+    text_name = plain_name(text or "")
+    spans = tags = None
+    if fields.slots or fields.tags or text_name not in _MARKED:
+        spans = None if fields.tags else take(_SPANS + _EITHER, fields.slots, "spans")
+        # With no tokens, a `label` such as `B-side` is an intent.
+        tags = None if spans else take(_TAGS + (_EITHER if tokens else _EITHER[:1]), fields.tags, "tags")
+        tags = tags or (take(_TAGS, None, "numbers", "names") if tokens and not spans else None)
+        spans = spans or (None if tags else take(_SPANS, None, "empty"))
+    is_hwu = text_name == "answer_annotation"
+    return Shape(
+        text,
+        text_name in _MARKED,
+        spans,
+        tokens,
+        tags,
+        intent=take(_INTENT, fields.intent),
+        scope=take(["scenario"]) if is_hwu and not fields.intent else None,
+        split=take(_SPLIT),
+        verdict=take(["status"] if is_hwu else ["answer"]),
     )
-    is_hwu = text is not None and plain_name(text) == "answer_annotation"
-    scope = find(["scenario"]) if is_hwu and not fields.intent else None
-    verdict = find(["status"]) if is_hwu else find(["answer"]) if "_task_hash" in keys or spans == "spans" else None
-    return Shape(text, is_marked, spans, tokens, tags, intent, scope, find(_SPLIT), verdict)

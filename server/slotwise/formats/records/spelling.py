@@ -14,6 +14,8 @@ def source_part(pieces: Sequence[str], start: int, end: int) -> tuple[int, int]:
 def respelled(pieces: Sequence[str], old: str, new: str, spell: Callable[[str], str]) -> str:
     """The source of `new`, in which all that it shares with `old` is spelled as it was."""
     return "".join(
-        "".join(pieces[start:end]) if tag == "equal" else spell(new[new_start:new_end])
-        for tag, start, end, new_start, new_end in Levenshtein.opcodes(old, new, score_hint=32)
+        "".join(pieces[run.src_start : run.src_end])
+        if run.tag == "equal"
+        else spell(new[run.dest_start : run.dest_end])
+        for run in Levenshtein.opcodes(old, new, score_hint=32)
     )

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from slotwise.corpus.sample import Sample
 from slotwise.formats.base import Layout, ProblemRule
-from slotwise.formats.field_markup import LABEL_FIRST, Markup
-from slotwise.formats.record_shape import Record, Shape
-from slotwise.formats.tags import IOB2, Scheme
+from slotwise.formats.records.markup import LABEL_FIRST, Markup
+from slotwise.formats.records.shape import Record, Shape
+from slotwise.formats.tagged.tags import IOB2, Scheme
 from slotwise.text.ranges import Range
 
 Keys: TypeAlias = tuple[str | int, ...]  # The way from a record down to one of its values.

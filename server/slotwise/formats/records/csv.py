@@ -8,10 +8,12 @@ from itertools import islice, takewhile
 from pathlib import Path
 
 from slotwise.corpus.sample import Sample, Slot
-from slotwise.formats import csv_header, record_reader
 from slotwise.formats.base import CannotEditError, Entry, Fields, Format, Match, Problem, Reread, Writer
-from slotwise.formats.csv_header import Table, table_of
-from slotwise.formats.csv_rows import (
+from slotwise.formats.inline import narrowed_edit
+from slotwise.formats.joined_intents import fit_intents, join_intents
+from slotwise.formats.records import csv_header, reader
+from slotwise.formats.records.csv_header import Table, table_of
+from slotwise.formats.records.csv_rows import (
     MAX_ROW_LINES,
     Cell,
     Row,
@@ -22,13 +24,11 @@ from slotwise.formats.csv_rows import (
     undefused,
     written_cell,
 )
-from slotwise.formats.field_markup import LABEL_FIRST, read_marked
-from slotwise.formats.inline import narrowed_edit
-from slotwise.formats.joined_intents import fit_intents, join_intents
-from slotwise.formats.record_parts import Keys, Locate, Updates
-from slotwise.formats.record_reader import RecordReader, Rows
+from slotwise.formats.records.markup import LABEL_FIRST, read_marked
+from slotwise.formats.records.parts import Keys, Locate, Updates
+from slotwise.formats.records.reader import RecordReader, Rows
+from slotwise.formats.records.spelling import source_part
 from slotwise.formats.registry import suffix_of
-from slotwise.formats.spelling import source_part
 from slotwise.text.file import LineChange, TextFile, split_lines
 from slotwise.text.ranges import Position, Range, TextEdit
 from slotwise.text.wording import counted
@@ -72,7 +72,7 @@ class CsvReader(RecordReader):
             start -= 1
         if change.start < csv_header.PROBED_LINES + MAX_ROW_LINES and table_of(file.lines, self.fields) != self._table:
             return None
-        if start < record_reader.PROBED_LINES and not self._learn_habits(self._table.fields):
+        if start < reader.PROBED_LINES and not self._learn_habits(self._table.fields):
             return None
 
         def is_new(row: Row) -> bool:

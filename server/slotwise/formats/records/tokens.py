@@ -5,12 +5,12 @@ from typing import Any
 
 from slotwise.corpus.sample import Sample
 from slotwise.corpus.tokens import WORD
-from slotwise.formats import tags as tagging
 from slotwise.formats.base import CannotEditError, Layout
-from slotwise.formats.record_parts import Locate, RecordFault, Repair, SlotKeeping, UnreadableError, Updates, text_of
-from slotwise.formats.record_shape import Record, Shape
-from slotwise.formats.tag_lines import respaced, words_layout
-from slotwise.formats.tags import TagFault, Words
+from slotwise.formats.records.parts import Locate, RecordFault, Repair, SlotKeeping, UnreadableError, Updates, text_of
+from slotwise.formats.records.shape import Record, Shape
+from slotwise.formats.tagged import tags as tagging
+from slotwise.formats.tagged.places import respaced, words_layout
+from slotwise.formats.tagged.tags import TagFault, Words
 from slotwise.text.ranges import Position, Range
 
 

@@ -7,10 +7,10 @@ from itertools import islice, takewhile
 
 from slotwise.corpus.sample import Sample
 from slotwise.formats.base import Change, Entry, Fields, Layout, Problem, Reader, TextFix
-from slotwise.formats.record_parts import Locate, RecordFault, Updates
-from slotwise.formats.record_shape import Record
-from slotwise.formats.records import RecordParser
-from slotwise.formats.tag_lines import refusals_at
+from slotwise.formats.records.parser import RecordParser
+from slotwise.formats.records.parts import Locate, RecordFault, Updates
+from slotwise.formats.records.shape import Record
+from slotwise.formats.tagged.places import refusals_at
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position, TextEdit
 

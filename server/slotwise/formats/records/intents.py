@@ -4,8 +4,8 @@ from typing import Any
 
 from slotwise.formats.base import CannotEditError
 from slotwise.formats.joined_intents import intent_offsets, rejoined, split_intents
-from slotwise.formats.record_parts import Locate, UnreadableError, Updates
-from slotwise.formats.record_shape import Record, Shape
+from slotwise.formats.records.parts import Locate, UnreadableError, Updates
+from slotwise.formats.records.shape import Record, Shape
 from slotwise.text.ranges import Range
 
 

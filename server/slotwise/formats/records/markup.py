@@ -1,0 +1,153 @@
+"""Slots marked inside one field or cell: `[city : Oslo]`, `[Oslo](city)` or `{ city Oslo }`."""
+
+import re
+from abc import ABC, abstractmethod
+
+from slotwise.corpus.sample import Sample, Slot
+from slotwise.formats.base import CannotEditError
+from slotwise.formats.rasa_markup import print_markup, read_markup
+from slotwise.syntax.line import Fault, LineColumns, SlotColumns, line_columns, parse_line
+from slotwise.syntax.printer import print_line
+from slotwise.syntax.reprint import reprint_line
+
+
+class Markup(ABC):
+    @abstractmethod
+    def read(self, written: str) -> Sample | Fault: ...
+
+    @abstractmethod
+    def columns(self, written: str) -> LineColumns: ...
+
+    @abstractmethod
+    def rewritten(self, written: str, old: Sample, new: Sample) -> str:
+        """`written`, which holds `old`, made to hold the text and slots of `new`."""
+
+
+class _LabelFirst(Markup):
+    """As in MASSIVE, SLURP and HWU. It has no escapes and no attributes."""
+
+    _UNCLOSED = re.compile(r"\[[\w.-]+ : ")
+
+    def __init__(self, colon: str) -> None:
+        self._pattern = re.compile(rf"\[ *+(?P<label>[^\s\[\]:]++(?: [^\s\[\]:]++)*+){colon}(?P<text>[^\[\]]*+)\]")
+
+    def read(self, written: str) -> Sample | Fault:
+        text, slots, done = "", [], 0
+        for found in self._pattern.finditer(written):
+            text += written[done : found.start()]
+            start, done = len(text), found.end()
+            text += found["text"]
+            slots.append(Slot(found["label"], start, len(text)))
+        text += written[done:]
+        if "[" in text:
+            rest = self._pattern.sub(lambda found: "]" * len(found[0]), written)
+            if stray := self._UNCLOSED.search(rest):
+                return Fault("This slot has no `]` before the next `[` or the end.", *stray.span())
+        return Sample(text, (), tuple(slots))
+
+    def columns(self, written: str) -> LineColumns:
+        matches = self._pattern.finditer(written)
+        return _columns(
+            written, [SlotColumns(found.span(), found.span("label"), found.span("text")) for found in matches]
+        )
+
+    def rewritten(self, written: str, old: Sample, new: Sample) -> str:
+        matches = zip(old.slots, self._pattern.finditer(written), strict=False)
+        known = {(slot.start, slot.end): found for slot, found in matches}
+        parts, done = [], 0
+        for slot in new.slots:
+            opening, colon = "[", " : "
+            if found := known.get((slot.start, slot.end)):
+                opening, colon = (
+                    written[found.start() : found.start("label")],
+                    written[found.end("label") : found.start("text")],
+                )
+            parts.append(f"{new.text[done : slot.start]}{opening}{slot.label}{colon}{new.slot_text(slot)}]")
+            done = slot.end
+        return "".join(parts) + new.text[done:]
+
+
+class _TextFirst(Markup):
+    """Rasa's."""
+
+    # A Markdown link, whose target has `://`, is text.
+    sign = re.compile(r'\](?:\([\w.-]++(?::(?!//)[^()]++)?\)|\{\s*"(?:entity|role|group|value)")')
+
+    def read(self, written: str) -> Sample | Fault:
+        text, slots, marks = read_markup(written)
+        if unlabelled := next((mark for mark in marks if mark.tail.label is None or mark.tail.extra_labels), None):
+            return Fault(unlabelled.tail.fault or "This markup must name one slot.", unlabelled.start, unlabelled.end)
+        return Sample(text, (), slots)
+
+    def columns(self, written: str) -> LineColumns:
+        slots = []
+        for mark in read_markup(written).marks:
+            label = (mark.tail_start + mark.tail.label_at[0], mark.tail_start + mark.tail.label_at[1])
+            slots.append(SlotColumns((mark.start, mark.end), label, (mark.start + 1, mark.tail_start - 1)))
+        return _columns(written, slots)
+
+    def rewritten(self, written: str, old: Sample, new: Sample) -> str:
+        tails = {slot.start: mark.tail for slot, mark in zip(old.slots, read_markup(written).marks, strict=False)}
+        return print_markup(new.text, new.slots, [tails.get(slot.start) for slot in new.slots])
+
+
+class _Braces(Markup):
+    """The `.nlu` format's own."""
+
+    sign = re.compile(r"\{ [^\W\d][\w./-]*+[ (]")
+
+    def read(self, written: str) -> Sample | Fault:
+        parsed = None if "\n" in written else parse_line(written)
+        if parsed is None or (isinstance(parsed, Sample) and parsed.intents):
+            return Fault("With slots in braces, write a line break as `\\n`, and escape `->` and a first `#`.", 0, 1)
+        return parsed
+
+    def columns(self, written: str) -> LineColumns:
+        return line_columns(written)
+
+    def rewritten(self, written: str, old: Sample, new: Sample) -> str:
+        old, new = old._replace(intents=()), new._replace(intents=())
+        kept = reprint_line(written, old, new) if parse_line(written) == old else ""
+        return kept if self.sign.search(kept) else print_line(new)
+
+
+def _columns(written: str, slots: list[SlotColumns]) -> LineColumns:
+    """For markup with no escapes."""
+    starts: list[int] = []
+    done = 0
+    for slot in slots:
+        starts += [*range(done, slot.whole[0]), *range(*slot.value)]
+        done = slot.whole[1]
+    starts += range(done, len(written))
+    return LineColumns(starts, [start + 1 for start in starts], slots, [], (0, len(written)), (0, len(written)))
+
+
+LABEL_FIRST = _LabelFirst(" ++: ")
+_LOOSE_LABEL_FIRST = _LabelFirst(" *+: ?")
+_TEXT_FIRST = _TextFirst()
+_BRACES = _Braces()
+
+
+def markup_in(written: str, *, expected: bool = False) -> Markup | None:
+    """The markup that a field uses. Only where some is `expected` is `[note: x]` a slot."""
+    if "]" in written and _TEXT_FIRST.sign.search(written):
+        return _TEXT_FIRST
+    if "{" in written and _BRACES.sign.search(written):
+        return _BRACES
+    if "[" in written and (expected or " : " in written):
+        return _LOOSE_LABEL_FIRST if expected else LABEL_FIRST
+    return None
+
+
+def read_marked(written: str, *, expected: bool = False) -> Sample | Fault:
+    markup = markup_in(written, expected=expected)
+    return markup.read(written) if markup else Sample(written)
+
+
+def remarked(written: str, old: Sample, new: Sample, usual: Markup, *, expected: bool = False) -> str:
+    """A field with another text or other slots, in its own markup or else in the `usual` one."""
+    markup = markup_in(written, expected=expected) or usual
+    result = markup.rewritten(written, old, new) if new.slots else new.text
+    if read_marked(result, expected=expected) != new._replace(intents=()):
+        raise CannotEditError("inline markup has no way to write these slots or this text")
+    return result

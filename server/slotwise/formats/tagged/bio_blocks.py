@@ -1,0 +1,78 @@
+"""The lines of one sample in a BIO file: which are words, which are comments, and where its intents stand."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from slotwise.formats.tagged.bio_columns import Columns
+from slotwise.formats.tagged.tags import Words, is_tag
+from slotwise.text.ranges import Position
+
+METADATA = re.compile(r"#\s*[\w.-]+\s*[:=]")
+
+
+class Block(NamedTuple):
+    rows: Sequence[int]  # The lines of its words.
+    cells: list[list[str]]
+    intent: Position | None  # Where its intents start. They fill the rest of that line.
+    comments: Sequence[int]
+
+    def words_and_tags(self, columns: Columns) -> tuple[Words, Sequence[str]]:
+        by_column = list(zip(*self.cells, strict=True))
+        words = by_column[columns.word]
+        return Words.joined(list(map(columns.unquoted, words)) if columns.padding else words), by_column[columns.tag]
+
+
+def extent(lines: Sequence[str], start: int, end: int, columns: Columns) -> tuple[int, int]:
+    """Some lines, widened to the breaks around them."""
+    while start and not columns.is_break(lines[start - 1]):
+        start -= 1
+    while end < len(lines) and not columns.is_break(lines[end]):
+        end += 1
+    return start, end
+
+
+def read_blocks(lines: Sequence[str], start: int, end: int, columns: Columns) -> Iterator[Block]:
+    start = max(start, columns.body)
+    for is_break, group in groupby(lines[start:end], columns.is_break):
+        run = list(group)
+        if not is_break and (block := _block(start, run, columns)).rows:
+            yield block
+        start += len(run)
+
+
+def _block(first: int, lines: Sequence[str], columns: Columns) -> Block:
+    joined = "".join(lines)
+    # Nearly every block splits the same at any white space, which is much the fastest.
+    is_plain = columns.separator is None or (columns.separator == "\t" and " " not in joined and joined.isascii())
+    cells = list(map(str.split, lines)) if is_plain and columns.width == 2 else list(map(columns.cells, lines))
+    block = Block(range(first, first + len(lines)), cells, None, ())
+    if "#" in joined:
+        block = _without_comments(block, lines, columns)
+    rows, cells, edge = block.rows, block.cells, 0 if columns.intent_line == "first" else -1
+    if columns.intent_line and not block.intent and len(rows) > 1 and not columns.is_row(cells[edge]):
+        rest = slice(-1) if edge else slice(1, None)
+        return Block(rows[rest], cells[rest], Position(rows[edge], 0), block.comments)
+    return block
+
+
+def _without_comments(block: Block, lines: Sequence[str], columns: Columns) -> Block:
+    rows: list[int] = []
+    kept, intent, comments = [], None, []
+    for number, line, cells in zip(block.rows, lines, block.cells, strict=True):
+        if not line.startswith("#") or _is_word(line, cells, columns, follows_words=bool(rows)):
+            rows.append(number)
+            kept.append(cells)
+        elif intent is None and (found := columns.intent_comment.match(line)):
+            intent = Position(number, found.end())
+        else:
+            comments.append(number)
+    return Block(rows, kept, intent, comments)
+
+
+def _is_word(line: str, cells: Sequence[str], columns: Columns, *, follows_words: bool) -> bool:
+    """For a line that starts with `#`. A hashtag among words is one even if its tag is missing."""
+    if len(cells) == columns.width and is_tag(cells[columns.tag]):
+        return True
+    return (follows_words or columns.is_row(cells)) and not line.startswith("# ") and not METADATA.match(line)

@@ -1,0 +1,175 @@
+"""Write samples in any format that has a writer, and lose nothing without saying so."""
+
+import gzip
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from slotwise.corpus.index import SPLITS
+from slotwise.corpus.sample import Sample, Split
+from slotwise.errors import SlotwiseError
+from slotwise.formats.base import Fields, Format, Problem, Writer
+from slotwise.formats.registry import all_formats, format_named, suffix_of
+from slotwise.project.dataset import Dataset
+from slotwise.project.losses import Kind, Loss, described, kinds_of_loss
+from slotwise.project.splits import split_of
+from slotwise.text.atomic import write_files
+from slotwise.text.file import TextFile
+from slotwise.text.ranges import shown_path
+from slotwise.text.wording import counted
+
+_LISTED_PROBLEMS = 5
+
+
+class LossError(SlotwiseError):
+    """Writing would lose something, and that was not allowed."""
+
+
+@dataclass(frozen=True)
+class Output:
+    """Files that are ready to be written."""
+
+    format: Format
+    contents: Mapping[Path, bytes]
+    sample_count: int
+    notes: Sequence[str]  # What was lost or left behind.
+
+
+def write_samples(
+    samples: Sequence[Sample],
+    path: Path,
+    format_name: str | None = None,
+    *,
+    lossy: bool = False,
+    splits: Sequence[Split | None] = (),
+    place: Callable[[int], str] | None = None,
+) -> Output:
+    """`prepare` the files, and write them."""
+    output = prepare(samples, path, format_name, lossy=lossy, splits=splits, place=place)
+    write_files(output.contents)
+    return output
+
+
+def prepare(
+    samples: Sequence[Sample],
+    path: Path,
+    format_name: str | None = None,
+    *,
+    lossy: bool = False,
+    splits: Sequence[Split | None] = (),
+    place: Callable[[int], str] | None = None,
+) -> Output:
+    """The files that hold some samples. `splits` and `place`, for messages, go by the number of a sample."""
+    format, writer = target_format(path, format_name)
+    fitted = list(map(writer.fit, samples))
+    kept = [sample for sample in fitted if sample is not None]
+    if writer.write_with_splits and splits:
+        kept_splits = [split for split, sample in zip(splits, fitted, strict=True) if sample is not None]
+        texts = writer.write_with_splits(kept, path, kept_splits)
+    else:
+        texts = writer.write(kept, path)
+    losses = _losses(samples, fitted, _read_back(format, texts))
+    lines = described(losses, place or (lambda number: f"sample {number + 1}"))
+    headline = f"The {format.name} format cannot hold {counted(len(losses), 'sample')} of {len(samples):,} as they are"
+    if losses and not kept:
+        raise LossError("\n".join([f"{headline}:", *lines, "Nothing was written: no sample would be left."]))
+    if losses and not lossy:
+        advice = (
+            "Nothing was written. Pass `--lossy` to accept this, or write `.nlu` or `.jsonl`, which hold any sample."
+        )
+        raise LossError("\n".join([f"{headline}:", *lines, advice]))
+    notes = ["\n".join([f"{headline}:", *lines])] if losses else []
+    return Output(format, {name: _encoded(name, text) for name, text in texts.items()}, len(kept), notes)
+
+
+def converted(dataset: Dataset, path: Path, format_name: str | None = None, *, lossy: bool = False) -> Output:
+    """The files that hold a whole dataset, with notes on all that they do not."""
+    unreadable = dataset.unreadable()
+    if unreadable and not (lossy and len(dataset.index)):
+        advice = "Mend them, or pass `--lossy` to leave them out." if len(dataset.index) else "There is nothing else."
+        raise LossError(f"{_listed('Cannot read', unreadable)}\nNothing was written. {advice}")
+    rows = np.concatenate([document.rows for document in dataset.documents])
+    splits = [SPLITS[split] for split in dataset.index.split[rows].tolist()]
+
+    def place(number: int) -> str:
+        file, line = dataset.place(rows.item(number))
+        return f"{shown_path(file)}:{line + 1}"
+
+    output = prepare(list(dataset.index.samples(rows)), path, format_name, lossy=lossy, splits=splits, place=place)
+    refuse_to_overwrite(dataset.by_path, output.contents)
+    notes = [_listed("Left out", unreadable)] if unreadable else []
+    fatal = set(unreadable)
+    if doubtful := [problem for problem in dataset.problems() if problem not in fatal]:
+        notes.append(_listed("Converted as read, despite", doubtful))
+    notes += output.notes
+    if behind := _left_behind(dataset, splits, path, target_format(path, format_name)[1]):
+        notes.append(f"Left behind: {', '.join(behind)}.")
+    return Output(output.format, output.contents, output.sample_count, notes)
+
+
+def target_format(path: Path, name: str | None) -> tuple[Format, Writer]:
+    """The format with a name, or else the one that the output's own name asks for."""
+    writers = {name: format.writer for name, format in sorted(all_formats().items()) if format.writer}
+    if name is None:
+        suffix = "" if path.is_dir() else suffix_of(path)
+        names = [name for name, writer in writers.items() if suffix in (writer.suffixes or format_named(name).suffixes)]
+        if len(names) != 1:
+            raise SlotwiseError(
+                f"{shown_path(path)}: cannot tell from this name which format to write."
+                f" Choose one with `--to`: {', '.join(names or writers)}."
+            )
+        name = names[0]
+    format = format_named(name)
+    if format.writer is None:
+        raise SlotwiseError(f"The {name} format can be read but not written. Write one of {', '.join(writers)}.")
+    return format, format.writer
+
+
+def refuse_to_overwrite(inputs: Iterable[Path], outputs: Iterable[Path]) -> None:
+    existing = [path for path in outputs if path.exists()]
+    for source in filter(Path.exists, inputs):
+        if same := next(filter(source.samefile, existing), None):
+            raise SlotwiseError(f"{shown_path(same)}: this is an input, and would be overwritten. Name another output.")
+
+
+def _read_back(format: Format, texts: Mapping[Path, str]) -> Counter[Sample | None]:
+    reader = format.reader([TextFile.of(path, text) for path, text in texts.items()], Fields())
+    return Counter(entry.sample for entry in reader.entries())
+
+
+def _losses(samples: Sequence[Sample], fitted: Sequence[Sample | None], written: Counter[Sample | None]) -> list[Loss]:
+    losses = []
+    for number, (old, new) in enumerate(zip(samples, fitted, strict=True)):
+        written[new] -= 1
+        if new is not None and written[new] < 0:
+            losses.append(Loss(number, [Kind.MISREAD], old, None))
+        elif new != old:
+            losses.append(Loss(number, kinds_of_loss(old, new), old, new))
+    return losses
+
+
+def _encoded(path: Path, text: str) -> bytes:
+    data = text.encode("utf-8", "surrogatepass")
+    return gzip.compress(data, 6, mtime=0) if path.suffix == ".gz" else data
+
+
+def _listed(lead: str, problems: Sequence[Problem]) -> str:
+    lines = [
+        f"  {shown_path(problem.range.path)}:{problem.range.start.line + 1}: {problem.message}"
+        for problem in problems[:_LISTED_PROBLEMS]
+    ]
+    if more := len(problems) - len(lines):
+        lines.append(f"  and {more:,} more, which `slotwise check` lists")
+    return "\n".join([f"{lead} {counted(len(problems), 'faulty place')} in the input:", *lines])
+
+
+def _left_behind(dataset: Dataset, splits: Sequence[Split | None], path: Path, writer: Writer) -> list[str]:
+    things = sum((document.reader.left_behind() for document in dataset.documents), Counter[str]())
+    behind = [counted(number, noun) for noun, number in things.items()]
+    sizes = Counter(filter(None, splits))
+    if sizes and not writer.write_with_splits and set(splits) != {split_of(path)}:
+        behind.append(f"the splits ({', '.join(f'{size:,} {split}' for split, size in sizes.items())})")
+    return behind
