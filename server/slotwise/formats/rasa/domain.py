@@ -4,7 +4,7 @@ from pathlib import Path
 
 from slotwise.corpus.schema import Schema
 from slotwise.errors import SlotwiseError
-from slotwise.formats.yaml_nodes import Node, parse_yaml
+from slotwise.formats.rasa.yaml_nodes import Node, parse_yaml
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import shown_path
 

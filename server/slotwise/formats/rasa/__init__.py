@@ -1,0 +1,5 @@
+"""Rasa's formats."""
+
+from slotwise.formats.rasa import reader
+
+FORMATS = (reader.FORMAT,)

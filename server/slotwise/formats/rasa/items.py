@@ -1,0 +1,163 @@
+"""The headings in one section of a Rasa file, and what Rasa would refuse or skip in them."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from slotwise.formats.base import Entry, Problem, ProblemRule, TextFix
+from slotwise.formats.rasa.outline import Outline, Section
+from slotwise.formats.rasa.yaml_nodes import Node, YamlFault, parse_yaml
+from slotwise.formats.rasa.yaml_text import Excerpt, quoted
+from slotwise.text.file import TextFile
+from slotwise.text.ranges import Position, Range, TextEdit
+from slotwise.text.wording import did_you_mean, shortened
+
+NEWEST_VERSION = "3.1"
+KINDS = ("intent", "synonym", "regex", "lookup")
+ALIAS_REFUSED = "Slotwise does not expand YAML aliases. Write the names and examples out in full."
+
+_ITEM_KEYS = (*KINDS, "examples", "metadata")
+
+
+class Item(NamedTuple):
+    """An element of the `nlu` list."""
+
+    kind: str
+    name: Excerpt
+    node: Node
+    section: Section
+
+
+class Headings:
+    """A section, parsed without the lines of its body."""
+
+    def __init__(self, file: TextFile, outline: Outline, section: Section) -> None:
+        self.file, self.section, self._outline = file, section, outline
+        self.items: list[Item] = []
+        self.other_keys: list[str] = []
+        self.faults: list[Entry] = []
+        body = section.body_lines or range(section.end, section.end)
+        numbers = [*range(section.start, body.start), *range(body.stop, section.end)]
+        if section.item_indent is None:  # `%YAML 1.2` and `...` are valid only with their whole document.
+            numbers = [number for number in numbers if not file.lines[number].startswith(("%", "..."))]
+        documents, fault = parse_yaml(file.lines, numbers)
+        for document in documents:
+            (self._read_top if section.item_indent is None else self._read_items)(document)
+        if fault:  # What else seems wrong in a broken section is mostly an echo of this.
+            self.faults = [fault_entry(file, fault)]
+        else:
+            self._check_layout()
+        self.faults.sort(key=lambda entry: entry.position)
+
+    def excerpt(self, node: Node) -> Excerpt:
+        return self.decoded(Excerpt.of(self.file, node))
+
+    def decoded(self, excerpt: Excerpt) -> Excerpt:
+        return excerpt.with_escapes_decoded() if self._outline.decodes_escapes else excerpt
+
+    def _read_top(self, root: Node) -> None:
+        if root.kind != "map" and not root.is_null:
+            self._report(root.start, "Expected a key such as `nlu:` here.")
+        for key, value in root.pairs():
+            if key.value == "nlu":
+                self._read_items(value)
+            elif key.value == "version":
+                self._check_version(value)
+            elif hint := did_you_mean(key.value, ["nlu"]):
+                self._report(key.start, f"Rasa ignores all that is under `{key.value}`.{hint}", "misread-markup")
+            else:
+                self.other_keys.append(key.value)
+
+    def _read_items(self, items: Node) -> None:
+        if items.kind != "list":
+            if not items.is_null:
+                self._refuse(items, "Expected a list of items such as `- intent: greet`.")
+            return
+        for node in items.children:
+            kind = next((kind for kind in KINDS if node.get(kind)), None)
+            self._check_keys(node)
+            if kind is None or (name := node.get(kind)) is None:
+                self._refuse(node.get("<<") or node, "An item needs one of `intent`, `synonym`, `regex` and `lookup`.")
+            elif name.kind != "scalar" or not name.value:
+                self._refuse(name, f"This {kind} needs a name.")
+            else:
+                self.items.append(Item(kind, self.excerpt(name), node, self.section))
+                self._check_item(self.items[-1], name)
+
+    def _check_keys(self, node: Node) -> None:
+        seen = set()
+        for key, _ in node.pairs():
+            if key.value in seen:
+                self._report(key.start, f"This item has `{key.value}` twice. Is a `- intent:` line missing?")
+            elif key.value not in (*_ITEM_KEYS, "<<"):
+                message = f"Rasa refuses the key `{shortened(key.value, 40)}`.{did_you_mean(key.value, _ITEM_KEYS)}"
+                self._report(key.start, message, harmless=node.get("examples") is not None)
+            seen.add(key.value)
+
+    def _check_item(self, item: Item, name: Node) -> None:
+        if not name.is_string:
+            message = f"YAML does not read `{name.value}` as a string, and Rasa requires one."
+            self._report(name.start, message, fix=_quoting(item.name), harmless=True)
+        if item.kind == "intent" and name.value.count("/") > 1:
+            self._report(name.start, "Rasa allows only one `/` in an intent.", harmless=True)
+        examples = item.node.get("examples") or item.node.get("<<")
+        if examples and examples.kind in ("map", "alias"):
+            self._refuse(examples, "Expected `examples: |` and lines that start with `- `.")
+
+    def _check_version(self, node: Node) -> None:
+        if node.kind != "scalar" or node.is_null:
+            return
+        version = self.excerpt(node)
+        if not node.is_string:
+            self._report(node.start, "Rasa requires the version in quotes.", fix=_quoting(version), harmless=True)
+        elif list(_numbers(node.value)) > list(_numbers(NEWEST_VERSION)):
+            fix = TextFix(f"Declare version {NEWEST_VERSION}", (TextEdit(version.whole, NEWEST_VERSION),))
+            message = f"Rasa skips this whole file: the newest version of the format is {NEWEST_VERSION}."
+            self._report(node.start, message, "misread-markup", fix, harmless=True)
+
+    def _check_layout(self) -> None:
+        section, body, usual = self.section, self.section.body, self._outline.item_indent
+        if section.repeats_nlu:
+            self._report(Position(section.start, 0), "Rasa refuses a file with a second `nlu` key.", harmless=True)
+        if section.item_indent not in (None, usual):
+            message = f"This is not valid YAML: the other items are indented by {usual}."
+            self._report(Position(section.start, section.item_indent or 0), message, harmless=True)
+        if body and not body.has_bar and not body.is_list:
+            line = section.body_lines.start - 1
+            colon = self.file.lines[line].index(":") + 1
+            edit = TextEdit(Range.on_line(self.file.path, line, colon, colon), " |")
+            fix = TextFix("Add the `|`", (edit,)) if body.indent > body.key_column else None
+            message = "Rasa refuses a list of bare strings: write `examples: |`."
+            self._report(Position(line, body.key_column), message, fix=fix, harmless=True)
+
+    def _refuse(self, node: Node, message: str) -> None:
+        self._report(node.start, ALIAS_REFUSED if node.kind == "alias" else message)
+
+    def _report(
+        self,
+        position: Position,
+        message: str,
+        rule: ProblemRule = "syntax-error",
+        fix: TextFix | None = None,
+        *,
+        harmless: bool = False,
+    ) -> None:
+        problem = Problem(rule, message, rest_of_line(self.file, position), fix)
+        self.faults.append(Entry(position, None, (problem,), harmless=harmless))
+
+
+def fault_entry(file: TextFile, fault: YamlFault) -> Entry:
+    return Entry(fault.position, None, (Problem("syntax-error", fault.message, rest_of_line(file, fault.position)),))
+
+
+def rest_of_line(file: TextFile, position: Position) -> Range:
+    return Range(file.path, position, max(position, file.line_range(position.line).end))
+
+
+def _quoting(excerpt: Excerpt) -> TextFix:
+    return TextFix("Put it in quotes", (TextEdit(excerpt.whole, quoted(excerpt.text)),), safe=True)
+
+
+def _numbers(version: str) -> Iterator[int]:
+    """Without trailing zeros, so that `3.1.0` equals `3.1`."""
+    return map(int, re.findall(r"\d{1,9}", re.sub(r"(\.0)+$", "", version[:40])))

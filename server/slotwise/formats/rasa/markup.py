@@ -1,0 +1,166 @@
+"""Rasa's inline entities, read as Rasa reads them: `to [Oslo](city)`, `to [Oslo]{"entity": "city"}`."""
+
+import json
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from slotwise.corpus.sample import ATTRIBUTES, Slot
+
+TRIMMED = " \r\n"  # From both ends of an example. Tabs and no-break spaces stay.
+
+# The tail is optional so that a run of `[` with none is passed over once, not once for each bracket.
+_ENTITY = re.compile(r"\[([^\]]++)(?:\](\([^:)]++(?::[^)]++)?\)|\{[^}]++\}|\[[^\]\n]*+\]))?")
+_OBJECT = re.compile(r"\{[^}]++\}")
+_MEMBER = re.compile(r'\s*"((?:[^"\\]|\\.)*+)"\s*:\s*("(?:[^"\\]|\\.)*+"|[^\s,}]++)')
+
+
+class Tail(NamedTuple):
+    """What follows `[text]`. Without a label or a fault, Rasa drops it and makes no entity."""
+
+    written: str
+    label: str | None = None
+    attributes: tuple[str | None, ...] = ()
+    label_at: tuple[int, int] = (0, 0)
+    extra_labels: int = 0
+    fault: str | None = None  # Why Rasa would refuse the file.
+
+
+class Mark(NamedTuple):
+    """One `[text]tail` in an example."""
+
+    start: int
+    text: str
+    tail: Tail
+
+    @property
+    def tail_start(self) -> int:
+        return self.start + len(self.text) + 2
+
+    @property
+    def end(self) -> int:
+        return self.tail_start + len(self.tail.written)
+
+
+class Markup(NamedTuple):
+    text: str
+    slots: tuple[Slot, ...] = ()
+    marks: Sequence[Mark] = ()
+
+    @property
+    def labelled(self) -> list[Mark]:
+        """The mark of each slot."""
+        return [mark for mark in self.marks if mark.tail.label is not None]
+
+    def offset(self, at: int) -> int:
+        """Where a character of the text stands in the example."""
+        for mark in self.marks:
+            if at < mark.start:
+                break
+            if at < mark.start + len(mark.text):
+                return at + 1
+            at += len(mark.tail.written) + 2
+        return at
+
+
+def read_markup(example: str) -> Markup:
+    if "[" not in example:
+        return Markup(example)
+    text, slots, marks, done = "", [], [], 0
+    for match in _ENTITY.finditer(example):
+        words, written = match.groups()
+        if written:
+            tail, (start, end) = read_tail(written), match.span()
+            text += example[done:start]
+            if tail.label is not None:
+                slots.append(Slot(tail.label, len(text), len(text) + len(words), *tail.attributes))
+            marks.append(Mark(start, words, tail))
+            text += words
+            done = end
+    return Markup(text + example[done:], tuple(slots), marks)
+
+
+@lru_cache(maxsize=4096)
+def read_tail(written: str) -> Tail:
+    if written[0] == "(":
+        label, _, value = written[1:-1].partition(":")
+        return Tail(written, label, (None, None, value or None), (1, 1 + len(label)))
+    objects = list(_OBJECT.finditer(written))
+    if not objects:
+        return Tail(written)
+    if fault := next(filter(None, (_fault_in(match[0]) for match in objects)), None):
+        return Tail(written, fault=fault)
+    first = json.loads(objects[0][0])
+    attributes = tuple(str(first[name]) if name in first else None for name in ATTRIBUTES)
+    start, end = members(written)["entity"].span(2) if "entity" in members(written) else (0, 2)
+    return Tail(written, first["entity"], attributes, (start + 1, end - 1), len(objects) - 1)
+
+
+def members(written: str) -> dict[str, re.Match[str]]:
+    """Where the members of a tail's first JSON object stand. Group 1 is the key and group 2 the value."""
+    return {match[1]: match for match in _MEMBER.finditer(written, 0, written.index("}"))}
+
+
+def print_markup(text: str, slots: Sequence[Slot], models: Sequence[Tail | None] = ()) -> str:
+    """An example. Each slot takes the style of its model, if it has one."""
+    parts, done = [], 0
+    for number, slot in enumerate(slots):
+        tail = print_tail(slot, models[number] if models else None)
+        parts.append(f"{text[done : slot.start]}[{text[slot.start : slot.end]}]{tail}")
+        done = slot.end
+    return "".join(parts) + text[done:]
+
+
+def print_tail(slot: Slot, model: Tail | None = None) -> str:
+    if model and model.written[0] != "(":
+        return _with_members(model, slot)
+    short = f"({slot.label})" if slot.value is None else f"({slot.label}:{slot.value})"
+    # Rasa still reads `(label:value)`, but no longer writes it.
+    keeps_short = slot.value is None or (model is not None and slot.value)
+    if keeps_short and slot.role is None and slot.group is None and _fits_short(slot):
+        return short
+    pairs = {"entity": slot.label, **slot.attributes}
+    return "{" + ", ".join(f'"{name}": {_json_string(value)}' for name, value in pairs.items()) + "}"
+
+
+def _fits_short(slot: Slot) -> bool:
+    return not re.search(r"[:()\[]|^[\s\"']|[\s\"']$|^$", slot.label) and not re.search(r"[()]", slot.value or "")
+
+
+def _with_members(model: Tail, slot: Slot) -> str:
+    """The model's JSON with only those members changed that differ."""
+    written = model.written
+    old, new = (model.label, *model.attributes), (slot.label, *slot[3:])
+    for name, before, after in zip(("entity", *ATTRIBUTES), old, new, strict=True):
+        if before == after:
+            continue
+        found = members(written)
+        if name not in found:
+            end, space = written.index("}"), " " * (": " in written)
+            member = "" if after is None else f',{space}"{name}":{space}{_json_string(after)}'
+            written = written[:end] + member + written[end:]
+        elif after is not None:
+            written = written[: found[name].start(2)] + _json_string(after) + written[found[name].end(2) :]
+        else:
+            head, rest = written[: found[name].start()], written[found[name].end() :]
+            written = head[:-1] + rest if head.endswith(",") else head + rest.lstrip().removeprefix(",").lstrip()
+    return written
+
+
+def _json_string(text: str) -> str:
+    # Rasa ends an object at the first `}`, even inside a string.
+    return json.dumps(text, ensure_ascii=False).replace("}", "\\u007d")
+
+
+def _fault_in(written: str) -> str | None:
+    try:
+        found = json.loads(written)
+    except (ValueError, RecursionError) as error:
+        return f"This entity is not valid JSON: {getattr(error, 'msg', 'too large').removesuffix(' at').lower()}."
+    if "entity" not in found:
+        return 'This entity has no `"entity"`, which Rasa requires.'
+    for name in ("entity", *ATTRIBUTES):
+        if type(found.get(name, "")) not in ((str, int, float) if name == "value" else (str,)):
+            return f'Rasa requires a string for `"{name}"`.'
+    return None if found["entity"] else 'The `"entity"` is empty.'

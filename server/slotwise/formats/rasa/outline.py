@@ -1,0 +1,236 @@
+"""Cut a Rasa file into sections that are parsed apart, so that an edit or a fault costs only its own.
+
+In valid YAML, indentation alone says where a top-level key, an item under `nlu:` and its examples end.
+"""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import compress, pairwise
+from operator import attrgetter
+from typing import NamedTuple
+
+from slotwise.formats.base import Synonym
+from slotwise.formats.rasa.yaml_text import UNICODE_ESCAPE
+from slotwise.text.file import LineChange
+
+_NLU_KEY = re.compile(r"""( *)["']?nlu["']?[ \t]*:(?:\s+&\S+)?(?:\s+#.*|\s*)$""")
+_EXAMPLES_KEY = re.compile(r"( *+(?:- ++)?)examples *:(?:\s+(\|[-+]?))?(?:\s+#.*|\s*)$")
+_ITEM_START = re.compile(r" *-(?: +(?=[^\s#]))?")
+_ITEM_KEYS = "intent|synonym|regex|lookup|examples|metadata|text"
+_KEY = r"""(?:\w[\w.-]*|<<|"[^"]*"|'[^']*')[ \t]*:(?:\s|$)"""
+_MAP_ELEMENT = re.compile(rf" *-\s*(?:$|[{{&*#]|{_KEY})")
+
+
+@dataclass(slots=True)
+class Body:
+    """The lines under `examples:`: a `|` block, or a list. Its lines count from the section's start."""
+
+    start: int
+    end: int
+    key_column: int
+    has_bar: bool
+    indent: int
+    is_list: bool  # Of `text:` maps. A list of bare strings is read as the block that it was meant to be.
+
+
+@dataclass(slots=True, eq=False)
+class Section:
+    """A top-level key, or one item under `nlu:`, up to the next."""
+
+    start: int
+    end: int
+    in_nlu: bool
+    item_indent: int | None = None
+    body: Body | None = None
+    repeats_nlu: bool = False
+    synonyms: Sequence[Synonym] | None = None  # Once they are read. Their lines count from `start`.
+
+    @property
+    def body_lines(self) -> range:
+        return range(self.start + self.body.start, self.start + self.body.end) if self.body else range(0)
+
+
+class Recut(NamedTuple):
+    """Lines `start` to `end` must be read again. With `in_body`, they are examples of the only section."""
+
+    start: int
+    end: int
+    sections: Sequence[Section]
+    in_body: bool
+
+
+class Outline:
+    def __init__(self, lines: list[str]) -> None:
+        self.lines = lines
+        self._before = lines.copy()
+        self._key_columns = _key_columns(lines)
+        self._escapes = _escape_counts(lines)
+        self._key_column = _commonest(self._key_columns)
+        self.decodes_escapes = self._decodes_escapes()
+        roots = [len(match[1]) for match in map(_NLU_KEY.match, lines) if match]
+        self._top_key = _top_key(min(roots, default=None))
+        self.sections = list(self._top_sections())
+        self._item_indents = _item_indents(self.sections)
+        self.item_indent = _commonest(self._item_indents)
+
+    def section_at(self, line: int) -> Section:
+        return self.sections[self._index_at(line)]
+
+    def follow(self, lines: list[str], change: LineChange) -> Recut | None:
+        """Catch up with an edit. After `None`, the outline is of no more use and the file must be cut afresh."""
+        self.lines = lines
+        old, new = self._before[change.start : change.old_end], lines[change.start : change.new_end]
+        self._before[change.start : change.old_end] = new
+        if any(self._top_key.match(line) or _NLU_KEY.match(line) for line in old + new):
+            return None
+        self._key_columns = self._key_columns + _key_columns(new) - _key_columns(old)
+        self._escapes = self._escapes + _escape_counts(new) - _escape_counts(old)
+        if (self._key_column, self.decodes_escapes) != (_commonest(self._key_columns), self._decodes_escapes()):
+            return None
+        first, last = self._index_at(change.start), self._index_at(change.old_end - 1)
+        if change.shift:
+            for later in self.sections[last + 1 :]:
+                later.start += change.shift
+                later.end += change.shift
+        self.sections[last].end += change.shift
+        return self._follow_in_body(self.sections[first], change) or self._recut(first, last)
+
+    def _follow_in_body(self, section: Section, change: LineChange) -> Recut | None:
+        lines, body, old_lines = self.lines, section.body, section.body_lines
+        if body is None or change.start < old_lines.start or change.old_end > old_lines.stop:
+            return None
+        changed, end = range(change.start, change.new_end), old_lines.stop + change.shift
+        if any(any(_matching(stop, lines, changed)) for stop in (_body_end(body.key_column), self._item_start)):
+            return None
+        if _shape(lines, range(old_lines.start, end), body.has_bar) != (body.indent, body.is_list):
+            return None
+        body.end += change.shift
+        # A comment's meaning depends on whether an example follows, and a list's line on its whole element.
+        before, after = range(change.start - 1, old_lines.start - 1, -1), range(change.new_end, end)
+        if body.is_list:
+            start = next(element_starts(lines, before, body), old_lines.start)
+            return Recut(start, next(element_starts(lines, after, body), end), [section], True)
+        start = next(significant(lines, before), old_lines.start - 1) + 1
+        return Recut(start, change.new_end, [section], True)
+
+    def _recut(self, first: int, last: int) -> Recut | None:
+        head = self.sections[first]
+        if head.item_indent is not None and not self._item_start.match(self.lines[head.start]):
+            first -= 1
+            head = self.sections[first]
+        end = self.sections[last].end
+        new = self._cut(head.start, end, in_nlu=head.in_nlu, is_item=head.item_indent is not None)
+        new[0].repeats_nlu = head.repeats_nlu
+        self._item_indents = self._item_indents + _item_indents(new) - _item_indents(self.sections[first : last + 1])
+        self.sections[first : last + 1] = new
+        return Recut(head.start, end, new, False) if _commonest(self._item_indents) == self.item_indent else None
+
+    def _top_sections(self) -> Iterator[Section]:
+        lines, seen_nlu = self.lines, False
+        for start, end in pairwise([0, *_matching(self._top_key, lines, range(1, len(lines))), len(lines)]):
+            in_nlu = bool(_NLU_KEY.match(lines[start]) and self._top_key.match(lines[start]))
+            sections = self._cut(start, end, in_nlu=in_nlu, is_item=False)
+            sections[0].repeats_nlu = in_nlu and seen_nlu
+            seen_nlu |= in_nlu
+            yield from sections
+
+    def _cut(self, start: int, end: int, *, in_nlu: bool, is_item: bool) -> list[Section]:
+        starts = _matching(self._item_start, self.lines, range(start + 1, end)) if in_nlu else ()
+        return [
+            _item_section(self.lines, first, last) if is_item or first > start else Section(first, last, in_nlu)
+            for first, last in pairwise([start, *starts, end])
+        ]
+
+    @property
+    def _item_start(self) -> re.Pattern[str]:
+        """A dash to the left of the items' keys."""
+        return _dash_within(self._key_column - 1)
+
+    def _decodes_escapes(self) -> bool:
+        """Rasa decodes `\\uXXXX` everywhere, but only in a file that is all ASCII."""
+        return self._escapes["escape"] > 0 and not self._escapes["non-ascii"]
+
+    def _index_at(self, line: int) -> int:
+        return bisect_right(self.sections, line, key=attrgetter("start")) - 1
+
+
+def indent_of(line: str) -> int:
+    return len(line) - len(line.lstrip(" "))
+
+
+def significant(lines: Sequence[str], numbers: range) -> Iterator[int]:
+    """The lines that are neither blank nor comments."""
+    return (number for number in numbers if lines[number].lstrip(" \t")[:1] not in ("", "#"))
+
+
+def element_starts(lines: Sequence[str], numbers: range, body: Body) -> Iterator[int]:
+    return _matching(_dash_within(body.indent), lines, numbers)
+
+
+def _item_section(lines: Sequence[str], start: int, end: int) -> Section:
+    section = Section(start, end, True, indent_of(lines[start]))
+    dash = _ITEM_START.match(lines[start])
+    if dash and dash[0].endswith(" "):
+        key_column = dash.end()
+    else:
+        key_column = indent_of(lines[next(significant(lines, range(start + 1, end)), start)])
+    for number in range(start, end):
+        if (key := _EXAMPLES_KEY.match(lines[number])) and len(key[1]) == key_column:
+            last = next(_matching(_body_end(key_column), lines, range(number + 1, end)), end)
+            has_bar = bool(key[2])
+            indent, is_list = _shape(lines, range(number + 1, last), has_bar)
+            if indent >= key_column + has_bar:
+                section.body = Body(number + 1 - start, last - start, key_column, has_bar, indent, is_list)
+            break
+    return section
+
+
+def _shape(lines: Sequence[str], numbers: range, has_bar: bool) -> tuple[int, bool]:
+    """A body's indentation, or -1, and whether it is a list. The first line decides; after `|`, even a comment."""
+    if has_bar:
+        return next((indent_of(lines[number]) for number in numbers if lines[number].strip(" ")), -1), False
+    first = next((lines[number] for number in significant(lines, numbers)), "")
+    return indent_of(first) if _dash_within(indent_of(first)).match(first) else -1, bool(_MAP_ELEMENT.match(first))
+
+
+def _matching(pattern: re.Pattern[str], lines: Sequence[str], numbers: range) -> Iterator[int]:
+    return compress(numbers, map(pattern.match, map(lines.__getitem__, numbers)))
+
+
+@cache
+def _top_key(indent: int | None) -> re.Pattern[str]:
+    if indent is None:
+        return re.compile("(?!)")
+    return re.compile(rf"(?:---|\.\.\.)(?:\s|$)| {{{indent}}}(?!(?:{_ITEM_KEYS}) *:)(?:{_KEY}|\w[\w ]*:\s*$)")
+
+
+@cache
+def _dash_within(indent: int) -> re.Pattern[str]:
+    return re.compile(rf" {{0,{indent}}}-(?:\s|$)" if indent >= 0 else "(?!)")
+
+
+@cache
+def _body_end(key_column: int) -> re.Pattern[str]:
+    return re.compile(rf" {{0,{key_column}}}{_KEY}")
+
+
+def _key_columns(lines: Sequence[str]) -> Counter[int]:
+    keys = (re.match(r" *+(?:- ++)?(?=examples *:)", line) for line in lines if "examples" in line)
+    return Counter(key.end() for key in keys if key)
+
+
+def _escape_counts(lines: Sequence[str]) -> Counter[str]:
+    escapes = sum(bool(UNICODE_ESCAPE.search(line)) for line in lines if "\\u" in line or "\\U" in line)
+    return Counter({"escape": escapes, "non-ascii": len(lines) - sum(map(str.isascii, lines))})
+
+
+def _item_indents(sections: Iterable[Section]) -> Counter[int]:
+    return Counter(section.item_indent for section in sections if section.item_indent is not None)
+
+
+def _commonest(columns: Counter[int]) -> int:
+    return min(columns, key=lambda column: (-columns[column], column), default=0)

@@ -1,0 +1,160 @@
+"""Rasa's YAML training data, read and edited in place."""
+
+import heapq
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from operator import attrgetter
+from pathlib import Path
+
+from slotwise.corpus.sample import Sample
+from slotwise.formats.base import Change, Entry, Fields, Format, Layout, Match, Reader, Reread, Synonym
+from slotwise.formats.inline import narrowed_edit
+from slotwise.formats.rasa.edits import EditPlan, Located
+from slotwise.formats.rasa.examples import Example, entry_of, examples_of, layout_of
+from slotwise.formats.rasa.items import Headings, Item
+from slotwise.formats.rasa.markup import read_markup
+from slotwise.formats.rasa.outline import Outline, Section, element_starts
+from slotwise.formats.rasa.writer import WRITER
+from slotwise.text.file import LineChange, TextFile
+from slotwise.text.ranges import Position, TextEdit
+
+_NOUNS = {"synonym": "synonym", "regex": "regular expression", "lookup": "lookup table"}
+
+
+class RasaReader(Reader):
+    def __init__(self, files: Sequence[TextFile], fields: Fields) -> None:
+        super().__init__(files, fields)
+        self._outline = Outline(self.file.lines)
+        self._parsed: dict[Section, _Parsed] = {}  # Until the next edit.
+
+    def entries(self) -> Iterator[Entry]:
+        for section in self._outline.sections:
+            yield from self._headings(section).entries()
+
+    def reread(self, file: TextFile, change: LineChange) -> Reread | None:
+        self._parsed.clear()
+        recut = self._outline.follow(file.lines, change)
+        if recut is None:
+            self._outline = Outline(file.lines)
+            return None
+        within = range(recut.start, recut.end) if recut.in_body else None
+        entries: list[Entry] = []
+        for section in recut.sections:
+            section.synonyms = None
+            entries += self._headings(section).entries(within)
+        return Reread(recut.start, recut.end - change.shift, entries)
+
+    def layout(self, position: Position, sample: Sample) -> Layout:
+        _, item, example = self._locate(position)
+        return layout_of(example.excerpt, item.name.whole)
+
+    def edits(self, changes: Sequence[Change]) -> list[TextEdit]:
+        plan = EditPlan(self.file, lambda: (item for _, item in self._items() if item.kind == "intent"))
+        return plan.edits((self._locate(change.position), change) for change in changes)
+
+    def formatting(self) -> list[TextEdit]:
+        """One space after each example's dash, and none at the end of its line."""
+        edits = []
+        for headings, item, example in self._examples():
+            if (body := item.section.body) and not body.is_list and example.lines:
+                line, column = example.position
+                written = headings.file.lines[line][column:]
+                edits += narrowed_edit(self.file.path, line, column, written, f"- {written[1:].strip(' ')}".rstrip(" "))
+        return edits
+
+    def synonyms(self) -> list[Synonym]:
+        found = []
+        for section in self._outline.sections:
+            if section.synonyms is None:
+                section.synonyms = self._headings(section).synonyms()
+            found += [Synonym(text, value, where.moved(section.start)) for text, value, where in section.synonyms]
+        return found
+
+    def left_behind(self) -> Counter[str]:
+        left = Counter(comment=sum(line.lstrip().startswith("#") for line in self.file.lines))
+        for section in self._outline.sections:
+            left.update(f"`{key}` section" for key in self._headings(section).other_keys)
+        for _, item in self._items():
+            if item.kind in _NOUNS:
+                left[_NOUNS[item.kind]] += 1
+            left["metadata field"] += item.node.get("metadata") is not None
+        for _, item, example in self._examples():
+            left["metadata field"] += example.has_metadata
+            if item.kind == "intent" and "][" in example.excerpt.text:
+                marks = read_markup(example.excerpt.text).marks
+                left["further entity label"] += sum(mark.tail.extra_labels for mark in marks)
+        return +left
+
+    def _headings(self, section: Section) -> "_Parsed":
+        if section not in self._parsed:
+            self._parsed[section] = _Parsed(self.file, self._outline, section)
+        return self._parsed[section]
+
+    def _items(self) -> Iterator[tuple[Headings, Item]]:
+        return ((headings, item) for headings in map(self._headings, self._outline.sections) for item in headings.items)
+
+    def _examples(self) -> Iterator[Located]:
+        for headings, item in self._items():
+            yield from _located(headings, item)
+
+    def _locate(self, position: Position) -> Located:
+        return self._headings(self._outline.section_at(position.line)).locate(position)
+
+
+class _Parsed(Headings):
+    """A section's headings with the examples under them."""
+
+    def entries(self, within: range | None = None) -> Iterator[Entry]:
+        entries = (entry for item in self.items for entry in self._item_entries(item, within))
+        if within is None and self.faults:
+            return heapq.merge(self.faults, entries, key=attrgetter("position"))
+        return entries
+
+    def synonyms(self) -> list[Synonym]:
+        return [
+            Synonym(example.excerpt.text, item.name.text, example.excerpt.whole.moved(-self.section.start))
+            for item in self.items
+            if item.kind == "synonym"
+            for _, _, example in _located(self, item)
+        ]
+
+    def locate(self, position: Position) -> Located:
+        body, lines = self.section.body, self.section.body_lines
+        if body is None or position.line not in lines:
+            return self._by_position[position]
+        following = range(position.line + 1, lines.stop)
+        end = next(element_starts(self.file.lines, following, body), lines.stop) if body.is_list else following.start
+        return next(_located(self, self.items[-1], range(position.line, end)))
+
+    @cached_property
+    def _by_position(self) -> dict[Position, Located]:
+        return {located.example.position: located for item in self.items for located in _located(self, item)}
+
+    def _item_entries(self, item: Item, within: range | None) -> Iterator[Entry]:
+        intents, is_intent = (item.name.text,), item.kind == "intent"
+        for found in examples_of(self, item, within):
+            if not isinstance(found, Example):
+                yield found if is_intent else found._replace(harmless=True)
+            elif is_intent:
+                yield entry_of(found.position, found.excerpt, intents)
+
+
+def _located(headings: Headings, item: Item, within: range | None = None) -> Iterator[Located]:
+    return (
+        Located(headings, item, found) for found in examples_of(headings, item, within) if isinstance(found, Example)
+    )
+
+
+def _recognise(_path: Path, head: str, _fields: Fields) -> Match:
+    # Rasa's endpoints file and many others have an `nlu` key too, but never with these items.
+    if not re.search(r"""(?:^|[\r\n{,])[ \t]*+["']?nlu["']?[ \t]*:""", head):
+        # In a file that starts with long stories or responses, `nlu:` may come later than the head.
+        return Match.POSSIBLE if re.search(r"- intent:.*\s+examples:", head) else Match.NO
+    if re.search(r"""[-{,\s]["']?(?:intent|synonym|regex|lookup)["']?[ \t]*:""", head) and "examples" in head:
+        return Match.CERTAIN
+    return Match.POSSIBLE
+
+
+FORMAT = Format("rasa", "Rasa's YAML training data", (".yml", ".yaml"), _recognise, RasaReader, WRITER)

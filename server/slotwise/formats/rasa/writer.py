@@ -1,0 +1,58 @@
+"""Write samples as Rasa YAML, one item for each intent."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from slotwise.corpus.sample import Sample
+from slotwise.formats.base import Writer
+from slotwise.formats.rasa.items import NEWEST_VERSION
+from slotwise.formats.rasa.markup import TRIMMED, print_markup
+from slotwise.formats.rasa.rewrite import reads_as
+from slotwise.formats.rasa.yaml_nodes import UNPRINTABLE
+from slotwise.formats.rasa.yaml_text import quoted, spelled
+
+_NO_INTENT = "no_intent"
+_PARENTHESES = str.maketrans("[]", "()")
+_KEEP_BACKSLASHES = "# In a file that is all ASCII, Rasa decodes backslash escapes. This sign prevents that: ¶"
+
+
+def _fit(sample: Sample) -> Sample | None:
+    first, slash, rest = ("+".join(sample.intents) or _NO_INTENT).partition("/")
+    slots = [slot for slot in sample.slots if slot.start < slot.end]
+    # Rasa trims an example, but not inside an entity.
+    start = min([len(sample.text) - len(sample.text.lstrip(TRIMMED)), *(slot.start for slot in slots)])
+    end = max([len(sample.text.rstrip(TRIMMED)), *(slot.end for slot in slots)])
+    moved = tuple(slot._replace(start=slot.start - start, end=slot.end - start) for slot in slots) if start else slots
+    trimmed = Sample(sample.text[start:end], (first + slash + rest.replace("/", "_"),), tuple(moved))
+    if re.search("[\ud800-\udfff]", trimmed.text + trimmed.intents[0]):
+        return None
+    for nearest in (trimmed, trimmed._replace(text=trimmed.text.translate(_PARENTHESES))):
+        if reads_as(print_markup(nearest.text, nearest.slots), nearest):
+            return nearest
+    return None
+
+
+def _write(samples: Sequence[Sample], path: Path) -> dict[Path, str]:
+    by_intent = defaultdict(list)
+    for sample in samples:
+        by_intent[sample.intents[0]].append(print_markup(sample.text, sample.slots))
+    items = "\n".join("".join(_item(intent, examples)) for intent, examples in by_intent.items())
+    text = f'version: "{NEWEST_VERSION}"\n\nnlu:\n{items}'
+    if text.isascii() and re.search(r"\\[uU]", text):
+        text = f"{_KEEP_BACKSLASHES}\n{text}"
+    return {path: text}
+
+
+def _item(intent: str, examples: Sequence[str]) -> Iterator[str]:
+    yield f"- intent: {spelled(intent)}\n"
+    if any("\n" in example or UNPRINTABLE.search(example) for example in examples):
+        yield "  examples:\n"
+        yield from (f"  - text: {quoted(example)}\n" for example in examples)
+    else:
+        yield "  examples: |\n"
+        yield from (f"    - {example}".rstrip(" ") + "\n" for example in examples)
+
+
+WRITER = Writer(_write, _fit)
