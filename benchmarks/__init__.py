@@ -1,0 +1,1 @@
+"""Timings and accuracy measurements. Run one with `python -m benchmarks.NAME`."""
