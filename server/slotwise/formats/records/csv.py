@@ -13,17 +13,7 @@ from slotwise.formats.inline import narrowed_edit
 from slotwise.formats.joined_intents import fit_intents, join_intents
 from slotwise.formats.records import csv_header, reader
 from slotwise.formats.records.csv_header import Table, table_of
-from slotwise.formats.records.csv_rows import (
-    MAX_ROW_LINES,
-    Cell,
-    Row,
-    cells_in,
-    defused,
-    needs_quotes,
-    read_rows,
-    undefused,
-    written_cell,
-)
+from slotwise.formats.records.csv_rows import MAX_ROW_LINES, Cell, Dialect, Row, defused, undefused
 from slotwise.formats.records.markup import LABEL_FIRST, read_marked
 from slotwise.formats.records.parts import Keys, Locate, Updates
 from slotwise.formats.records.reader import RecordReader, Rows
@@ -34,6 +24,8 @@ from slotwise.text.ranges import Position, Range, TextEdit
 from slotwise.text.wording import counted
 
 _ROW_START, _INSIDE_ROW, _IRREGULAR_ROW = range(3)
+_HEADER = ("text", "intent")
+_NOT_IN_LABELS = re.compile(r"[^\S ]|[\[\]:\0]|^ | $| (?= )")
 _TO_PARENTHESES = str.maketrans("[]{}", "()()")
 
 
@@ -42,7 +34,7 @@ class CsvReader(RecordReader):
 
     def __init__(self, files: Sequence[TextFile], fields: Fields) -> None:
         super().__init__(files, fields)
-        self._table = Table(",", (), 0, fields)
+        self._table = Table(Dialect(","), (), fields)
         self._needed = 0  # How many cells a row must have.
         self._line_kinds = bytearray()  # Empty while the columns are unknown.
 
@@ -53,10 +45,8 @@ class CsvReader(RecordReader):
             yield Entry(Position(0, 0), None, (Problem("syntax-error", table, self.file.line_range(0)),))
             return
         self._table = table
-        self._needed = max(
-            (table.names.index(key) + 1 for key in table.shape if isinstance(key, str) and key != table.shape.split),
-            default=0,
-        )
+        needed = table.shape._replace(split=None, verdict=None)
+        self._needed = max((number for number, name in enumerate(table.names, 1) if name in needed), default=0)
         self._learn_habits(self._table.fields)
         self._line_kinds = bytearray([_ROW_START]) * table.body
         yield from self._entries(self._records(self._noted(self._raw_rows(0), self._line_kinds)))
@@ -93,7 +83,7 @@ class CsvReader(RecordReader):
             yield row
 
     def _raw_rows(self, start: int) -> Iterator[Row]:
-        return read_rows(self.file.lines, self._table.separator, max(start, self._table.body))
+        return self._table.dialect.rows(self.file.lines, max(start, self._table.body))
 
     def _rows(self, start: int = 0) -> Rows:
         return self._records(self._raw_rows(start))
@@ -106,7 +96,7 @@ class CsvReader(RecordReader):
                     line,
                     self._fault(line, f"A quote is not closed at the end of a cell, within {MAX_ROW_LINES} lines."),
                 )
-            elif not (joined := "".join(cells)).strip() or (self._table.has_header and tuple(cells) == names):
+            elif not (joined := "".join(cells)).strip() or (self._table.body and tuple(cells) == names):
                 continue
             elif len(cells) != len(names) and (len(cells) < self._needed or "".join(cells[len(names) :]).strip()):
                 advice = " Put quotes around a cell that holds the separator." * (len(cells) > len(names))
@@ -120,7 +110,7 @@ class CsvReader(RecordReader):
     def _source(self, line: int) -> tuple[str, dict[str | int, Cell]]:
         """A row's lines, joined by LF, and its cells by column name."""
         source = "\n".join(self.file.lines[line : next(self._raw_rows(line)).end])
-        return source, dict(zip(self._table.names, cells_in(source, self._table.separator), strict=False))
+        return source, dict(zip(self._table.names, self._table.dialect.cells(source), strict=False))
 
     def _range(self, line: int, source: str, start: int, end: int) -> Range:
         first, last = (
@@ -149,46 +139,45 @@ class CsvReader(RecordReader):
                 raise CannotEditError(f"the table has no `{name}` column")
             if "\r" in value:
                 raise CannotEditError("a cell cannot hold a carriage return")
-            cell = cells[name]
+            cell, dialect = cells[name], self._table.dialect
             if value == undefused(cell.value):
                 continue
-            # A file that has formulas unguarded already is read by programs, which would keep the apostrophe.
-            guarded = (
-                value
-                if defused(cell.value) != cell.value == undefused(cell.value) and value == undefused(value)
-                else defused(value)
-            )
-            written = cell.holding(guarded, self._table.separator, always_quoted=partial(self._is_always_quoted, name))
+            written = dialect.rewritten(cell, _guarded_like(cell.value, value), partial(self._is_always_quoted, name))
             for (_, start, end), text in narrowed_edit(self.file.path, line, cell.start, cell.source, written):
-                edits.append(
-                    TextEdit(self._range(line, source, start.column, end.column), text.replace("\n", self.file.newline))
-                )
+                where = self._range(line, source, start.column, end.column)
+                edits.append(TextEdit(where, text.replace("\n", self.file.newline)))
         return edits
 
     def _is_always_quoted(self, name: str) -> bool:
         """Whether the first cell of a column that needs no quotes has them."""
-        cells = (self._source(row.start)[1].get(name) for row in islice(self._raw_rows(0), csv_header.PROBED_LINES))
-        return next(
-            (
-                cell.is_quoted
-                for cell in cells
-                if cell and cell.value and not needs_quotes(cell.value, self._table.separator)
-            ),
-            False,
-        )
+        for row in islice(self._raw_rows(0), csv_header.PROBED_LINES):
+            cell = self._source(row.start)[1].get(name)
+            if cell and cell.value and not self._table.dialect.needs_quotes(cell.value):
+                return cell.is_quoted
+        return False
 
     def left_behind(self) -> Counter[str]:
         return super().left_behind() + Counter({"title row": self._table.titles}) if self._line_kinds else Counter()
 
 
+def _guarded_like(old: str, new: str) -> str:
+    """A cell that looks like a formula and has no apostrophe gets none now: a program would take it for text."""
+    was_unguarded = defused(old) != old == undefused(old)
+    return new if was_unguarded and new == undefused(new) else defused(new)
+
+
 def _recognise(path: Path, head: str, fields: Fields) -> Match:
-    table = table_of(split_lines(head)[: csv_header.PROBED_LINES + MAX_ROW_LINES], fields)
-    is_own = suffix_of(path) in (".csv", ".tsv")
-    if isinstance(table, str):
+    lines = split_lines(head)[: csv_header.PROBED_LINES]
+    table, is_own = table_of(lines, fields), suffix_of(path) in (".csv", ".tsv")
+    if isinstance(table, str) or not table.shape.is_annotated:
         return Match.POSSIBLE if is_own else Match.NO
-    if table.shape.is_annotated and (table.has_header or is_own):
+    if table.body:
         return Match.LIKELY
-    return Match.POSSIBLE if is_own or table.shape.is_annotated else Match.NO
+    # Any two columns could be texts and intents, but only intents repeat.
+    entries = CsvReader([TextFile.of(path, "\n".join(lines))], fields).entries()
+    samples = [entry.sample for entry in entries if entry.sample]
+    repeats = len({sample.intents for sample in samples}) < len({sample.text for sample in samples})
+    return Match.LIKELY if is_own and repeats else Match.POSSIBLE
 
 
 def _marked(sample: Sample) -> str:
@@ -196,30 +185,19 @@ def _marked(sample: Sample) -> str:
 
 
 def _fit(sample: Sample) -> Sample | None:
-    text = re.sub(r"[\r\0]", " ", sample.text)
-    slots = tuple(
-        Slot(re.sub(r"[^\S ]|[\[\]:\0]|^ | $| (?= )", "_", slot.label), slot.start, slot.end) for slot in sample.slots
-    )
-    intents = fit_intents(sample.intents)
+    text, intents = re.sub(r"[\r\0]", " ", sample.text), fit_intents(sample.intents)
+    slots = tuple(Slot(_NOT_IN_LABELS.sub("_", slot.label), slot.start, slot.end) for slot in sample.slots)
+    if not (text.strip() or slots or intents) or text.count("\n") >= MAX_ROW_LINES or (text, *intents) == _HEADER:
+        return None
     # There are no escapes, so brackets and braces that would read as markup become parentheses.
-    for candidate in (text, text.translate(_TO_PARENTHESES)):
-        written = _marked(Sample(candidate, (), slots))
-        holds = (
-            (written.strip() or intents)
-            and written.count("\n") < MAX_ROW_LINES
-            and (written, intents) != ("text", ("intent",))
-        )
-        if holds and read_marked(written) == Sample(candidate, (), slots):
-            return Sample(candidate, intents, slots)
-    return None
+    candidates = (Sample(variant, (), slots) for variant in (text, text.translate(_TO_PARENTHESES)))
+    return next((held._replace(intents=intents) for held in candidates if read_marked(_marked(held)) == held), None)
 
 
 def _write(samples: Sequence[Sample], path: Path) -> dict[Path, str]:
-    separator = "\t" if suffix_of(path) == ".tsv" else ","
-    rows = [("text", "intent"), *((_marked(sample), join_intents(sample.intents)) for sample in samples)]
-    return {
-        path: "".join(separator.join(written_cell(defused(cell), separator) for cell in row) + "\n" for row in rows)
-    }
+    dialect = Dialect("\t" if suffix_of(path) == ".tsv" else ",")
+    rows = [_HEADER, *((_marked(sample), join_intents(sample.intents)) for sample in samples)]
+    return {path: "".join(dialect.separator.join(map(dialect.written, map(defused, row))) + "\n" for row in rows)}
 
 
 FORMAT = Format("csv", "CSV or TSV", (".csv", ".tsv", ".txt"), _recognise, CsvReader, Writer(_write, _fit))

@@ -6,8 +6,8 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from slotwise.formats.base import Fields
-from slotwise.formats.records.csv_rows import Row, read_rows
-from slotwise.formats.records.shape import Shape, shape_of
+from slotwise.formats.records.csv_rows import Dialect, Row
+from slotwise.formats.records.shape import Shape, names_text, shape_of
 
 PROBED_LINES = 40
 
@@ -15,11 +15,10 @@ _SEPARATORS = ",\t;|"
 
 
 class Table(NamedTuple):
-    separator: str
+    dialect: Dialect
     names: tuple[str, ...]  # Columns with no name of their own go by their number, from 1.
-    body: int  # The first line after the header.
     fields: Fields
-    has_header: bool = True
+    body: int = 0  # The first line after the header, if there is one.
     titles: int = 0  # Rows above the header.
 
     @property
@@ -29,65 +28,68 @@ class Table(NamedTuple):
 
 def table_of(lines: Sequence[str], fields: Fields) -> Table | str:
     """The table, or why its columns cannot be told."""
-    by_separator = {separator: _first_rows(lines, separator) for separator in _SEPARATORS}
-    headed = [table for separator, rows in by_separator.items() for table in _headed(rows, separator, fields)]
-    annotated = [table for table in headed if table.shape.is_annotated]
-    # A table of texts alone has a header only if nothing better does, since a title may be the word `Examples`.
-    if annotated:
+    parses = dict(_first_rows(lines, separator) for separator in _SEPARATORS)
+    headed = [table for dialect, rows in parses.items() for table in _headed(rows, dialect, fields)]
+    if annotated := [table for table in headed if table.shape.is_annotated]:
         return min(annotated, key=lambda table: (table.body, -len(table.names)))
-    separator, rows = max(by_separator.items(), key=lambda pair: _regularity(pair[1]))
-    if table := next((table for table in headed if table.separator == separator and not table.titles), None):
+    dialect, rows = max(parses.items(), key=lambda pair: _regularity(pair[1]))
+    # With no column of labels, only a first row is a header: further down, `question` may be anything.
+    if table := next((table for table in headed if table.dialect == dialect and not table.titles), None):
         return table
-    return _headless([row.cells for row in rows if row.cells], separator, fields)
+    return _headless([row.cells for row in rows if row.cells], dialect, fields)
 
 
-def _first_rows(lines: Sequence[str], separator: str) -> list[Row]:
-    rows = takewhile(lambda row: row.start < PROBED_LINES, read_rows(lines, separator))
-    return [row for row in rows if row.cells and "".join(row.cells).strip()]
+def _first_rows(lines: Sequence[str], separator: str) -> tuple[Dialect, list[Row]]:
+    for dialect in (Dialect(separator), Dialect(separator, is_padded=True)):
+        rows = takewhile(lambda row: row.start < PROBED_LINES, dialect.rows(lines))
+        filled = [row for row in rows if row.cells and "".join(row.cells).strip()]
+        padded = [
+            row for row in filled if row.cells and row.cells[1:] and all(cell[:1] == " " for cell in row.cells[1:])
+        ]
+        if 2 * len(padded) <= len(filled):
+            break
+    return dialect, filled
 
 
 def _regularity(rows: Sequence[Row]) -> int:
     return max(Counter(len(row.cells) for row in rows if row.cells and len(row.cells) > 1).values(), default=0)
 
 
-def _headed(rows: Sequence[Row], separator: str, fields: Fields) -> list[Table]:
+def _headed(rows: Sequence[Row], dialect: Dialect, fields: Fields) -> list[Table]:
+    """The table under each row that names a column of texts."""
     tables = []
-    for titles, row in enumerate(rows[:20]):
+    for titles, row in enumerate(rows):
         cells = [cell.strip() for cell in row.cells or ()]
-        if any(0 < len(cell) < 40 for cell in cells):
+        if any(names_text(cell, fields) and not cell.isdigit() for cell in cells):
             names = [cell if cell and cell not in cells[:at] else str(at + 1) for at, cell in enumerate(cells)]
-            table = Table(separator, tuple(names), row.end, fields, titles=titles)
-            if table.shape.text or table.shape.tokens:
-                tables.append(table)
-                if table.shape.is_annotated:
-                    break
+            tables.append(Table(dialect, tuple(names), fields, row.end, titles))
     return tables
 
 
-def _headless(rows: Sequence[Sequence[str]], separator: str, fields: Fields) -> Table | str:
+def _headless(rows: Sequence[Sequence[str]], dialect: Dialect, fields: Fields) -> Table | str:
     width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 1
-    names = tuple(str(column + 1) for column in range(width))
-    if fields.text in names or not rows:
-        return Table(separator, names, 0, fields, has_header=False)
+    numbers = tuple(str(column + 1) for column in range(width))
+    if fields.text in numbers or not rows:
+        return Table(dialect, numbers, fields)
     columns = [[row[at].strip() for row in rows if len(row) == width] for at in range(width)]
-    if width == 2 and not any(vars(fields).values()):
+    if width == 2 and fields == Fields():
         for text, intent in ((0, 1), (1, 0)):
             if _are_intents(columns[intent], columns[text]) and _starts_with_sample(columns[intent], columns[text]):
-                return Table(separator, names, 0, Fields(text=names[text], intent=names[intent]), has_header=False)
-    found = ", ".join(f"`{cell.strip()[:40]}`" for cell in rows[0][:8])
+                return Table(dialect, numbers, Fields(text=numbers[text], intent=numbers[intent]))
+    found = ", ".join(f"`{cell.strip()[:40]}`" for cell in next(row for row in rows if len(row) == width)[:8])
     missing = f"No column is named `{fields.text}`" if fields.text else "Cannot tell which column holds the text"
     return (
-        f"{missing}: the first row has {found}. Give the columns' headings, or with no header their numbers,"
+        f"{missing}: the table starts with {found}. Give the columns' headings, or with no header their numbers,"
         " with `--text-field` and `--intent-field` or in the settings."
     )
 
 
 def _are_intents(names: Sequence[str], texts: Sequence[str]) -> bool:
-    """Intents repeat where texts do not, or are single words where texts are not. Numbers may be ids."""
+    """Intents repeat where texts do not, or are much shorter. Numbers that do not repeat are ids."""
     if 2 * len(set(names)) <= len(set(texts)):
         return True
-    spaced_names, spaced_texts = (sum(" " in cell for cell in cells) for cells in (names, texts))
-    return 2 * spaced_texts >= len(texts) and 4 * spaced_names < len(names) and not all(map(str.isdigit, names[1:]))
+    name_words, text_words = (len(" ".join(cells).split()) for cells in (names, texts))
+    return text_words >= 1.5 * name_words > 0 and not all(map(str.isdigit, names[1:] or names))
 
 
 def _starts_with_sample(names: Sequence[str], texts: Sequence[str]) -> bool:

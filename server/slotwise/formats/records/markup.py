@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 
 from slotwise.corpus.sample import Sample, Slot
 from slotwise.formats.base import CannotEditError
-from slotwise.formats.rasa_markup import print_markup, read_markup
+from slotwise.formats.rasa.markup import print_markup, read_markup
 from slotwise.syntax.line import Fault, LineColumns, SlotColumns, line_columns, parse_line
 from slotwise.syntax.printer import print_line
 from slotwise.syntax.reprint import reprint_line

@@ -9,8 +9,17 @@ from slotwise.corpus.sample import Sample, Split
 from slotwise.formats.base import Fields, Layout
 from slotwise.formats.records.intents import intent_places, intent_updates, read_intents
 from slotwise.formats.records.markup import LABEL_FIRST, markup_in, read_marked, remarked
-from slotwise.formats.records.parts import Habits, Locate, RecordFault, SlotKeeping, UnreadableError, Updates, text_of
-from slotwise.formats.records.shape import Record, Shape, shape_of
+from slotwise.formats.records.parts import (
+    Habits,
+    Locate,
+    RecordFault,
+    SlotKeeping,
+    UnreadableError,
+    Updates,
+    no_such_field,
+    text_of,
+)
+from slotwise.formats.records.shape import Record, Shape, key_named, shape_of
 from slotwise.formats.records.spans import CharacterSpans
 from slotwise.formats.records.tokens import TaggedTokens, strings_of
 from slotwise.formats.split_names import split_named
@@ -34,7 +43,7 @@ class RecordParser:
 
     def __init__(self, fields: Fields, first: Iterable[Record] = ()) -> None:
         self.fields = fields
-        self.habits = _habits([(record, shape_of(record, fields)) for record in first])
+        self.habits = _habits(list(first), fields)
         self._spans, self._tokens, self._inline = (
             way(self.habits) for way in (CharacterSpans, TaggedTokens, _InlineSlots)
         )
@@ -44,6 +53,8 @@ class RecordParser:
         if shape.verdict and _is_rejected(record[shape.verdict]):
             return Reading(None)
         try:
+            if self.habits.missing and not key_named(record, (), self.habits.missing):
+                raise no_such_field(record, f"There is no `{self.habits.missing}`")
             sample, faults = self._way(shape).read(record, shape)
             if sample is not None and shape.intent:
                 sample = Sample(sample.text, read_intents(record, shape), sample.slots)
@@ -116,9 +127,14 @@ def _is_rejected(verdict: object) -> bool:
     return isinstance(verdict, str) and (verdict in ("reject", "ignore") or verdict.startswith("IRR"))
 
 
-def _habits(records: Sequence[tuple[Record, Shape]]) -> Habits:
+def _habits(records: Sequence[Record], fields: Fields) -> Habits:
     habits, tags = Habits(), []
-    for record, shape in reversed(records):
+    keys = {key for record in records for key in record}
+    habits.missing = next(
+        (name for name in vars(fields).values() if name and keys and not key_named(keys, (), name)), None
+    )
+    for record in reversed(records):
+        shape = shape_of(record, fields)
         habits.intent_key = shape.intent or habits.intent_key
         with suppress(UnreadableError):
             if shape.tags:

@@ -11,6 +11,7 @@ from slotwise.formats.records.markup import LABEL_FIRST, Markup
 from slotwise.formats.records.shape import Record, Shape
 from slotwise.formats.tagged.tags import IOB2, Scheme
 from slotwise.text.ranges import Range
+from slotwise.text.wording import shortened
 
 Keys: TypeAlias = tuple[str | int, ...]  # The way from a record down to one of its values.
 Updates: TypeAlias = dict[str, Any]  # New values for some of a record's fields.
@@ -51,6 +52,7 @@ class Habits:
     span: Any = None  # One span, as a model.
     span_key: str | None = None
     intent_key: str = "intent"
+    missing: str | None = None  # A field that the user named and none of them has.
 
 
 class SlotKeeping(ABC):
@@ -75,11 +77,13 @@ class SlotKeeping(ABC):
 def text_of(record: Record, shape: Shape) -> tuple[str, str]:
     """The key of a record's text, and the text."""
     if shape.text is None:
-        names = ", ".join(f"`{key}`" for key in list(record)[:8]) or "none"
-        raise UnreadableError(
-            f"Found no text. The fields are {names}: name one with `--text-field` or in the settings."
-        )
+        raise no_such_field(record, "Found no text, which `--text-field` or the settings can name")
     text = record[shape.text]
     if not isinstance(text, str):
         raise UnreadableError(f"`{shape.text}` must be a string.", shape.text)
     return shape.text, text
+
+
+def no_such_field(record: Record, complaint: str) -> UnreadableError:
+    names = ", ".join(f"`{shortened(key, 40)}`" for key in list(record)[:12])
+    return UnreadableError(f"{complaint}. The record has {names or 'no fields'}.")

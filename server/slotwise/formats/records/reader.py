@@ -39,9 +39,9 @@ class RecordReader(Reader):
     def _learn_habits(self, fields: Fields) -> bool:
         """Look at the first records again. Says whether the others still read as they did."""
         first = takewhile(lambda row: row[0] < PROBED_LINES, islice(self._rows(), PROBED_LINES))
-        scheme = self._parser.habits.scheme
+        before = self._parser.habits
         self._parser = RecordParser(fields, [record for _, record in first if not isinstance(record, Problem)])
-        return scheme == self._parser.habits.scheme
+        return (before.scheme, before.missing) == (self._parser.habits.scheme, self._parser.habits.missing)
 
     def _entries(self, rows: Rows) -> Iterator[Entry]:
         read = self._parser.read

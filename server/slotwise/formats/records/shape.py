@@ -56,6 +56,11 @@ def plain_name(key: str) -> str:
     return re.sub(r"[ .-]+", "_", key.strip().casefold())
 
 
+def names_text(key: str, fields: Fields) -> bool:
+    given = fields.text or fields.tokens
+    return plain_name(key) in ([plain_name(given)] if given else _MARKED + _TEXT + _TOKENS)
+
+
 def key_named(keys: Iterable[str], usual: Iterable[str], given: str | None = None) -> str | None:
     """The key with the `given` name, or else with the first of the `usual` ones, in any letter case."""
     by_name = {plain_name(key): key for key in reversed(list(keys))}

@@ -84,24 +84,27 @@ def columns_of(lines: Sequence[str], fields: Fields) -> Columns:
     filled = [line for line in head if line.strip(" \t,;") and DOCUMENT_START not in line]
     rows = [line for line in filled if not line.startswith("#")][:200] or filled
     separators = [mark for mark in _SEPARATORS if mark is None or 3 * sum(mark in line for line in rows) > len(rows)]
-    columns = max((_guess(rows, separator, fields) for separator in separators), key=lambda guess: guess[0])[1]
+    guesses = (_guess(rows, separator, fields) for separator in separators)
+    columns = max(guesses, key=lambda guess: sum(guess.is_row(guess.cells(line)) for line in rows))
     if header := next((line for line in rows[:5] if _is_header(columns, columns.cells(line), fields)), None):
         above = rows[: rows.index(header)]
         if not any(columns.is_row(columns.cells(line)) for line in above):
             columns = replace(columns, body=head.index(header) + 1)
     blocks = list(_rough_blocks(head[columns.body :], columns))
-    tags = ([cells[columns.tag] for cells in block if len(cells) == columns.width] for block in blocks)
+    # The second word of an intent on its own line must not pass for a tag with no prefix.
+    words = {"first": slice(1, None), "last": slice(-1), None: slice(None)}[_intent_line(blocks, columns)]
+    tags = ([cells[columns.tag] for cells in block[words] if len(cells) == columns.width] for block in blocks)
     columns = replace(columns, scheme=scheme_of(tags), intent_key=fields.intent)
     return replace(columns, intent_line=_intent_line(blocks, columns))
 
 
-def _guess(lines: Sequence[str], separator: str | None, fields: Fields) -> tuple[int, Columns]:
-    """The columns if this is the separator, and how many of the lines then have a tag."""
+def _guess(lines: Sequence[str], separator: str | None, fields: Fields) -> Columns:
+    """The columns if this is the separator."""
     split = [line.strip().split(separator) for line in lines]
     width = next((width for width, _ in Counter(map(len, split)).most_common() if width > 1), 2)
     rows = [[cell.strip() for cell in cells] for cells in split if len(cells) == width]
     if not rows:
-        return 0, Columns(separator)
+        return Columns(separator)
     by_column = list(zip(*rows, strict=True))
     counts = [sum(map(is_tag, cells)) for cells in by_column]
     # CoNLL-2003 has chunk tags before its entity tags, so of two columns of tags the later wins.
@@ -109,7 +112,7 @@ def _guess(lines: Sequence[str], separator: str | None, fields: Fields) -> tuple
     tag = _named(fields.tags, rows[0], usual)
     others = [column for column in range(width) if column != tag]
     usual = next((column for column in others[:-1] if not _is_numbering(by_column[column])), others[-1])
-    return counts[tag], Columns(separator, width, _named(fields.tokens or fields.text, rows[0], usual), tag)
+    return Columns(separator, width, _named(fields.tokens or fields.text, rows[0], usual), tag)
 
 
 def _is_numbering(cells: Sequence[str]) -> bool:

@@ -1,0 +1,101 @@
+import csv
+import io
+
+import pytest
+
+from slotwise.corpus.sample import Sample
+from slotwise.errors import SlotwiseError
+from slotwise.project.convert import write_samples
+from slotwise.text.ranges import Position
+from tests.formats.reading import changed, faults, lines, opened
+from tests.support import MEMORY, load, write
+
+LINES = ["book a table -> book", "hi -> greet"]
+HWU = """status;scenario;intent;answer_annotation
+;alarm;set;"wake me at [time : six]"
+IRR_XL;alarm;set;"nonsense"
+"""
+
+
+def table(text, /, **fields):
+    return opened("csv", text, **fields)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "text,intent\nbook a table,book\nhi,greet\n",
+        " Intent Name | UTTERANCE \nbook|book a table\ngreet|hi\n",
+        'text , label\n"book a table" , book\nhi, greet \n',
+        "sep=;\nText;Category\nbook a table;book\nhi;greet\n",
+        "Examples\nExported, by the tool\n,,\n\n,text,intent,\n0,book a table,book,\n,,,\n1,hi,greet,,\n\n",
+        "text,intent,note\nbook a table,book\ntext,intent,note\nhi,greet,x\n",
+        "book a table\tbook\nhi\tgreet\n",
+        "book,book a table\ngreet,hi\n",
+        "text,label,label_text\nbook a table,0,book\nhi,1,greet\n",
+    ],
+)
+def test_tables_as_people_save_them(text):
+    dataset = table(text)
+    assert (lines(dataset), faults(dataset)) == (LINES, [])
+
+
+def test_space_in_a_cell_is_text():
+    assert lines(table("text,intent\n hi ,greet\n")) == ["\\ hi\\  -> greet"]
+
+
+def test_columns_that_cannot_be_told_are_asked_for():
+    text = "Frage,Ziel\nbook a table,book\nhi,greet\n"
+    assert lines(table(text)) == []
+    assert "`Frage`, `Ziel`" in table(text).problems()[0].message
+    assert lines(table(text, text="frage", intent="Ziel")) == LINES
+    assert "`Zeil`" in table(text, text="frage", intent="Zeil").problems()[0].message
+    assert lines(table("1,book,book a table\n2,greet,hi\n", text="3", intent="2")) == LINES
+
+
+def test_a_cell_may_span_lines():
+    dataset = table('text,intent\r\n"to\r\n""the"" [city : Oslo]",book\r\nhi,greet\r\n')
+    assert lines(dataset) == ['to\\n"the" { city Oslo } -> book', "hi -> greet"]
+    assert dataset.layout(0).labels[0][0].start == Position(2, 9)
+    assert dataset.place(1)[1] == 3
+    assert changed(dataset, None) == "text,intent\r\nhi,greet\r\n"
+
+
+def test_bad_rows_cost_only_themselves():
+    dataset = table('text,intent\n"open,x\nbook a table,book\nyes, please,agree\nalone\n"hi",greet\n')
+    assert lines(dataset) == LINES
+    assert [line for _, line, _ in faults(dataset)] == [2, 4, 5]
+
+
+def test_closing_a_quote_joins_the_lines_above():
+    dataset = table('text,intent\n"a\nb\nc,x\n')
+    dataset.edit(MEMORY / "a", Position(3, 1), Position(3, 1), '"')
+    assert (lines(dataset), faults(dataset)) == (["a\\nb\\nc -> x"], [])
+
+
+def test_quotes_in_tab_separated_text_may_be_plain():
+    dataset = table('text\tintent\n"hi" she said\ta\n"open\tb\n')
+    assert lines(dataset) == ['"hi" she said -> a', '"open -> b']
+    assert '\n"hi" [who : she] said\ta\n' in changed(dataset, '"hi" { who she } said -> a')
+
+
+def test_an_intent_in_two_columns():
+    dataset = table(HWU)
+    assert lines(dataset) == ["wake me at { time six } -> alarm_set"]
+    assert "\n;;wake;" in changed(dataset, "wake me at { time six } -> wake")
+    assert changed(dataset, "wake me at { time six } -> alarm_set") == HWU
+
+
+def test_no_cell_is_written_as_a_formula(folder):
+    samples = [Sample(text, ("=x",)) for text in ["=1+1", "+49 30", "-5", "@me", "'=quoted", "'plain", "\t=1", " =1"]]
+    write_samples(samples, folder / "a.csv")
+    cells = [cell for row in csv.reader(io.StringIO((folder / "a.csv").read_text())) for cell in row]
+    assert not any(cell.lstrip(" ").startswith(tuple("=+-@\t")) for cell in cells)
+    assert list(load("a.csv").index.samples(load("a.csv").index.rows())) == samples
+    assert changed(table("text,intent\nhi,a\n"), "hi -> =1") == "text,intent\nhi,'=1\n"
+
+
+def test_other_tables_are_not_corpora(folder):
+    write(folder, {"sales.csv": "region,total\nnorth,7\n", "people.csv": "Ann Lee,ann\nBo van Dam,bo\n"})
+    with pytest.raises(SlotwiseError, match="no corpus files"):
+        load(folder)
