@@ -67,6 +67,12 @@ def test_bad_rows_cost_only_themselves():
     assert [line for _, line, _ in faults(dataset)] == [2, 4, 5]
 
 
+def test_lists_in_cells_must_be_json():
+    dataset = table("""tokens,tags\n"[""Oslo""]","[""B-city""]"\n['Rome'],['B-city']\n""")
+    assert lines(dataset) == ["{ city Oslo }"]
+    assert "`tokens` is not valid JSON" in dataset.problems()[0].message
+
+
 def test_closing_a_quote_joins_the_lines_above():
     dataset = table('text,intent\n"a\nb\nc,x\n')
     dataset.edit(MEMORY / "a", Position(3, 1), Position(3, 1), '"')

@@ -89,6 +89,13 @@ CASES = {
         "csv",
         'book\tfly to { city São Paulo } {day today}\nbook#polite\t😀 # " { city Oslo } , please\ngreet\thello\n',
     ),
+    "tsv-spans": (
+        "csv",
+        "text\tintent\tentities\n"
+        + "".join(
+            f"{s.text}\t{intent}\t{json.dumps(triples(s))}\n" for s, intent in zip(SAMPLES, INTENTS, strict=True)
+        ),
+    ),
     "tsv-tags": (
         "csv",
         "utterance\tslot_labels\tintent\n"

@@ -11,9 +11,10 @@ from slotwise.corpus.sample import Sample, Slot
 from slotwise.formats.base import CannotEditError, Entry, Fields, Format, Match, Problem, Reread, Writer
 from slotwise.formats.inline import narrowed_edit
 from slotwise.formats.joined_intents import fit_intents, join_intents
-from slotwise.formats.records import csv_header, reader
-from slotwise.formats.records.csv_header import Table, table_of
+from slotwise.formats.records import csv_table, reader
 from slotwise.formats.records.csv_rows import MAX_ROW_LINES, Cell, Dialect, Row, defused, undefused
+from slotwise.formats.records.csv_table import Table, table_of
+from slotwise.formats.records.json_source import JsonStyle, find_value
 from slotwise.formats.records.markup import LABEL_FIRST, read_marked
 from slotwise.formats.records.parts import Keys, Locate, Updates
 from slotwise.formats.records.reader import RecordReader, Rows
@@ -21,7 +22,6 @@ from slotwise.formats.records.spelling import source_part
 from slotwise.formats.registry import suffix_of
 from slotwise.text.file import LineChange, TextFile, split_lines
 from slotwise.text.ranges import Position, Range, TextEdit
-from slotwise.text.wording import counted
 
 _ROW_START, _INSIDE_ROW, _IRREGULAR_ROW = range(3)
 _HEADER = ("text", "intent")
@@ -35,18 +35,15 @@ class CsvReader(RecordReader):
     def __init__(self, files: Sequence[TextFile], fields: Fields) -> None:
         super().__init__(files, fields)
         self._table = Table(Dialect(","), (), fields)
-        self._needed = 0  # How many cells a row must have.
         self._line_kinds = bytearray()  # Empty while the columns are unknown.
 
     def entries(self) -> Iterator[Entry]:
         table = table_of(self.file.lines, self.fields)
         self._line_kinds = bytearray()
         if isinstance(table, str):
-            yield Entry(Position(0, 0), None, (Problem("syntax-error", table, self.file.line_range(0)),))
+            yield Entry(Position(0, 0), None, (self._fault(0, table),))
             return
         self._table = table
-        needed = table.shape._replace(split=None, verdict=None)
-        self._needed = max((number for number, name in enumerate(table.names, 1) if name in needed), default=0)
         self._learn_habits(self._table.fields)
         self._line_kinds = bytearray([_ROW_START]) * table.body
         yield from self._entries(self._records(self._noted(self._raw_rows(0), self._line_kinds)))
@@ -60,7 +57,7 @@ class CsvReader(RecordReader):
         start = change.start if stray < 0 else stray
         while kinds[start] == _INSIDE_ROW:
             start -= 1
-        if change.start < csv_header.PROBED_LINES + MAX_ROW_LINES and table_of(file.lines, self.fields) != self._table:
+        if change.start < csv_table.PROBED_LINES + MAX_ROW_LINES and table_of(file.lines, self.fields) != self._table:
             return None
         if start < reader.PROBED_LINES and not self._learn_habits(self._table.fields):
             return None
@@ -89,20 +86,10 @@ class CsvReader(RecordReader):
         return self._records(self._raw_rows(start))
 
     def _records(self, rows: Iterator[Row]) -> Rows:
-        names = self._table.names
+        record_of = self._table.record
         for line, _, cells, _ in rows:
-            if cells is None:
-                yield (
-                    line,
-                    self._fault(line, f"A quote is not closed at the end of a cell, within {MAX_ROW_LINES} lines."),
-                )
-            elif not (joined := "".join(cells)).strip() or (self._table.body and tuple(cells) == names):
-                continue
-            elif len(cells) != len(names) and (len(cells) < self._needed or "".join(cells[len(names) :]).strip()):
-                advice = " Put quotes around a cell that holds the separator." * (len(cells) > len(names))
-                yield line, self._fault(line, f"The row has {counted(len(cells), 'cell')}, not {len(names)}.{advice}")
-            else:
-                yield line, dict(zip(names, map(undefused, cells) if "'" in joined else cells, strict=False))
+            if record := record_of(cells):
+                yield line, self._fault(line, record) if isinstance(record, str) else record
 
     def _fault(self, line: int, message: str) -> Problem:
         return Problem("syntax-error", message, self.file.line_range(line))
@@ -125,6 +112,8 @@ class CsvReader(RecordReader):
             if not keys:
                 return self._range(line, source, 0, len(source))
             cell = cells[keys[0]]
+            if len(keys) > 1:
+                part = find_value(cell.value, keys[1:], part)
             guard = len(cell.value) - len(undefused(cell.value))
             start, end = source_part(cell.pieces, *((at + guard for at in part) if part else (0, len(cell.value))))
             return self._range(line, source, cell.start + cell.is_quoted + start, cell.start + cell.is_quoted + end)
@@ -137,9 +126,12 @@ class CsvReader(RecordReader):
         for name, value in updates.items():
             if name not in cells:
                 raise CannotEditError(f"the table has no `{name}` column")
+            cell, dialect = cells[name], self._table.dialect
+            if isinstance(value, list):
+                style = JsonStyle.of(cell.value, lambda: "\\u" in source)
+                value = style.patched(cell.value if cell.value.startswith("[") else "[]", value)
             if "\r" in value:
                 raise CannotEditError("a cell cannot hold a carriage return")
-            cell, dialect = cells[name], self._table.dialect
             if value == undefused(cell.value):
                 continue
             written = dialect.rewritten(cell, _guarded_like(cell.value, value), partial(self._is_always_quoted, name))
@@ -150,7 +142,7 @@ class CsvReader(RecordReader):
 
     def _is_always_quoted(self, name: str) -> bool:
         """Whether the first cell of a column that needs no quotes has them."""
-        for row in islice(self._raw_rows(0), csv_header.PROBED_LINES):
+        for row in islice(self._raw_rows(0), csv_table.PROBED_LINES):
             cell = self._source(row.start)[1].get(name)
             if cell and cell.value and not self._table.dialect.needs_quotes(cell.value):
                 return cell.is_quoted
@@ -167,7 +159,7 @@ def _guarded_like(old: str, new: str) -> str:
 
 
 def _recognise(path: Path, head: str, fields: Fields) -> Match:
-    lines = split_lines(head)[: csv_header.PROBED_LINES]
+    lines = split_lines(head)[: csv_table.PROBED_LINES]
     table, is_own = table_of(lines, fields), suffix_of(path) in (".csv", ".tsv")
     if isinstance(table, str) or not table.shape.is_annotated:
         return Match.POSSIBLE if is_own else Match.NO

@@ -31,9 +31,10 @@ class Cell(NamedTuple):
         return self.source[1:-1].replace('""', '"') if self.is_quoted else self.source
 
     @property
-    def pieces(self) -> list[str]:
+    def pieces(self) -> Sequence[str]:
         """The source of each character of the value."""
-        return _QUOTED_CHARACTER.findall(self.source[1:-1]) if self.is_quoted else list(self.source)
+        inner = self.source[1:-1] if self.is_quoted else self.source
+        return _QUOTED_CHARACTER.findall(inner) if self.is_quoted and '"' in inner else inner
 
 
 class Dialect(NamedTuple):

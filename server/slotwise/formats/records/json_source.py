@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -41,7 +42,8 @@ def find_value(source: str, keys: Sequence[str | int], part: tuple[int, int] | N
         start, end = {member.key: (member.start, member.end) for member in _members(source, start)}[key]
     if part is None or source[start] != '"':
         return start, end
-    first, last = source_part(_CHARACTER.findall(source, start + 1, end - 1), *part)
+    has_escapes = source.find("\\", start, end) >= 0
+    first, last = source_part(_CHARACTER.findall(source, start + 1, end - 1), *part) if has_escapes else part
     return start + 1 + first, start + 1 + last
 
 
@@ -49,6 +51,7 @@ def _skip(source: str, at: int) -> int:
     return gap.end() if (gap := _GAP.match(source, at)) else at
 
 
+@lru_cache(maxsize=32)
 def _members(source: str, opening: int) -> list[_Member]:
     members: list[_Member] = []
     at = _skip(source, opening + 1)
@@ -68,26 +71,36 @@ class JsonStyle:
     escapes_unicode: Callable[[], bool]  # Asked only when it matters, since the answer may be far into the file.
     escapes_slashes: bool
 
-    def dump(self, value: Any) -> str:
+    @classmethod
+    def of(cls, source: str, escapes_unicode: Callable[[], bool]) -> "JsonStyle":
+        is_compact = "," in source and not re.search(r'": |["\d], ', source)
+        return cls(is_compact, escapes_unicode, "\\/" in source.replace("\\\\", ""))
+
+    def patched(self, source: str, new: Any) -> str:
+        """`source` made to hold another value."""
+        start, end = find_value(source, ())
+        return source[:start] + self._patched(source[start:end], _decode(source, start)[0], new) + source[end:]
+
+    def _dump(self, value: Any) -> str:
         separators = (",", ":") if self.is_compact else (", ", ": ")
         source = dumped(value, separators)
         if not source.isascii() and self.escapes_unicode():
             source = json.dumps(value, separators=separators)
         return source.replace("/", "\\/") if self.escapes_slashes else source
 
-    def patched(self, source: str, old: Any, new: Any) -> str:
+    def _patched(self, source: str, old: Any, new: Any) -> str:
         """`source`, which holds `old` and no space around it, made to hold `new`."""
         if type(old) is not type(new) or not isinstance(old, str | list | dict):
-            return source if old is new or (type(old), old) == (type(new), new) else self.dump(new)
+            return source if old is new or (type(old), old) == (type(new), new) else self._dump(new)
         if old == new:
             return source
         if isinstance(old, str):
             pieces = _CHARACTER.findall(source, 1, len(source) - 1)
-            return '"' + respelled(pieces, old, new, lambda text: self.dump(text)[1:-1]) + '"'
+            return '"' + respelled(pieces, old, new, lambda text: self._dump(text)[1:-1]) + '"'
         members = _members(source, 0)
         parts = (self._object if isinstance(old, dict) else self._array)(source, members, new)
         if not members or not parts:
-            return self.dump(new)
+            return self._dump(new)
         gaps = [source[before.end : after.first] for before, after in pairwise(members)]
         gaps += [gaps[0] if gaps else "," if self.is_compact else ", "] * len(parts)
         body = "".join(gap + part for gap, part in zip(["", *gaps], parts, strict=False))
@@ -100,9 +113,9 @@ class JsonStyle:
                 self._member(source, member, new[str(member.key)] if by_key[member.key] is member else member.value)
                 for member in members
             ]
-            return kept + [self.dump({key: new[key]})[1:-1] for key in new if key not in by_key]
+            return kept + [self._dump({key: new[key]})[1:-1] for key in new if key not in by_key]
         return [
-            self._member(source, by_key[key], value) if key in by_key else self.dump({key: value})[1:-1]
+            self._member(source, by_key[key], value) if key in by_key else self._dump({key: value})[1:-1]
             for key, value in new.items()
         ]
 
@@ -111,10 +124,10 @@ class JsonStyle:
         for block in Levenshtein.opcodes([repr(member.value) for member in members], list(map(repr, new))):
             olds, news = members[block.src_start : block.src_end], new[block.dest_start : block.dest_end]
             parts += (self._member(source, member, value) for member, value in zip(olds, news, strict=False))
-            parts += map(self.dump, news[len(olds) :])
+            parts += map(self._dump, news[len(olds) :])
         return parts
 
     def _member(self, source: str, member: _Member, value: Any) -> str:
-        return source[member.first : member.start] + self.patched(
+        return source[member.first : member.start] + self._patched(
             source[member.start : member.end], member.value, value
         )

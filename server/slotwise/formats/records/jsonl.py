@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from slotwise.corpus.sample import Sample, Split
 from slotwise.formats.base import Entry, Fields, Format, Match, Problem, Reread, Writer
@@ -55,17 +54,17 @@ class JsonLinesReader(RecordReader):
                 yield number, record
 
     def _bad_json(self, line: int, error: Exception) -> Problem:
+        source, where = self.file.lines[line], self.file.line_range(line)
         if not isinstance(error, json.JSONDecodeError):
+            return Problem("syntax-error", "The JSON nests too deeply, or has too long a number.", where)
+        if source.strip() in ("[", "{") or source.rstrip().endswith("},"):
             return Problem(
-                "syntax-error", "The JSON nests too deeply, or has too long a number.", self.file.line_range(line)
+                "syntax-error", "JSON Lines has one whole object on each line, and no array or comma.", where
             )
-        column = min(error.pos, len(self.file.lines[line]) - 1)
+        column = min(error.pos, len(source) - 1)
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
-        return Problem(
-            "syntax-error",
-            f"Not valid JSON: {cause[0].lower()}{cause[1:]}.",
-            Range.on_line(self.file.path, line, column, column + 1),
-        )
+        where = Range.on_line(self.file.path, line, column, column + 1)
+        return Problem("syntax-error", f"Not valid JSON: {cause[0].lower()}{cause[1:]}.", where)
 
     def _locator(self, line: int) -> Locate:
         source = self.file.lines[line]
@@ -80,17 +79,17 @@ class JsonLinesReader(RecordReader):
 
     def _updated(self, line: int, updates: Updates) -> list[TextEdit]:
         source = self.file.lines[line]
-        start, end = find_value(source, ())
-        old = _decode(source)
-        if isinstance(old, dict):
-            new: Any = old | updates
+        new = _decode(source)
+        if isinstance(new, dict):
+            new |= updates
         else:
-            text, rest = (updates := dict(updates)).pop("text", old[0]), old[1]
-            new = [text, rest | updates if isinstance(rest, dict) else updates.get("intent", rest)]
-        style = JsonStyle(
-            '": ' not in source and '", ' not in source, self._unicode_is_escaped, "\\/" in source.replace("\\\\", "")
-        )
-        return narrowed_edit(self.file.path, line, start, source[start:end], style.patched(source[start:end], old, new))
+            rest = {key: value for key, value in updates.items() if key != "text"}
+            new = [
+                updates.get("text", new[0]),
+                new[1] | rest if isinstance(new[1], dict) else rest.get("intent", new[1]),
+            ]
+        patched = JsonStyle.of(source, self._unicode_is_escaped).patched(source, new)
+        return narrowed_edit(self.file.path, line, 0, source, patched)
 
     def _escapes_unicode(self) -> bool:
         """As the file's first character beyond ASCII is written."""

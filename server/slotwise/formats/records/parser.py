@@ -124,7 +124,7 @@ class _InlineSlots(SlotKeeping):
 
 def _is_rejected(verdict: object) -> bool:
     """Prodigy keeps the tasks that were turned down, and HWU the answers that it found irrelevant."""
-    return isinstance(verdict, str) and (verdict in ("reject", "ignore") or verdict.startswith("IRR"))
+    return isinstance(verdict, str) and (verdict in ("reject", "ignore", "IRR") or verdict.startswith("IRR_"))
 
 
 def _habits(records: Sequence[Record], fields: Fields) -> Habits:

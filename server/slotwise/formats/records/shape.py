@@ -61,6 +61,11 @@ def names_text(key: str, fields: Fields) -> bool:
     return plain_name(key) in ([plain_name(given)] if given else _MARKED + _TEXT + _TOKENS)
 
 
+def may_hold_list(key: str, fields: Fields) -> bool:
+    given = [plain_name(name) for name in (fields.slots, fields.tokens, fields.tags) if name]
+    return plain_name(key) in (*given, *_SPANS, *_TOKENS, *_TAGS, *_EITHER, "intents")
+
+
 def key_named(keys: Iterable[str], usual: Iterable[str], given: str | None = None) -> str | None:
     """The key with the `given` name, or else with the first of the `usual` ones, in any letter case."""
     by_name = {plain_name(key): key for key in reversed(list(keys))}

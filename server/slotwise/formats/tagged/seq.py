@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
 from pathlib import Path
 
 from slotwise.corpus.sample import Sample
@@ -33,6 +32,7 @@ from slotwise.text.wording import counted
 _NAMES = ("seq.in", "seq.out", "label")
 _NAME = re.compile(r"(.+[._-])?(?:seq\.in|seq\.out|label)(\.gz)?")
 _PROBED_LINES = 300
+_LAST_LINE = 1 << 30
 
 
 class SeqReader(Reader):
@@ -40,25 +40,45 @@ class SeqReader(Reader):
         super().__init__(files, fields)
         self._tags = next((file for file in files[1:] if ".out" in file.path.suffixes), None)
         self._labels = next((file for file in files[1:] if file is not self._tags), None)
-        self._scheme, self._aligned = tagging.IOB2, True
+        self._scheme = tagging.IOB2
+        self._drift: int | None = None
 
     def entries(self) -> Iterator[Entry]:
-        self._scheme, self._aligned = self._probe(), self._line_up()
-        return self._entries(0, max(map(_used_lines, self.files))) if self._aligned else self._until_adrift()
+        self._scheme, self._drift = self._probe(), self._find_drift(0)
+        return self._entries_from(0)
 
     def reread(self, file: TextFile, change: LineChange) -> Reread | None:
-        pairs_anew = change.shift and len(self.files) > 1
-        if pairs_anew or not (self._aligned and self._line_up()):
-            return None
         if file is self._tags and change.start < _PROBED_LINES and self._probe() != self._scheme:
             return None
+        before = self._drift
+        self._drift = self._find_drift(min(before or 0, change.start))
+        drifts = [line for line in (before, self._drift) if line is not None]
+        if drifts or (change.shift and len(self.files) > 1):  # All later lines pair up anew.
+            start = min([change.start, *drifts])
+            return Reread(start, _LAST_LINE, list(self._entries_from(start)))
         return Reread(change.start, change.old_end, list(self._entries(change.start, change.new_end)))
 
     def _probe(self) -> Scheme:
         return tagging.scheme_of(map(str.split, self._tags.lines[:_PROBED_LINES] if self._tags else ()))
 
-    def _line_up(self) -> bool:
-        return min(map(_held_lines, self.files)) >= max(map(_used_lines, self.files))
+    def _find_drift(self, agreed: int) -> int | None:
+        """If the files differ in length, the first line that may have another's labels. None before `agreed` has."""
+        if min(map(_held_lines, self.files)) >= max(map(_used_lines, self.files)):
+            return None
+        if self._tags is None or _used_lines(self._tags) == _used_lines(self.file):
+            return 0  # Nothing shows where `label` has a line too many or too few.
+        texts, tags, end = self.file.lines, self._tags.lines, min(map(_used_lines, self.files))
+        return next((at for at in range(agreed, end) if len(texts[at].split()) != len(tags[at].split())), end)
+
+    def _entries_from(self, start: int) -> Iterator[Entry]:
+        if self._drift is None:
+            yield from self._entries(start, max(map(_used_lines, self.files)))
+            return
+        yield from self._entries(start, self._drift)
+        lengths = ", ".join(f"`{file.path.name}` has {counted(_used_lines(file), 'line')}" for file in self.files)
+        message = f"{lengths}. They must match line for line, so nothing is read from here on."
+        where = self.file.line_range(min(self._drift, len(self.file.lines) - 1))
+        yield Entry(Position(self._drift, 0), None, (Problem("tag-count", message, where),))
 
     def _entries(self, start: int, end: int) -> Iterator[Entry]:
         columns = (_lines(file, start, end) for file in (self.file, self._tags, self._labels))
@@ -78,20 +98,6 @@ class SeqReader(Reader):
         written = file.lines[line]
         fix = TextFix(title, tuple(narrowed_edit(file.path, line, 0, written, respaced(written, wanted))))
         return Problem("tag-count", message, file.line_range(line), fix if wanted else None)
-
-    def _until_adrift(self) -> Iterator[Entry]:
-        """Past a missing line every sample would get another's labels, so only what is sure is read."""
-        lengths = {file: _used_lines(file) for file in self.files}
-        message = ", ".join(f"`{file.path.name}` has {counted(length, 'line')}" for file, length in lengths.items())
-        sure = 0
-        if self._tags and (not self._labels or lengths[self.file] != lengths[self._tags]):
-            pairs = zip(self.file.lines, self._tags.lines, strict=False)
-            agreeing = takewhile(lambda pair: len(pair[0].split()) == len(pair[1].split()), pairs)
-            sure = min(sum(1 for _ in agreeing), *lengths.values())
-        yield from self._entries(0, sure)
-        message += ". They must match line for line, so nothing is read from here on."
-        where = self.file.line_range(min(sure, len(self.file.lines) - 1))
-        yield Entry(Position(sure, 0), None, (Problem("tag-count", message, where),))
 
     def layout(self, position: Position, sample: Sample) -> Layout:
         line = position.line

@@ -1,29 +1,65 @@
-"""Tell a table's separator and columns from its first lines."""
+"""A table's separator and columns, told from its first lines, and its rows as records."""
 
+import json
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import takewhile
-from typing import NamedTuple
+from typing import Any
 
 from slotwise.formats.base import Fields
-from slotwise.formats.records.csv_rows import Dialect, Row
-from slotwise.formats.records.shape import Shape, names_text, shape_of
+from slotwise.formats.records.csv_rows import MAX_ROW_LINES, Dialect, Row, undefused
+from slotwise.formats.records.shape import Record, Shape, may_hold_list, names_text, shape_of
+from slotwise.text.wording import counted
 
 PROBED_LINES = 40
 
 _SEPARATORS = ",\t;|"
 
 
-class Table(NamedTuple):
+@dataclass(frozen=True)
+class Table:
     dialect: Dialect
     names: tuple[str, ...]  # Columns with no name of their own go by their number, from 1.
     fields: Fields
     body: int = 0  # The first line after the header, if there is one.
     titles: int = 0  # Rows above the header.
 
-    @property
+    @cached_property
     def shape(self) -> Shape:
         return shape_of(dict.fromkeys(self.names, "x"), self.fields)
+
+    @cached_property
+    def _needed(self) -> list[int]:
+        """The columns that every row must have."""
+        keys = self.shape._replace(split=None, verdict=None)
+        return [column for column, name in enumerate(self.names) if name in keys]
+
+    @cached_property
+    def _list_names(self) -> list[str]:
+        return [name for name in self.names if may_hold_list(name, self.fields)]
+
+    def record(self, cells: Sequence[str] | None) -> Record | str | None:
+        """A row's record, or why it has none, or `None` for a row that is blank or repeats the header."""
+        if cells is None:
+            return f"A quote is not closed at the end of a cell, within {MAX_ROW_LINES} lines."
+        width = len(self.names)
+        if len(cells) != width and "".join(cells).strip():
+            if "".join(cells[width:]).strip():
+                return f"The row has {len(cells)} cells, not {width}. Put quotes around one that holds the separator."
+            if len(cells) <= max(self._needed, default=0):
+                return f"The row has {counted(len(cells), 'cell')}, not {width}."
+        if not any(cells[at].strip() for at in self._needed if at < len(cells)) or tuple(cells) == self.names:
+            return None
+        record: dict[str, Any] = dict(zip(self.names, map(undefused, cells), strict=False))
+        for name in self._list_names:
+            if record.get(name, "").startswith("["):
+                try:
+                    record[name] = json.loads(record[name])
+                except (ValueError, RecursionError):
+                    return f"The list in `{name}` is not valid JSON, whose strings have double quotes."
+        return record
 
 
 def table_of(lines: Sequence[str], fields: Fields) -> Table | str:
