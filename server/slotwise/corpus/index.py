@@ -178,11 +178,11 @@ class Index:
         """How many live slots have each label."""
         return _counts(self.labels, self.slot_label[self.alive[self.slot_row]])
 
-    def intent_counts(self) -> dict[str, int]:
-        """How many live samples have each intent."""
+    def intent_counts(self, set_sizes: Ints | None = None) -> dict[str, int]:
+        """How many live samples have each intent, or how many of those counted by their set of intents."""
         counts: dict[str, int] = {}
-        set_sizes = np.bincount(self.intent_set[self.alive]).tolist()
-        for intents, size in zip(self.intent_sets.by_id, set_sizes, strict=False):
+        sizes = np.bincount(self.intent_set[self.alive]) if set_sizes is None else set_sizes
+        for intents, size in zip(self.intent_sets.by_id, sizes.tolist(), strict=False):
             for intent in dict.fromkeys(intents) if size else ():
                 counts[intent] = counts.get(intent, 0) + size
         return counts

@@ -16,7 +16,8 @@ from slotwise.text.wording import did_you_mean
 def all_formats() -> dict[str, Format]:
     names = (module.name for module in pkgutil.iter_modules(formats.__path__))
     modules = (importlib.import_module(f"{formats.__name__}.{name}") for name in names)
-    return {module.FORMAT.name: module.FORMAT for module in modules if hasattr(module, "FORMAT")}
+    found = (getattr(module, "FORMATS", None) or [getattr(module, "FORMAT", None)] for module in modules)
+    return {format.name: format for formats_of_module in found for format in formats_of_module if format}
 
 
 def format_named(name: str) -> Format:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from slotwise.corpus.schema import Schema
-from slotwise.formats.rasa_domain import read_domain
+from slotwise.formats.rasa.domain import read_domain
 from slotwise.lint.accepted import Accepted, acceptance_of
 from slotwise.lint.finding import Finding
 from slotwise.lint.linter import Linter

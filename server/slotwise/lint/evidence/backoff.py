@@ -1,0 +1,75 @@
+"""How likely a site's outcome is, judged by all other sites, from wide contexts to narrow ones.
+
+Each level's rate is smoothed towards the estimate from its wider levels, so a narrow context with
+few samples says little, and one with many overrules the wide ones. A site never counts for itself.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from slotwise.corpus.arrays import Floats, Ints, Mask
+from slotwise.lint.evidence.tally import NONE, OUTVOTED, Tally
+
+# How many samples of its own a level needs to weigh as much as what it backs off to.
+_WIDER_WEIGHT = 2.0
+# With no evidence at all, an outcome is taken to be as likely as not.
+_PRIOR, _PRIOR_WEIGHT = 0.5, 0.5
+
+
+class Weighed(NamedTuple):
+    """For each site: the chance of its own outcome, and the level that speaks most clearly for another."""
+
+    site: Ints
+    chance: Floats
+    rival: Ints  # That other outcome, or `NONE`.
+    rival_chance: Floats
+    outvoted: Mask  # Whether some level has a clear majority for another outcome.
+    level: Ints
+    cell: Ints  # The rival's, on that level.
+    votes: Ints  # For the rival, on that level.
+    others: Ints  # All other sites on that level.
+    seen: Ints  # Level by site: how many other sites share its context.
+    agreeing: Ints  # Level by site: how many of those share its outcome.
+
+    @property
+    def majority(self) -> tuple[Ints, Ints, Ints, Ints]:
+        return self.level, self.cell, self.votes, self.others
+
+    def only(self, chosen: Ints | Mask) -> "Weighed":
+        return Weighed(*(column[..., chosen] for column in self))
+
+
+def weigh(tally: Tally, wider: Sequence[Sequence[int]], sites: Ints, below: float = np.inf) -> Weighed:
+    """Weigh sites, keeping those with a chance `below` some bound. Level `i` backs off to levels `wider[i]`."""
+    levels = tally.levels
+    cells = [level.cell.take(sites) for level in levels]
+    groups = [level.group.take(cell) for level, cell in zip(levels, cells, strict=True)]
+    agreeing = np.array([level.count.take(cell) - 1 for level, cell in zip(levels, cells, strict=True)])
+    seen = np.array([level.total.take(group) - 1 for level, group in zip(levels, groups, strict=True)])
+    chance = _backed_off(agreeing, seen, wider)
+    kept = np.flatnonzero(chance < below)
+    sites, agreeing, seen, chance = sites[kept], agreeing[:, kept], seen[:, kept], chance[kept]
+
+    leaders = np.array([level.leader[group[kept]] for level, group in zip(levels, groups, strict=True)])
+    outcomes = np.array([level.outcome[leader] for level, leader in zip(levels, leaders, strict=True)])
+    votes = np.array([level.count[leader] for level, leader in zip(levels, leaders, strict=True)])
+    votes[(leaders == NONE) | (outcomes == levels[0].outcome[cells[0][kept]])] = 0
+    level = np.argmax(votes / (seen + _WIDER_WEIGHT), axis=0)
+    at = level, np.arange(len(sites))
+    rival = np.where(votes[at] > 0, outcomes[at], NONE)
+    rival_chance = _backed_off(np.where(outcomes == rival, votes, 0), seen, wider)
+    outvoted = (votes >= OUTVOTED * (agreeing + 1)).any(axis=0)
+    return Weighed(
+        sites, chance, rival, rival_chance, outvoted, level, leaders[at], votes[at], seen[at], seen, agreeing
+    )
+
+
+def _backed_off(hits: Ints, seen: Ints, wider: Sequence[Sequence[int]]) -> Floats:
+    chances: list[Floats] = []
+    for level, parents in enumerate(wider):
+        prior = sum(chances[parent] for parent in parents) / len(parents) if parents else _PRIOR
+        weight = _WIDER_WEIGHT if parents else _PRIOR_WEIGHT
+        chances.append((hits[level] + weight * prior) / (seen[level] + weight))
+    return chances[-1]

@@ -1,0 +1,159 @@
+"""Places where the rest of the corpus disagrees with a sample's slots.
+
+The rules on slots share this analysis, so that one mistake gives one finding: the clearest.
+"""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from slotwise.corpus.arrays import Floats, Ints, Mask
+from slotwise.corpus.index import Index
+from slotwise.lint.context import Context
+from slotwise.lint.evidence import edges, frames, phrases
+from slotwise.lint.evidence.backoff import Weighed, weigh
+from slotwise.lint.evidence.census import Census
+from slotwise.lint.evidence.edges import Edges
+from slotwise.lint.evidence.frames import Frames
+from slotwise.lint.evidence.phrases import PLAIN, Phrases
+from slotwise.lint.evidence.roles import are_roles
+from slotwise.lint.evidence.tally import NONE
+
+# Bounds on the chance that an annotation is right as it stands.
+WARNING_BELOW, INFO_BELOW = 0.035, 0.1
+_CANDIDATE_BELOW = 0.2
+_MIN_RIVAL_CHANCE = 0.7
+
+# What multiplies that chance when something speaks for the annotation.
+_NEW_NEIGHBOURS = 4  # The phrase has never stood beside these words, so it may have another sense here.
+_NEW_INTENT = 25  # It has never occurred in this intent.
+_VOUCHED = 30  # The words around the slot commonly take its label.
+_UNKNOWN_VALUE = 20  # Moving the edge would give a value that no sample has.
+_ROLE = 300  # See `roles.py`.
+
+
+class Kind(IntEnum):
+    EDGE = 0  # One word on the unusual side of a slot's edge.
+    EXTENT = 1  # A phrase of which more or less is usually in the slot.
+    MISSING = 2
+    SPURIOUS = 3
+    LABEL = 4
+    SWAPPED = 5
+    CHOPPED = 6
+    JOINED = 7
+
+
+class Disputes(NamedTuple):
+    """`start` and `end` are token positions. `level` and `cell` say where the majority's samples are."""
+
+    kind: Ints
+    chance: Floats
+    start: Ints
+    end: Ints
+    label: Ints
+    usual_label: Ints  # `NONE` unless the majority has one whole slot there.
+    site: Ints
+    level: Ints
+    cell: Ints
+    votes: Ints
+    others: Ints
+
+    def only(self, chosen: Ints | Mask) -> "Disputes":
+        return Disputes(*(column[chosen] for column in self))
+
+
+def disputes(context: Context) -> Disputes:
+    found = [_about_edges(context), _about_phrases(context)]
+    joined = Disputes(*map(np.concatenate, zip(*found, strict=True)))
+    return _clearest(joined.only(joined.chance < _CANDIDATE_BELOW))
+
+
+def _outvoted(evidence: Phrases | Edges, wider: tuple[tuple[int, ...], ...]) -> Weighed:
+    weighed = weigh(evidence.tally, wider, evidence.tally.suspects(), _CANDIDATE_BELOW)
+    return weighed.only(weighed.outvoted & (weighed.rival_chance > _MIN_RIVAL_CHANCE))
+
+
+def _about_edges(context: Context) -> Disputes:
+    index, evidence = context.index, context.evidence(Edges)
+    weighed = _outvoted(evidence, edges.WIDER)
+    slots, positions = evidence.slot[weighed.site], evidence.position[weighed.site]
+    starts, ends, labels = index.slot_start[slots], index.slot_end[slots], index.slot_label[slots]
+    at_start, inwards = positions <= starts, np.where(weighed.rival == edges.OUTSIDE, 1, -1)
+    new_starts, new_ends = starts + inwards * at_start, ends - inwards * ~at_start
+    known = context.evidence(Phrases).times_labelled(new_starts, new_ends, labels) > 0
+    chance = weighed.chance * np.where(known, 1, _UNKNOWN_VALUE)
+    kinds = np.full(len(slots), Kind.EDGE)
+    extent = np.minimum(starts, new_starts), np.maximum(ends, new_ends)
+    return Disputes(kinds, chance, *extent, labels, labels, weighed.site, *weighed.majority)
+
+
+def _about_phrases(context: Context) -> Disputes:
+    index, evidence = context.index, context.evidence(Phrases)
+    weighed = _outvoted(evidence, phrases.WIDER)
+    weighed = weighed.only(evidence.slots_with[evidence.phrase[weighed.site]] > 0)
+    own, rival = evidence.outcomes(weighed.site), weighed.rival
+    own_label, rival_label = evidence.label[own], evidence.label[rival]
+    is_slot, should_be_slot = own_label != NONE, rival_label != NONE
+    # Where neither side is one whole slot, a shorter phrase inside this one has the dispute.
+    kinds = np.select(
+        [
+            is_slot & should_be_slot,
+            is_slot & (rival == PLAIN),
+            should_be_slot & (own == PLAIN),
+            is_slot & (evidence.slots_in[rival] > 1),
+            should_be_slot & (evidence.slots_in[own] > 1),
+            is_slot | should_be_slot,
+        ],
+        [Kind.LABEL, Kind.SPURIOUS, Kind.MISSING, Kind.JOINED, Kind.CHOPPED, Kind.EXTENT],
+        NONE,
+    )
+    starts, ends = evidence.start[weighed.site], evidence.end[weighed.site]
+    beside = weighed.seen[phrases.LEFT] + weighed.seen[phrases.RIGHT]
+    chance = weighed.chance * np.where(beside, 1, _NEW_NEIGHBOURS)
+    chance *= np.where(weighed.seen[phrases.IN_INTENT], 1, _NEW_INTENT)
+
+    slots = np.flatnonzero(is_slot)
+    frame = weigh(context.evidence(Frames).tally, frames.WIDER, index.token_slot[starts[slots]])
+    vouched = (frame.chance > 0.05) & (frame.agreeing[frames.LEFT] > 1)
+    chance[slots] *= np.where(vouched & (weighed.seen[phrases.BOTH, slots] < 3), _VOUCHED, 1)
+    chance[slots] *= np.where(vouched & (beside[slots] == 0), _VOUCHED, 1)
+
+    relabelled = kinds[slots] == Kind.LABEL
+    slots, frame = slots[relabelled], frame.only(relabelled)
+    swapped = _swapped(index, starts[slots], own_label[slots], rival_label[slots], weighed.chance[slots])
+    kinds[slots[swapped]] = Kind.SWAPPED
+    roles = are_roles(evidence, context.evidence(Census).slots.sum(axis=0), own_label[slots], rival_label[slots])
+    # Between roles only the words around the slot can decide, and they must be all but unanimous.
+    frame_chance = np.where(
+        frame.rival == rival_label[slots], (frame.agreeing[frames.LEFT] + 1) / (frame.seen[frames.LEFT] + 1), 1
+    )
+    as_role = np.maximum(chance[slots], np.minimum(frame_chance * 10, INFO_BELOW + chance[slots] * _ROLE))
+    chance[slots] = np.where(swapped, weighed.chance[slots] / 4, np.where(roles, as_role, chance[slots]))
+
+    labels = np.where(is_slot, own_label, rival_label)
+    return Disputes(kinds, chance, starts, ends, labels, rival_label, weighed.site, *weighed.majority).only(
+        kinds != NONE
+    )
+
+
+def _swapped(index: Index, starts: Ints, own: Ints, rival: Ints, chance: Floats) -> Mask:
+    """Whether the same sample has a slot that should get this one's label, and has the label that this should get."""
+    rows, doubted = index.token_row[starts].astype(np.int64), chance < INFO_BELOW
+    size = len(index.labels)
+    return doubted & np.isin((rows * size + rival) * size + own, ((rows * size + own) * size + rival)[doubted])
+
+
+def _clearest(found: Disputes) -> Disputes:
+    """Of disputes that overlap, keep the surest; then one about an edge; then the longest."""
+    found = found.only(np.lexsort((found.kind, found.end, found.start)))
+    tier = np.digitize(found.chance, [WARNING_BELOW, INFO_BELOW])
+    rank = np.empty(len(tier), np.int64)
+    rank[np.lexsort((found.chance, found.start - found.end, found.kind != Kind.EDGE, tier))] = range(len(tier))
+    kept = np.ones(len(rank), bool)
+    for gap in range(1, len(rank)):
+        first = np.flatnonzero(found.start[gap:] < found.end[:-gap])
+        if not len(first):
+            break
+        kept[np.where(rank[first] > rank[first + gap], first, first + gap)] = False
+    return found.only(kept)

@@ -1,0 +1,42 @@
+"""On which side of a slot's edge each word next to that edge stands."""
+
+import numpy as np
+
+from slotwise.corpus.arrays import Ints, appended, no_ints
+from slotwise.corpus.index import BOUNDARY, NO_SLOT, Index
+from slotwise.lint.context import Evidence
+from slotwise.lint.evidence.keys import mixed
+from slotwise.lint.evidence.tally import Tally
+
+# Levels: the label, the side and the word; then with the next word inwards, outwards, and both.
+WORD, INNER, OUTER, BOTH = range(4)
+WIDER = ((), (WORD,), (WORD,), (INNER, OUTER))
+OUTSIDE, INSIDE = range(2)
+
+
+class Edges(Evidence):
+    """A site is the first or last word of a slot of several words, or a plain word just outside a slot."""
+
+    def __init__(self, index: Index) -> None:
+        super().__init__(index)
+        self.tally = Tally(index, len(WIDER))
+        self.slot, self.position = no_ints(), no_ints()  # By site.
+
+    def add(self, rows: Ints) -> None:
+        index = self.index
+        slots = index.slots_of(rows)
+        starts, ends = index.slot_start[slots], index.slot_end[slots]
+        positions = np.column_stack([starts - 1, starts, ends - 1, ends])
+        usable = (index.token_slot[positions] == NO_SLOT) & (index.tokens[positions] != BOUNDARY)
+        usable &= (starts < ends)[:, None]
+        usable[:, 1:3] = (ends - starts > 1)[:, None]
+        which, kind = np.nonzero(usable)
+        slots, positions, outwards = slots[which], positions[usable], np.where(kind < 2, -1, 1)
+        self.slot, self.position = appended(self.slot, slots), appended(self.position, positions)
+        word = mixed(index.slot_label[slots], outwards, index.tokens[positions])
+        inner, outer = index.tokens[positions - outwards], index.tokens[positions + outwards]
+        contexts = [word, mixed(word, inner), mixed(word, outer), mixed(word, inner, outer)]
+        self.tally.add(index.slot_row[slots], contexts, np.where(kind % 3, INSIDE, OUTSIDE))
+
+    def retire(self, rows: Ints) -> None:
+        self.tally.retire(rows)

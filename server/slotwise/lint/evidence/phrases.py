@@ -1,0 +1,153 @@
+"""How each phrase that is a slot's value somewhere is annotated wherever it occurs."""
+
+import numpy as np
+
+from slotwise.corpus.arrays import Ints, Mask, appended, distinct, is_in, no_ints, ranges
+from slotwise.corpus.index import NO_SLOT, Index
+from slotwise.lint.context import Evidence
+from slotwise.lint.evidence.keys import KeyIds, mixed, sequence_keys
+from slotwise.lint.evidence.neighbours import neighbour
+from slotwise.lint.evidence.tally import NONE, Tally
+
+MAX_TOKENS = 10
+
+# Levels: the phrase; with the intent; then with what is on its left, on its right, and on both sides.
+ANYWHERE, IN_INTENT, LEFT, RIGHT, BOTH = range(5)
+WIDER = ((), (ANYWHERE,), (IN_INTENT,), (IN_INTENT,), (LEFT, RIGHT))
+PLAIN = 0  # The outcome of a phrase that is in no slot.
+
+
+class Phrases(Evidence):
+    """A site is an occurrence that cuts through no slot, and its outcome is the sequence of its tags.
+
+    A phrase stays known after its last slot is gone. Its sites then agree that it is no value,
+    and it is left out of findings, as it would be after a fresh start.
+    """
+
+    def __init__(self, index: Index) -> None:
+        super().__init__(index)
+        self.tally = Tally(index, len(WIDER))
+        self.start, self.end, self.phrase = no_ints(), no_ints(), no_ints()  # By site.
+        self.site_of_slot = no_ints()
+        # By outcome: how many slots it has, and the label if it is one slot over the whole phrase.
+        self.slots_in, self.label = np.zeros(1, np.int32), np.full(1, NONE, np.int32)
+        self._outcomes = KeyIds()
+        self._outcomes.add(np.zeros(1, np.int64))
+        # A trie of the known phrases. A node's key is its parent and its last token.
+        self._nodes = KeyIds()
+        self._is_phrase: Mask = np.zeros(0, bool)
+        self.slots_with = no_ints()  # By node: how many live slots have it as their value.
+
+    def catch_up(self) -> None:
+        """Learn all new values before any new row is searched, so that older rows are searched only once."""
+        index = self.index
+        slots = np.arange(len(self.site_of_slot), len(index.slot_row))
+        self.site_of_slot = appended(self.site_of_slot, np.full(len(slots), NONE))
+        starts, ends = index.slot_start[slots], index.slot_end[slots]
+        usable = (starts < ends) & (ends - starts <= MAX_TOKENS)
+        starts, ends = starts[usable], ends[usable]
+        nodes = self._insert(starts, ends)
+        np.add.at(self.slots_with, nodes, np.int32(1))
+        fresh = np.flatnonzero(~self._is_phrase[nodes])
+        self._is_phrase[nodes] = True
+        if len(fresh) and self._rows_seen:
+            self._search_old_rows(starts[fresh], ends[fresh], nodes[fresh])
+        super().catch_up()
+
+    def add(self, rows: Ints) -> None:
+        self._add_sites(*self._occurrences(self.index.positions_of(rows)))
+
+    def retire(self, rows: Ints) -> None:
+        self.tally.retire(rows)
+        sites = self.site_of_slot[self.index.slots_of(rows)]
+        np.subtract.at(self.slots_with, self.phrase[sites[sites != NONE]], np.int32(1))
+
+    def outcomes(self, sites: Ints) -> Ints:
+        level = self.tally.levels[ANYWHERE]
+        return level.outcome[level.cell[sites]]
+
+    def times_labelled(self, starts: Ints, ends: Ints, labels: Ints) -> Ints:
+        """How many slots have each label and, as their value, the tokens between some positions."""
+        nodes = np.full(len(starts), NONE, np.int64)
+        known = ends - starts <= MAX_TOKENS
+        for depth in range(int((ends - starts)[known].max(initial=0))):
+            growing = np.flatnonzero(known & (starts + depth < ends))
+            nodes[growing] = self._nodes.find((nodes[growing] << 32) | self.index.tokens[starts[growing] + depth])
+            known[growing] = nodes[growing] != NONE
+        level = self.tally.levels[ANYWHERE]
+        outcomes = self._outcomes.find(labels.astype(np.int64) + 1)
+        return np.where(known, level.counts_of(level.groups_of(nodes), outcomes), 0)
+
+    def _insert(self, starts: Ints, ends: Ints) -> Ints:
+        nodes = np.full(len(starts), NONE, np.int64)
+        for depth in range(int((ends - starts).max(initial=0))):
+            growing = np.flatnonzero(starts + depth < ends)
+            nodes[growing], _ = self._nodes.add((nodes[growing] << 32) | self.index.tokens[starts[growing] + depth])
+        added = len(self._nodes) - len(self._is_phrase)
+        self._is_phrase = appended(self._is_phrase, np.zeros(added, bool))
+        self.slots_with = appended(self.slots_with, np.zeros(added))
+        return nodes
+
+    def _search_old_rows(self, starts: Ints, ends: Ints, nodes: Ints) -> None:
+        index = self.index
+        old_tokens = index.tokens[: index.token_bounds[self._rows_seen]]
+        # Look for each phrase's newest token, likely its rarest, and then around it.
+        rarest = np.maximum.reduceat(index.tokens[ranges(starts, ends)], np.cumsum(ends - starts) - (ends - starts))
+        hits = np.flatnonzero(is_in(old_tokens, distinct(rarest).tolist(), len(index.vocabulary)))
+        hits = hits[~np.isin(index.token_row[hits], index.retired[: self._retired_seen])]
+        around = distinct(np.maximum(hits[:, None] - np.arange((ends - starts).max()), 1).ravel())
+        found = self._occurrences(around)
+        wanted = np.isin(found[2], nodes)
+        self._add_sites(*(column[wanted] for column in found))
+
+    def _occurrences(self, starts: Ints) -> tuple[Ints, Ints, Ints]:
+        """The start, end and node of each known phrase that begins at one of some positions, in order."""
+        index = self.index
+        starts = starts[self._is_edge(starts)]
+        nodes = np.full(len(starts), NONE, np.int64)
+        found = [(no_ints(), no_ints(), no_ints())]
+        for depth in range(MAX_TOKENS):
+            next_nodes = self._nodes.find((nodes << 32) | index.tokens[starts + depth])
+            starts, nodes = starts[next_nodes != NONE], next_nodes[next_nodes != NONE].astype(np.int64)
+            if not len(starts):
+                break
+            whole = self._is_phrase[nodes] & self._is_edge(starts + depth + 1)
+            found.append((starts[whole], starts[whole] + depth + 1, nodes[whole]))
+        starts, ends, nodes = (np.concatenate(column) for column in zip(*found, strict=True))
+        order = np.argsort(starts, kind="stable")
+        return starts[order], ends[order], nodes[order]
+
+    def _is_edge(self, positions: Ints) -> Mask:
+        """Whether no slot spans the edge before each position."""
+        slots = self.index.token_slot
+        after = slots[positions]
+        is_edge: Mask = (after == NO_SLOT) | (after != slots[positions - 1])
+        return is_edge
+
+    def _add_sites(self, starts: Ints, ends: Ints, nodes: Ints) -> None:
+        if not len(starts):
+            return
+        index = self.index
+        first_slots = index.token_slot[starts]
+        exact = (first_slots != NO_SLOT) & (first_slots == index.token_slot[ends - 1])
+        self.site_of_slot[first_slots[exact]] = len(self.start) + np.flatnonzero(exact)
+        self.start, self.end = appended(self.start, starts), appended(self.end, ends)
+        self.phrase = appended(self.phrase, nodes)
+        rows = index.token_row[starts]
+        in_intent = mixed(nodes, index.intent_set[rows])
+        left, right = neighbour(index, starts, -1)[0], neighbour(index, ends, 1)[0]
+        contexts = [nodes, in_intent, mixed(in_intent, left), mixed(in_intent, right), mixed(in_intent, left, right)]
+        self.tally.add(rows, contexts, self._tag_outcomes(starts, ends, exact))
+
+    def _tag_outcomes(self, starts: Ints, ends: Ints, exact: Mask) -> Ints:
+        index = self.index
+        positions, lengths = ranges(starts, ends), ends - starts
+        slots = index.token_slot[positions]
+        opens = (slots != NO_SLOT) & self._is_edge(positions)
+        tags = np.where(slots == NO_SLOT, 0, 2 * index.slot_label[slots] + 1 + opens)
+        slot_counts = np.add.reduceat(opens.astype(np.int32), np.cumsum(lengths) - lengths)
+        labels = np.where(exact, index.slot_label[index.token_slot[starts]], NONE)
+        keys = np.where(exact, labels + 1, np.where(slot_counts, sequence_keys(tags, lengths), 0))
+        outcomes, new = self._outcomes.add(keys)
+        self.slots_in, self.label = appended(self.slots_in, slot_counts[new]), appended(self.label, labels[new])
+        return outcomes

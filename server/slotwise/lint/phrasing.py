@@ -1,0 +1,61 @@
+"""How messages name things, the same in every rule and for every format."""
+
+from slotwise.corpus.index import BOUNDARY, NO_SLOT, Index
+from slotwise.corpus.sample import Sample
+from slotwise.lint.evidence.phrases import ANYWHERE, BOTH, LEFT, RIGHT
+from slotwise.syntax.printer import print_body, print_line
+from slotwise.text.wording import counted, shortened
+
+_EXAMPLE_LENGTH = 140
+
+
+def quoted(text: str) -> str:
+    return f"“{shortened(text, 60)}”"
+
+
+def named(intents: tuple[str, ...]) -> str:
+    return ", ".join(f"`{intent}`" for intent in intents)
+
+
+def share(votes: int, others: int, noun: str = "other sample") -> str:
+    """`40 of 41 other samples`, `all 40 other samples`."""
+    if votes < others:
+        return f"{votes:,} of {counted(others, noun)}"
+    return f"the one {noun}" if votes == 1 else f"both {noun}s" if votes == 2 else f"all {counted(votes, noun)}"
+
+
+def example(index: Index, row: int, around: int | None = None) -> str:
+    """A sample as a `.nlu` line. A long one is cut down to what is around a token position."""
+    sample = index.sample(row)
+    line = print_line(sample)
+    if len(line) > _EXAMPLE_LENGTH and around is not None:
+        offset = index.tokens_between(around, around + 1)[0].start
+        before = Sample(sample.text[:offset], (), tuple(slot for slot in sample.slots if slot.end <= offset))
+        start = line.find(" ", max(len(print_body(before)) - _EXAMPLE_LENGTH // 3, 0))
+        line = "…" + line[start:] if start > _EXAMPLE_LENGTH // 3 else line
+    return shortened(line, _EXAMPLE_LENGTH)
+
+
+def text_range(index: Index, start: int, end: int) -> tuple[int, int]:
+    """The characters of some token positions."""
+    tokens = index.tokens_between(start, end)
+    return tokens[0].start, tokens[-1].end
+
+
+def setting(index: Index, start: int, end: int, level: int) -> str:
+    """The context that a level of phrase evidence stands for: ` after “to” in intent `book``."""
+    words = ""
+    if level in (LEFT, BOTH):
+        words += _beside(index, start - 1, "after", "at the start")
+    if level in (RIGHT, BOTH):
+        words += " and" * (level == BOTH) + _beside(index, end, "before", "at the end")
+    intents = index.intent_sets.by_id[index.intent_set[index.token_row[start]]]
+    return words + (f" in intent {named(intents)}" if intents and level != ANYWHERE else "")
+
+
+def _beside(index: Index, position: int, preposition: str, at_boundary: str) -> str:
+    if index.tokens[position] == BOUNDARY:
+        return f" {at_boundary}"
+    if (slot := index.token_slot[position]) != NO_SLOT:
+        return f" {preposition} a `{index.labels.by_id[index.slot_label[slot]]}` slot"
+    return f" {preposition} {quoted(index.vocabulary.by_id[index.tokens[position]])}"
