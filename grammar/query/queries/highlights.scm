@@ -1,0 +1,16 @@
+(comment) @comment
+
+["not" "and" "or" "sortby:" "limit:"] @keyword
+["->" (comparison) (similar)] @operator
+["{" "}" "(" ")"] @punctuation.bracket
+
+(label) @type
+[(intent) (quoted_name)] @function
+
+["\"" (word)] @string
+(regex) @string.regexp
+(wildcard) @character.special
+((word) @character.special (#any-of? @character.special "*" "^" "$"))
+
+[(sort_key) (direction)] @property
+(number) @number
