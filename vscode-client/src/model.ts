@@ -1,0 +1,43 @@
+import * as vscode from "vscode";
+import { activeScope } from "./documents";
+import { livePick, type Choice } from "./livePick";
+import { showDone, type Server } from "./server";
+import { withoutIcons } from "./wording";
+
+export async function trainModel(server: Server): Promise<void> {
+  requireTrust();
+  showDone(await server.run("train", activeScope()));
+}
+
+/** Shows the model's annotation of a sentence as it is typed. */
+export async function tryUtterance(server: Server): Promise<void> {
+  requireTrust();
+  const scope = activeScope();
+
+  async function annotate(text: string, token: vscode.CancellationToken): Promise<Choice[]> {
+    const { line, confidence, oov, ood } = await server.run("try", { text, ...scope }, token);
+    const notes = [
+      `${Math.round(100 * confidence)}% sure.`,
+      oov.length ? `Training never saw: ${oov.join(", ")}.` : "",
+      ood ? "No sample has this pattern." : "",
+      "Enter copies the line.",
+    ];
+    const copy = async () => {
+      await vscode.env.clipboard.writeText(line);
+      showDone({ message: "Copied the annotated line." });
+    };
+    return [{ label: withoutIcons(line), detail: withoutIcons(notes.filter(Boolean).join(" ")), choose: copy }];
+  }
+
+  await livePick({
+    title: "Try an Utterance",
+    placeholder: "Type a sentence to see how the model reads it",
+    choicesFor: (text, token) => (text ? annotate(text, token) : []),
+  });
+}
+
+function requireTrust(): void {
+  if (!vscode.workspace.isTrusted) {
+    throw new Error("Models are off in Restricted Mode. Trust this workspace to use them.");
+  }
+}
