@@ -1,0 +1,1 @@
+require("slotwise.buffer").set_up("nluq")

@@ -1,0 +1,67 @@
+-- Labelling the selection.
+
+local server = require("slotwise.server")
+
+local M = {}
+
+local NEW_LABEL = { label = "A new label…", detail = "" }
+
+local function point(line, column)
+  return { line = line - 1, character = column }
+end
+
+local function last_visual_range()
+  local start, stop = vim.api.nvim_buf_get_mark(0, "<"), vim.api.nvim_buf_get_mark(0, ">")
+  local line = vim.fn.getline(stop[1])
+  local after = math.min(stop[2], #line)
+  if after < #line and vim.o.selection ~= "exclusive" then
+    after = after + 1 + vim.str_utf_end(line, after + 1)
+  end
+  return { start = point(unpack(start)), ["end"] = point(stop[1], after) }
+end
+
+--- What a command was called on: a visual selection, other whole lines, or the cursor.
+function M.selection(call)
+  if call.range == 0 then
+    local cursor = point(unpack(vim.api.nvim_win_get_cursor(0)))
+    return server.here({ range = { start = cursor, ["end"] = cursor } })
+  end
+  if call.range == 2 and call.line1 == vim.fn.line("'<") and call.line2 == vim.fn.line("'>") then
+    return server.here({ range = last_visual_range() })
+  end
+  return server.here({
+    range = { start = point(call.line1, 0), ["end"] = point(call.line2, #vim.fn.getline(call.line2)) },
+  })
+end
+
+--- A label of `vim.NIL` removes the selection's slots.
+function M.apply(selection, label, everywhere)
+  server.run("label", vim.tbl_extend("error", selection, { label = label, everywhere = everywhere }))
+end
+
+--- Offers the corpus's labels, likeliest first.
+function M.pick(selection, everywhere)
+  local function apply(label)
+    if label and vim.trim(label) ~= "" then
+      M.apply(selection, vim.trim(label), everywhere)
+    end
+  end
+
+  server.run("labels", selection, function(offer)
+    vim.ui.select(vim.list_extend(offer.labels, { NEW_LABEL }), {
+      prompt = ("Label “%s”%s:"):format(offer.text, everywhere and " everywhere" or ""),
+      kind = "slotwise",
+      format_item = function(choice)
+        return vim.trim(("%-24s %s"):format(choice.label, choice.detail))
+      end,
+    }, function(_, at)
+      if at == #offer.labels then
+        vim.ui.input({ prompt = "New label: " }, apply)
+      elseif at then
+        apply(offer.labels[at].label)
+      end
+    end)
+  end)
+end
+
+return M

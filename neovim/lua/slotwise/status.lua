@@ -1,0 +1,46 @@
+-- What each server last said of its corpora and its model.
+
+local M = {}
+
+local MODEL = {
+  ["too-small"] = ", too few for a model",
+  training = ", training",
+  ready = ", model ready",
+  failed = ", model failed",
+}
+
+local by_client = {}
+
+function M.update(client_id, status)
+  by_client[client_id] = status
+  vim.api.nvim_exec_autocmds("User", { pattern = "SlotwiseStatus", data = status, modeline = false })
+  vim.cmd.redrawstatus({ bang = true })
+end
+
+function M.counted(count, noun)
+  local grouped = tostring(count):reverse():gsub("%d%d%d", "%0,"):reverse():gsub("^,", "")
+  return ("%s %s%s"):format(grouped, noun, count == 1 and "" or "s")
+end
+
+function M.summary()
+  local client = vim.lsp.get_clients({ name = "slotwise", bufnr = 0 })[1]
+  local status = client and by_client[client.id]
+  if not status then
+    return ""
+  end
+  return status.loading and "loading" or M.counted(status.samples, "sample") .. (MODEL[status.model.state] or "")
+end
+
+function M.describe(status)
+  local findings = status.findings
+  return ("%s; %s, %s, %s. Model: %s. %s"):format(
+    M.counted(status.samples, "sample"),
+    M.counted(findings.error, "error"),
+    M.counted(findings.warning, "warning"),
+    M.counted(findings.info + findings.hint, "note"),
+    status.model.state,
+    status.model.message
+  )
+end
+
+return M
