@@ -13,6 +13,16 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _private_cache_and_no_downloads(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SLOTWISE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv(
+            "SLOTWISE_MIRROR", str(Path(os.environ.get("SLOTWISE_DATA") or tmp_path_factory.mktemp("empty")).resolve())
+        )
+        yield
+
+
 @pytest.fixture(scope="session")
 def data():
     """The folder of public corpora."""

@@ -182,6 +182,9 @@ class Writer:
     write: Callable[[Sequence[Sample], Path], Mapping[Path, str]]
     # The nearest sample that the format can hold, or `None`. `write` gets only such samples.
     fit: Callable[[Sample], Sample | None] = lambda sample: sample
+    suffixes: tuple[str, ...] = ()  # The output names that ask for it, if fewer than the format reads.
+    # Where the format can keep each sample's split.
+    write_with_splits: Callable[[Sequence[Sample], Path, Sequence[Split | None]], Mapping[Path, str]] | None = None
 
 
 @dataclass(frozen=True)

@@ -65,6 +65,15 @@ class Document:
         first, last = self._entries_on(line, line + 1)
         return list(_rows_in(self._table[:, max(first - 1, 0) : last + 1]).tolist())
 
+    def rows_around(self, position: Position) -> list[int]:
+        """The rows whose sample, or whose intent's heading, may be at a position."""
+        after = self._entries_before(Position(position.line, position.column + 1))
+        return list(_rows_in(self._table[:, max(after - 1, 0) : after + 1]).tolist())
+
+    def rows_from(self, start: Position, end: Position) -> Ints:
+        """The rows of the samples that start at `start` or later, and before `end`."""
+        return _rows_in(self._table[:, self._entries_before(start) : self._entries_before(end)])
+
     def problems(self, *, only_fatal: bool = False) -> Iterator[Problem]:
         if not self._faults:
             return
@@ -102,6 +111,10 @@ class Document:
                 del self._located[key]
             elif shift and where.start.line >= old_end and where.path == path:
                 self._located[key] = where.moved(shift)
+
+    def _entries_before(self, position: Position) -> int:
+        first, last = self._entries_on(position.line, position.line + 1)
+        return first + int(np.searchsorted(self._table[_COLUMN, first:last], position.column))
 
     def _entries_on(self, start: int, end: int) -> tuple[int, int]:
         first, last = np.searchsorted(self._table[_LINE], np.array([start, end], np.int32)).tolist()

@@ -13,7 +13,7 @@ _Ignores = list[tuple[Path, GitIgnoreSpec]]
 
 
 def walk(root: Path) -> Iterator[tuple[Path, Settings]]:
-    """Each file that is not hidden or ignored, with the settings that govern it."""
+    """Each file that is not hidden, ignored or our own, with the settings that govern it."""
     settings = settings_for(root)
     ignores = [rule for folder in _folders_above_in_repository(root) for rule in _gitignore(folder)]
     ignores += _excludes(settings)
@@ -31,7 +31,7 @@ def walk(root: Path) -> Iterator[tuple[Path, Settings]]:
             continue
         for child in children:
             path, is_folder = Path(child.path), child.is_dir(follow_symlinks=False)
-            if child.name.startswith(".") or _is_ignored(path, is_folder, ignores):
+            if child.name.startswith((".", "slotwise-")) or _is_ignored(path, is_folder, ignores):
                 continue
             if is_folder and child.name not in _TOOL_FOLDERS and not (path / "pyvenv.cfg").exists():
                 pending.append((path, settings, ignores))

@@ -1,20 +1,18 @@
 """Read one line of the `.nlu` format from its syntax tree."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import NamedTuple
 
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 from slotwise.corpus.sample import ATTRIBUTES, MAX_TEXT_LENGTH, Sample, Slot
-from slotwise.syntax import _grammars
 from slotwise.syntax.escapes import source_columns, unescape
+from slotwise.syntax.parsers import NLU, nlu_root
 from slotwise.text.wording import did_you_mean
 
 MAX_LINE_LENGTH = 10 * MAX_TEXT_LENGTH
 
-_LANGUAGE = Language(_grammars.corpus())
-_TEXT, _SLOT, _INTENTS = (_LANGUAGE.id_for_node_kind(kind, True) for kind in ("text", "slot", "intents"))
+_TEXT, _SLOT, _INTENTS = (NLU.id_for_node_kind(kind, True) for kind in ("text", "slot", "intents"))
 _LINES_PER_TREE = 200
 
 
@@ -97,15 +95,8 @@ def line_columns(line: str) -> LineColumns:
     return LineColumns(starts, ends, slots, intents, body, sample.byte_range)
 
 
-@cache
-def _parser() -> Parser:
-    return Parser(_LANGUAGE)
-
-
 def _parse(source: str) -> list[Node]:
-    # All syntax is ASCII. With `?` for every other character, byte offsets are code points.
-    data = source.encode("ascii", "replace").replace(b"\0", b"?")
-    return [node for node in _parser().parse(data).root_node.named_children if node.type != "comment"]
+    return [node for node in nlu_root(source).named_children if node.type != "comment"]
 
 
 class _FaultError(Exception):

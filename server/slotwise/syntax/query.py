@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable
 from typing import TypeVar
 
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node, Parser
 
 from slotwise.corpus.tokens import fold, tokenize
-from slotwise.syntax import _grammars
 from slotwise.syntax.escapes import unescape
+from slotwise.syntax.parsers import NLUQ
 from slotwise.syntax.query_errors import QueryError, first_error
 from slotwise.syntax.query_tree import (
     ANYTHING,
@@ -32,7 +32,6 @@ from slotwise.syntax.query_tree import (
 MAX_QUERY_LENGTH = 20_000
 MAX_NESTING = 100
 
-_LANGUAGE = Language(_grammars.query())
 _AFTER_STAR = re.compile(r"\*((?:\\.|[^*])*)")
 _Leaf = TypeVar("_Leaf")
 
@@ -50,9 +49,9 @@ def parse_query_line(line: str) -> Query | None:
     if len(line) > MAX_QUERY_LENGTH:
         raise QueryError(line, f"The query is longer than the limit of {MAX_QUERY_LENGTH:,} characters.", (0, 1))
     data = line.encode("utf-8", "replace")
-    root = Parser(_LANGUAGE).parse(data).root_node
+    root = Parser(NLUQ).parse(data).root_node
     if root.has_error:
-        raise first_error(_LANGUAGE, line)
+        raise first_error(NLUQ, line)
     nodes = [node for node in root.named_children if node.type == "query"]
     return _Builder(line, data).query(nodes[0]) if nodes else None
 

@@ -50,7 +50,10 @@ class TextFile:
 
     @classmethod
     def read(cls, path: Path) -> "TextFile":
-        data = read_bytes(path)
+        return cls.decode(path, read_bytes(path))
+
+    @classmethod
+    def decode(cls, path: Path, data: bytes) -> "TextFile":
         encoding = _UTF16_MARKS.get(data[:2], "utf-8")
         try:
             # Some exporters write an emoji as two surrogates; passing them keeps the bytes.

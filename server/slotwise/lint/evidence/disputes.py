@@ -11,7 +11,7 @@ import numpy as np
 from slotwise.corpus.arrays import Floats, Ints, Mask
 from slotwise.corpus.index import Index
 from slotwise.lint.context import Context
-from slotwise.lint.evidence import edges, frames, phrases
+from slotwise.lint.evidence import edges, phrases
 from slotwise.lint.evidence.backoff import Weighed, weigh
 from slotwise.lint.evidence.census import Census
 from slotwise.lint.evidence.edges import Edges
@@ -25,12 +25,12 @@ WARNING_BELOW, INFO_BELOW = 0.035, 0.1
 _CANDIDATE_BELOW = 0.2
 _MIN_RIVAL_CHANCE = 0.7
 
-# What multiplies that chance when something speaks for the annotation.
+# What multiplies that chance when the evidence comes from contexts unlike this one.
 _NEW_NEIGHBOURS = 4  # The phrase has never stood beside these words, so it may have another sense here.
 _NEW_INTENT = 25  # It has never occurred in this intent.
-_VOUCHED = 30  # The words around the slot commonly take its label.
 _UNKNOWN_VALUE = 20  # Moving the edge would give a value that no sample has.
-_ROLE = 300  # See `roles.py`.
+# What is added when something speaks for the annotation. It leaves room for `info`, but not for a warning.
+_SPOKEN_FOR = 0.07
 
 
 class Kind(IntEnum):
@@ -83,6 +83,9 @@ def _about_edges(context: Context) -> Disputes:
     new_starts, new_ends = starts + inwards * at_start, ends - inwards * ~at_start
     known = context.evidence(Phrases).times_labelled(new_starts, new_ends, labels) > 0
     chance = weighed.chance * np.where(known, 1, _UNKNOWN_VALUE)
+    # Titles and names hold common words too. Ask for the same pair of words, inwards or outwards.
+    familiar = (weighed.seen[edges.INNER] > 0) | ((weighed.seen[edges.OUTER] > 1) & (weighed.rival == edges.OUTSIDE))
+    chance += _SPOKEN_FOR * ~familiar
     kinds = np.full(len(slots), Kind.EDGE)
     extent = np.minimum(starts, new_starts), np.maximum(ends, new_ends)
     return Disputes(kinds, chance, *extent, labels, labels, weighed.site, *weighed.majority)
@@ -109,27 +112,29 @@ def _about_phrases(context: Context) -> Disputes:
         NONE,
     )
     starts, ends = evidence.start[weighed.site], evidence.end[weighed.site]
-    beside = weighed.seen[phrases.LEFT] + weighed.seen[phrases.RIGHT]
-    chance = weighed.chance * np.where(beside, 1, _NEW_NEIGHBOURS)
+    after_same, before_same = weighed.seen[phrases.LEFT], weighed.seen[phrases.RIGHT]
+    chance = weighed.chance * np.where(after_same + before_same, 1, _NEW_NEIGHBOURS)
     chance *= np.where(weighed.seen[phrases.IN_INTENT], 1, _NEW_INTENT)
 
-    slots = np.flatnonzero(is_slot)
-    frame = weigh(context.evidence(Frames).tally, frames.WIDER, index.token_slot[starts[slots]])
-    vouched = (frame.chance > 0.05) & (frame.agreeing[frames.LEFT] > 1)
-    chance[slots] *= np.where(vouched & (weighed.seen[phrases.BOTH, slots] < 3), _VOUCHED, 1)
-    chance[slots] *= np.where(vouched & (beside[slots] == 0), _VOUCHED, 1)
+    # The word before a place says which labels belong there, even if it has never met this phrase.
+    all_uses, own_uses, rival_uses = context.evidence(Frames).uses(starts, own_label, rival_label)
+    own_uses = own_uses - is_slot
+    vouched = (own_uses > 1) & (4 * own_uses > np.where(should_be_slot, rival_uses, all_uses / 5))
+    out_of_place = should_be_slot & (rival_uses == 0) & (before_same < 3)
+    chance += _SPOKEN_FOR * ((vouched & (after_same < 2)) | (out_of_place & (own_uses + ~is_slot > 0)))
 
-    relabelled = kinds[slots] == Kind.LABEL
-    slots, frame = slots[relabelled], frame.only(relabelled)
-    swapped = _swapped(index, starts[slots], own_label[slots], rival_label[slots], weighed.chance[slots])
-    kinds[slots[swapped]] = Kind.SWAPPED
-    roles = are_roles(evidence, context.evidence(Census).slots.sum(axis=0), own_label[slots], rival_label[slots])
-    # Between roles only the words around the slot can decide, and they must be all but unanimous.
-    frame_chance = np.where(
-        frame.rival == rival_label[slots], (frame.agreeing[frames.LEFT] + 1) / (frame.seen[frames.LEFT] + 1), 1
+    relabel = np.flatnonzero(kinds == Kind.LABEL)
+    sizes = context.evidence(Census).slots.sum(axis=0)
+    roles = relabel[are_roles(evidence, sizes, own_label[relabel], rival_label[relabel])]
+    # Between roles only the word before can decide, and it must be all but unanimous.
+    dissent = (all_uses[roles] - rival_uses[roles]) / all_uses[roles]
+    chance[roles] += np.where(
+        (dissent < 0.05) & (sizes[own_label[roles]] > 10), 20 * (own_uses[roles] + 1) / all_uses[roles] / 4, 1
     )
-    as_role = np.maximum(chance[slots], np.minimum(frame_chance * 10, INFO_BELOW + chance[slots] * _ROLE))
-    chance[slots] = np.where(swapped, weighed.chance[slots] / 4, np.where(roles, as_role, chance[slots]))
+    swapped = relabel[
+        _swapped(index, starts[relabel], own_label[relabel], rival_label[relabel], weighed.chance[relabel])
+    ]
+    kinds[swapped], chance[swapped] = Kind.SWAPPED, weighed.chance[swapped] / 4
 
     labels = np.where(is_slot, own_label, rival_label)
     return Disputes(kinds, chance, starts, ends, labels, rival_label, weighed.site, *weighed.majority).only(

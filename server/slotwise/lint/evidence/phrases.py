@@ -135,7 +135,7 @@ class Phrases(Evidence):
         self.phrase = appended(self.phrase, nodes)
         rows = index.token_row[starts]
         in_intent = mixed(nodes, index.intent_set[rows])
-        left, right = neighbour(index, starts, -1)[0], neighbour(index, ends, 1)[0]
+        left, right = neighbour(index, starts, -1), neighbour(index, ends, 1)
         contexts = [nodes, in_intent, mixed(in_intent, left), mixed(in_intent, right), mixed(in_intent, left, right)]
         self.tally.add(rows, contexts, self._tag_outcomes(starts, ends, exact))
 

@@ -67,17 +67,20 @@ class Level:
         low = groups.astype(np.int64) << 32
         return self._cells.between(low, low + (1 << 32))
 
-    def cells_of(self, groups: Ints, outcomes: Ints | int) -> Ints:
-        """The cell of an outcome in each group, or `NONE`."""
-        return self._cells.find((groups.astype(np.int64) << 32) | outcomes)
+    def counts_of(self, groups: Ints, outcomes: Ints) -> Ints:
+        """How many sites have each outcome in each group. Either may be `NONE`."""
+        return _or_zero(self.count, self._cells.find((groups.astype(np.int64) << 32) | outcomes))
 
-    def counts_of(self, groups: Ints, outcomes: Ints | int) -> Ints:
-        cells = self.cells_of(groups, outcomes)
-        return np.where(cells == NONE, 0, self.count[cells]) if len(self.count) else np.zeros_like(cells)
+    def totals_of(self, groups: Ints) -> Ints:
+        return _or_zero(self.total, groups)
 
     def sites_in(self, cells: Ints) -> Ints:
         """Retired sites are among them."""
         return np.flatnonzero(is_in(self.cell, cells.tolist(), len(self.count))) if len(cells) else no_ints()
+
+
+def _or_zero(counts: Ints, ids: Ints) -> Ints:
+    return np.where(ids == NONE, 0, counts[ids]) if len(counts) else np.zeros_like(ids)
 
 
 class Tally:
