@@ -1,1 +1,38 @@
-"""Lint, query and measure intent and slot training data."""
+"""Lint, query and measure intent and slot training data.
+
+>>> from slotwise import Corpus
+>>> len(Corpus.from_samples(["to { CITY Oslo } -> book", "hello -> greet"]).query("{ CITY * }"))
+1
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from slotwise.corpus.sample import Slot
+    from slotwise.errors import SlotwiseError
+    from slotwise.project.corpus import Corpus, register_sort
+    from slotwise.project.handles import Sample
+    from slotwise.query.functions import register_similarity
+
+__all__ = ["Corpus", "Sample", "Slot", "SlotwiseError", "register_similarity", "register_sort"]
+
+# Every command imports this package, so the library loads only when it is asked for.
+_HOMES = {
+    "Corpus": "project.corpus",
+    "Sample": "project.handles",
+    "Slot": "corpus.sample",
+    "SlotwiseError": "errors",
+    "register_similarity": "query.functions",
+    "register_sort": "project.corpus",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+    def __dir__():
+        return [*globals(), *__all__]

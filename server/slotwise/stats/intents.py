@@ -1,7 +1,6 @@
 """What an intent's samples have in common, and how much they vary."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -12,21 +11,13 @@ from slotwise.stats.selection import classes, live, rows_with_intent, thinned
 from slotwise.stats.tally import Tally, label_tally
 from slotwise.stats.words import words_in
 
-
-class Effort(NamedTuple):
-    """The most samples that each measure reads. `None` is all of them."""
-
-    background: int | None = None
-    key_words: int | None = None
-    ttr: int | None = None
-    diversity: int | None = None
+# The most samples that `intent_profile` reads for each measure, to take a few milliseconds at any size.
+_QUICK_BACKGROUND = 5_000
+_QUICK = {"key_words": 2_000, "ttr": 500, "diversity": 200}
 
 
-EXACT = Effort()
-QUICK = Effort(background=5_000, key_words=2_000, ttr=500, diversity=200)  # A few milliseconds at any size.
-
-
-class KeyWord(NamedTuple):
+@dataclass(frozen=True)
+class KeyWord:
     token: str
     weight: float  # tf-idf
     share: float  # Of the intent's samples, those that have the token.
@@ -49,7 +40,7 @@ class IntentProfile:
 class Weights:
     """The fields of `KeyWord` for every token of an intent."""
 
-    index: Index
+    background: "Background"
     tokens: Ints
     tfidf: Floats
     share: Floats
@@ -62,10 +53,12 @@ class Weights:
 
     def best_cue(self) -> KeyWord | None:
         """Not always the heaviest: one stray use in each other intent takes all of a token's weight."""
-        return self._word(int(np.minimum(self.share, self.precision).argmax())) if len(self.tokens) else None
+        if len(self.background.classes) < 2 or not len(self.tokens):
+            return None
+        return self._word(int(np.minimum(self.share, self.precision).argmax()))
 
     def _word(self, place: int) -> KeyWord:
-        token = self.index.vocabulary.by_id[self.tokens[place]]
+        token = self.background.index.vocabulary.by_id[self.tokens[place]]
         return KeyWord(token, self.tfidf.item(place), self.share.item(place), self.precision.item(place))
 
 
@@ -92,35 +85,29 @@ class Background:
         # With one intent there is nothing to tell it from, and the count alone is left.
         rarity = np.log(len(self.classes) / self.classes_with[tokens].clip(1)) if len(self.classes) > 1 else 1.0
         here = _samples_with(index, chosen)[tokens] * scale
-        anywhere = np.maximum(self.samples_with[tokens] * self.size / (len(self.rows) or 1), here)
-        return Weights(index, tokens, counts[tokens] * scale * rarity, here / (len(rows) or 1), here / anywhere)
+        elsewhere = (self.samples_with[tokens] * self.size / (len(self.rows) or 1) - here).clip(0)
+        # The rest counts as no smaller than the intent, or any common word would point to a large intent.
+        elsewhere *= max(len(rows) / (self.size - len(rows) or 1), 1)
+        tfidf = counts[tokens] * scale * rarity
+        return Weights(self, tokens, tfidf, here / (len(rows) or 1), here / (here + elsewhere))
 
 
-def intent_profile(
-    index: Index,
-    intent: str,
-    rows: Ints | None = None,
-    *,
-    top: int | None = 10,
-    effort: Effort = QUICK,
-    background: Background | None = None,
-) -> IntentProfile:
-    """`intent` is spelled as in the corpus; `intent_named` gives that spelling."""
+def intent_profile(index: Index, intent: str, rows: Ints | None = None, *, top: int | None = 10) -> IntentProfile:
+    """A quick profile, estimated where the corpus is large. `intent` is spelled as in the corpus."""
     own = rows_with_intent(index, intent, rows)
-    background = background or Background(index, rows, effort.background)
-    limits = {"key_words": effort.key_words, "ttr": effort.ttr, "diversity": effort.diversity}
-    estimated = {measure: most for measure, most in limits.items() if most and most < len(own)}
-    if len(background.rows) < background.size:
-        estimated["key_words"] = len(background.rows)
-    weights = background.weigh(own, effort.key_words)
+    background = Background(index, rows, _QUICK_BACKGROUND)
+    estimated = {measure: most for measure, most in _QUICK.items() if most < len(own)}
+    if background.size > _QUICK_BACKGROUND:
+        estimated["key_words"] = _QUICK_BACKGROUND
+    weights = background.weigh(own, _QUICK["key_words"])
     return IntentProfile(
         intent,
         len(own),
         weights.heaviest(top),
-        weights.best_cue() if len(background.classes) > 1 else None,
+        weights.best_cue(),
         label_tally(index, own, top),
-        words_in(index, thinned(own, effort.ttr)).ttr,
-        diversity(index, own, effort.diversity) if len(own) else None,
+        words_in(index, thinned(own, _QUICK["ttr"])).ttr,
+        diversity(index, own, _QUICK["diversity"]) if len(own) else None,
         estimated,
     )
 

@@ -1,7 +1,7 @@
 """The figures that describe a whole corpus."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import fmean
 
 import numpy as np
@@ -13,7 +13,7 @@ from slotwise.stats.selection import classes, live
 from slotwise.stats.tally import intent_tally, label_tally
 from slotwise.stats.words import words_in
 
-EXACT_PAIRS = 600_000_000  # What diversity, and likewise coverage, may compare before large classes are sampled.
+EXACT_PAIRS = 300_000_000  # What diversity, and likewise coverage, may compare before large classes are sampled.
 SAMPLED_ROWS = 1_000
 
 
@@ -55,13 +55,13 @@ class Summary:
     spans: int
     lengths: Lengths | None
     splits: dict[str, int]
-    classes: list[ClassSummary]
+    classes: list[ClassSummary] = field(repr=False)
 
 
 def summarise(index: Index, rows: Ints | None = None, *, only: str | None = None) -> Summary:
     """With `only`, samples that have several intents count in that one alone."""
     rows = live(index, rows)
-    members = classes(index, rows) if only is None else {only: rows}
+    members = {intent: its_rows for intent, its_rows in classes(index, rows).items() if only in (None, intent)}
     train_and_test = [_train_and_test(index, its_rows) for its_rows in members.values()]
     diversity_limits = _limits([len(its_rows) for its_rows in members.values()], None)
     coverage_limits = _limits([len(test) for _, test in train_and_test], [len(train) for train, _ in train_and_test])

@@ -1,0 +1,30 @@
+"""`slotwise report`."""
+
+import click
+
+from slotwise.cli.inputs import load, note, paths_argument, read_options
+from slotwise.errors import SlotwiseError
+from slotwise.project.discovery import ReadOptions, absolute
+from slotwise.stats.report.page import report_page
+from slotwise.text.atomic import write_files
+from slotwise.text.ranges import shown_path
+
+
+@click.command()
+@paths_argument
+@click.option("-o", "--output", required=True, metavar="FILE.html", help="Where to write; - is standard output.")
+@click.option("--title", help="The page's heading. By default, the names of the paths.")
+@read_options
+def command(paths: tuple[str, ...], output: str, title: str | None, reading: ReadOptions) -> None:
+    """Write one HTML page that says what to fix, with charts of every slot and intent. It works offline."""
+    target = absolute(output)
+    # A shell pattern after `-o` puts a corpus file here.
+    if output != "-" and target.is_file() and target.suffix.lower() not in (".html", ".htm"):
+        raise SlotwiseError(f"{shown_path(target)}: exists and is not an HTML file. Choose another name.")
+    index = load(paths, reading).index
+    page = report_page(index, title=title or ", ".join(absolute(path).name for path in paths))
+    if output == "-":
+        click.echo(page)
+    else:
+        write_files({target: page.encode()})
+        note(f"Wrote {shown_path(target)}.")

@@ -1,0 +1,100 @@
+"""Measures as people read them: what the terminal and the report both show."""
+
+from typing import NamedTuple
+
+from slotwise.stats.intents import IntentProfile
+from slotwise.stats.slots import SlotProfile
+from slotwise.stats.summary import SAMPLED_ROWS, ClassSummary, Summary
+from slotwise.stats.tally import Tally
+from slotwise.text.display import width
+from slotwise.text.wording import counted
+
+
+class Figure(NamedTuple):
+    name: str
+    value: str
+    note: str = ""
+
+
+class Bar(NamedTuple):
+    label: str  # The corpus's own text, not yet safe to show.
+    size: float
+    printed: str
+
+
+class Chart(NamedTuple):
+    title: str
+    bars: tuple[Bar, ...]
+    note: str = ""
+
+
+def figures(summary: Summary) -> list[Figure]:
+    lengths, estimated = summary.lengths, summary.estimated
+    splits = ", ".join(f"{size:,} {split}" for split, size in summary.splits.items())
+    spread = f"tokens a sample; median {lengths.median:g}, {lengths.shortest} to {lengths.longest:,}" if lengths else ""
+    overlap = "needs train and test splits" if summary.coverage is None else "how near test samples are to training"
+    return [
+        Figure("Samples", f"{summary.samples:,}", splits),
+        Figure("Intents", f"{summary.intents:,}"),
+        Figure("Slots", f"{summary.slots:,}", counted(summary.spans, "span") if summary.spans else ""),
+        Figure("Length", f"{lengths.mean:.1f}" if lengths else "-", spread),
+        Figure("Vocabulary", f"{summary.vocabulary:,}", f"distinct among {counted(summary.words, 'word')}"),
+        Figure("TTR", ratio(summary.ttr), "distinct words per word in an intent"),
+        Figure("Diversity", ratio(summary.diversity, "diversity" in estimated), "how much an intent's samples differ"),
+        Figure("Coverage", ratio(summary.coverage, "coverage" in estimated), overlap),
+    ]
+
+
+def caveats(summary: Summary) -> list[str]:
+    notes = []
+    if sampled := sum(bool(each.estimated) for each in summary.classes):
+        notes.append(
+            f"≈ marks an estimate: {counted(sampled, 'class is', 'classes are')} too large to compare every pair,"
+            f" so {SAMPLED_ROWS:,} samples stand for each."
+        )
+    if summary.tokens > 2 * summary.words:
+        notes.append(
+            "Vocabulary, TTR, diversity and coverage count words between spaces, and this text has few spaces."
+            " Lengths, values, contexts and key words count tokens."
+        )
+    return notes
+
+
+def class_ratios(each: ClassSummary) -> list[str]:
+    """TTR, diversity and coverage."""
+    return [ratio(getattr(each, name), name in each.estimated) for name in ("ttr", "diversity", "coverage")]
+
+
+def ratio(value: float | None, estimated: bool = False) -> str:
+    return "-" if value is None else "≈" * estimated + f"{value:.3f}"
+
+
+def slot_charts(slot: SlotProfile) -> list[Chart]:
+    return [
+        tally_chart("Values", slot.values),
+        tally_chart("Left context", slot.left),
+        tally_chart("Right context", slot.right),
+    ]
+
+
+def intent_charts(intent: IntentProfile) -> list[Chart]:
+    words = tuple(Bar(word.token, word.weight, f"{word.weight:,.1f}") for word in intent.key_words)
+    return [Chart("Key words by tf-idf", words), tally_chart("Slots", intent.slots)]
+
+
+def tally_chart(title: str, tally: Tally) -> Chart:
+    bars = tuple(Bar(label, count, f"{count:,} {percent(count / tally.total)}") for label, count in tally.top)
+    rest = f"{tally.distinct - len(bars):,} more: {tally.others:,} {percent(tally.others / (tally.total or 1))}"
+    return Chart(title, bars, rest if tally.others else "")
+
+
+def percent(share: float) -> str:
+    return "(<1%)" if share < 0.005 else f"({share:.0%})"
+
+
+def clipped(label: str, columns: int) -> str:
+    """Without its middle, because long names tend to differ at their ends."""
+    if width(label) <= columns:
+        return label
+    shorter = (f"{label[:kept]}…{label[-kept:]}" for kept in range(min(columns, len(label)) // 2, 0, -1))
+    return next(text for text in shorter if width(text) <= columns)

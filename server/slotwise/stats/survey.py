@@ -1,0 +1,84 @@
+"""All measures of a corpus at once, as `stats`, `report` and the library give them."""
+
+from dataclasses import asdict, dataclass
+from statistics import median_low
+from typing import Any
+
+from slotwise.corpus.arrays import Ints, distinct
+from slotwise.corpus.index import Index
+from slotwise.stats.concerns import ADVICE, FEW_VALUES, Concern, intent_concerns, slot_concerns
+from slotwise.stats.intents import Background, IntentProfile
+from slotwise.stats.selection import classes, intent_named, live, rows_with_intent, slot_named, slots_labelled
+from slotwise.stats.slots import SlotProfile, slot_profile
+from slotwise.stats.summary import SAMPLED_ROWS, ClassSummary, Summary, summarise
+from slotwise.stats.tally import label_tally
+
+
+@dataclass(frozen=True)
+class Survey:
+    """Intents and slots come largest first, and concerns by kind and then worst first."""
+
+    summary: Summary
+    intents: dict[str, IntentProfile]
+    slots: dict[str, SlotProfile]
+    concerns: list[Concern]
+
+    def to_json(self) -> dict[str, Any]:
+        concerns = [{"kind": each.kind, "name": each.name, "evidence": each.evidence} for each in self.concerns]
+        return asdict(self.summary) | {
+            "by_intent": {name: asdict(profile) for name, profile in self.intents.items()},
+            "by_slot": {name: asdict(profile) for name, profile in self.slots.items()},
+            "concerns": concerns,
+        }
+
+
+def survey(
+    index: Index,
+    rows: Ints | None = None,
+    *,
+    intent: str | None = None,
+    slot: str | None = None,
+    top: int | None = 15,
+    n: int = 1,
+) -> Survey:
+    """Of some rows, or of those among them with an intent or a slot, as a user would type its name.
+
+    Profiles list their `top` commonest things, and contexts are `n` tokens long.
+    """
+    rows = live(index, rows)
+    top = top and max(top, FEW_VALUES)
+    background = Background(index, rows)
+    if intent is not None:
+        intent = intent_named(index, intent)
+        rows = rows_with_intent(index, intent, rows)
+    if slot is not None:
+        slot = slot_named(index, slot)
+        rows = distinct(index.slot_row[slots_labelled(index, slot, rows)])
+    summary = summarise(index, rows, only=intent)
+    labels = [label for label, _ in label_tally(index, rows).top] if slot is None else [slot]
+    slots = {label: slot_profile(index, label, rows, top=top, n=n) for label in labels}
+    members = classes(index, rows)
+    intents = {
+        each.intent: _exact_profile(background, each.intent, members[each.intent], each, top)
+        for each in summary.classes
+        if each.intent is not None
+    }
+    concerns = [concern for profile in slots.values() for concern in slot_concerns(profile)]
+    if slot is None and intents:  # The samples with one slot are no measure of their intents.
+        usual_size = median_low(map(len, background.classes.values()))
+        concerns += [concern for profile in intents.values() for concern in intent_concerns(profile, usual_size)]
+    return Survey(summary, intents, slots, sorted(concerns, key=_urgency))
+
+
+def _exact_profile(
+    background: Background, intent: str, own: Ints, measured: ClassSummary, top: int | None
+) -> IntentProfile:
+    weights, slots = background.weigh(own), label_tally(background.index, own, top)
+    estimated = {"diversity": SAMPLED_ROWS} if "diversity" in measured.estimated else {}
+    return IntentProfile(
+        intent, len(own), weights.heaviest(top), weights.best_cue(), slots, measured.ttr, measured.diversity, estimated
+    )
+
+
+def _urgency(concern: Concern) -> tuple[int, int]:
+    return list(ADVICE).index(concern.kind), concern.affected if concern.kind == "thin-intent" else -concern.affected
