@@ -48,6 +48,20 @@ stories:
   - intent: travel
 """
 
+WITH_ALIASES = """\
+nlu:
+- intent: &name go
+  examples: &shared |
+    - to [Ulm](city)
+- intent: fly
+  examples: *shared
+- intent: *name
+  examples:
+  - &example {text: &text hi}
+  - *example
+  - text: *text
+"""
+
 
 def rasa(text):
     return in_memory({PATH.name: text}, "rasa")
@@ -55,7 +69,3 @@ def rasa(text):
 
 def block(*examples, intent="ask"):
     return f"- intent: {intent}\n  examples: |\n" + "".join(f"    - {example}\n" for example in examples)
-
-
-def samples_of(dataset):
-    return [dataset.index.sample(row) for document in dataset.documents for row in document.rows.tolist()]

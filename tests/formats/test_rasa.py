@@ -11,12 +11,9 @@ from slotwise.formats.rasa.domain import read_domain
 from slotwise.formats.rasa.reader import FORMAT
 from slotwise.formats.registry import detect
 from slotwise.text.ranges import Position
-from tests.formats.rasa_support import EVERY_STYLE, PATH, block, rasa, samples_of
+from tests.formats.export_support import samples_of, written
+from tests.formats.rasa_support import EVERY_STYLE, PATH, WITH_ALIASES, block, rasa
 from tests.support import contents, load, random_edit, reloaded, sample, samples, write
-
-
-def written(dataset, where):
-    return dataset.file(PATH).slice(where.start, where.end)
 
 
 @pytest.mark.parametrize("saved", [str, "\ufeff{}".format, lambda text: text.replace("\n", "\r\n")])
@@ -156,7 +153,7 @@ def test_misread_markup(example, rasa_reads, cause, fixed):
         (block("a", intent='"open'), 0, "not valid YAML", None),
         (block("a", intent=""), 0, "needs a name", None),
         (block("a").replace("examples", "exampels"), 1, "Did you mean `examples`", None),
-        ("- intent: b\n  examples: *shared\n", 1, "aliases", None),
+        ("- intent: b\n  examples: *shared\n", 1, "No anchor `&shared`", None),
         ("- intent: b\n  examples:\n  - text: [a\n", 2, "not valid YAML", None),
         ("- intent: b\n  metadata: " + "[" * 500 + "\n", 1, "nested deeper", None),
         ("nlu:\n", 0, "second `nlu`", None),
@@ -180,10 +177,18 @@ def test_version(version, cause):
     assert (len(dataset.index), dataset.unreadable()) == (1, [])
 
 
+def test_aliases():
+    dataset = rasa(WITH_ALIASES)
+    lines = ["to { city Ulm } -> go", "to { city Ulm } -> fly", "hi -> go", "hi -> go", "hi -> go"]
+    assert (samples_of(dataset), dataset.problems()) == (list(map(sample, lines)), [])
+    assert [dataset.place(row)[1] for row in range(5)] == [3, 5, 8, 9, 10]
+    assert written(dataset, dataset.layout(1).slots[0]) == "[Ulm](city)"
+
+
 def test_an_alias_bomb_is_never_expanded():
     bomb = "a0: &a0 [{text: x}]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}]\n" for n in range(60))
     dataset = rasa(bomb + "nlu:\n- intent: a\n  examples: *a60\n")
-    assert ["aliases" in problem.message for problem in dataset.problems()] == [True]
+    assert ["limit" in problem.message for problem in dataset.problems()] == [True]
 
 
 SNIPPETS = [
@@ -196,7 +201,7 @@ SNIPPETS = [
 @pytest.mark.parametrize("seed", range(60))
 def test_editing_equals_reading_afresh(seed):
     chance = random.Random(seed)
-    dataset = rasa(EVERY_STYLE.replace("ö", "o") if seed % 2 else EVERY_STYLE)
+    dataset = rasa([EVERY_STYLE, EVERY_STYLE.replace("ö", "o"), WITH_ALIASES][seed % 3])
     for _ in range(25):
         random_edit(chance, dataset, PATH, SNIPPETS)
         assert contents(dataset) == contents(reloaded(dataset))
@@ -239,11 +244,18 @@ def test_the_nearest_sample(line, nearest):
         "intents:\n- greet\nresponses:\n  utter_hi:\n  - text: hi\n",
         "stories:\n- story: s\n  steps:\n  - intent: greet\n",
         "nlu:\n  url: http://localhost\n",
+        "kind: ConfigMap\ndata: |\n  nlu:\n  - intent: a\n    examples: '- b'\n",
         "jobs:\n  nlu:\n    steps:\n    - run: ls examples\n",
     ],
 )
 def test_other_yaml_is_left_alone(text):
     assert detect(PATH, Fields(), named=False, head=text) is None
+
+
+def test_nlu_data_after_long_responses_is_found(folder):
+    responses = "".join(f"  utter_{number}:\n  - text: hello\n" for number in range(4000))
+    write(folder, {"faq.yml": f"responses:\n{responses}nlu:\n{block('hi')}"})
+    assert samples_of(load(folder)) == [sample("hi -> ask")]
 
 
 def test_domain(folder):

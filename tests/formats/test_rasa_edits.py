@@ -5,7 +5,8 @@ import pytest
 from slotwise.corpus.sample import Slot
 from slotwise.formats.base import CannotEditError
 from slotwise.project.draft import Draft
-from tests.formats.rasa_support import EVERY_STYLE, PATH, block, rasa, samples_of
+from tests.formats.export_support import samples_of
+from tests.formats.rasa_support import EVERY_STYLE, PATH, WITH_ALIASES, block, rasa
 from tests.support import contents, load, reloaded, sample
 
 
@@ -37,7 +38,7 @@ def check_renaming_and_back(dataset):
 
 
 @pytest.mark.parametrize(
-    "text", [EVERY_STYLE, "\ufeff" + EVERY_STYLE.replace("\n", "\r\n"), "\ufeffnlu:\n" + block("a")]
+    "text", [EVERY_STYLE, WITH_ALIASES, "\ufeff" + EVERY_STYLE.replace("\n", "\r\n"), "\ufeffnlu:\n" + block("a")]
 )
 def test_renaming_and_back_keeps_every_byte(text):
     check_renaming_and_back(rasa(text))

@@ -1,5 +1,5 @@
-"""Rasa's formats."""
+"""Rasa's YAML and its older Markdown, which share their inline entities."""
 
-from slotwise.formats.rasa import reader
+from slotwise.formats.rasa import markdown, reader
 
-FORMATS = (reader.FORMAT,)
+FORMATS = (reader.FORMAT, markdown.FORMAT)

@@ -35,17 +35,18 @@ class EditPlan:
     def __init__(self, file: TextFile, intent_items: Callable[[], Iterable[Item]]) -> None:
         self._file, self._intent_items = file, intent_items
         self._edits: list[TextEdit] = []
-        self._renamed: dict[Position, str | None] = {}  # By the place of the name. `None` if the item is left empty.
+        self._renamed: dict[Position, str | None] = {}  # By where the item starts. `None` if the item is left empty.
         self._moves: dict[tuple[str, bool], list[_Move]] = defaultdict(list)  # By intent, and whether of list form.
         self._removed: set[int] = set()
 
     def edits(self, changes: Iterable[tuple[Located, Change]]) -> list[TextEdit]:
         by_item: dict[Position, list[tuple[Located, Change]]] = defaultdict(list)
         for located, change in changes:
-            by_item[located.item.name.start].append((located, change))
+            by_item[located.item.node.start].append((located, change))
         for its_changes in by_item.values():
             self._change_item(its_changes)
-        return self._edits + self._line_edits(self._insertions())
+        # Samples that share their text through an alias ask for the same edit.
+        return [*dict.fromkeys(self._edits), *self._line_edits(self._insertions())]
 
     def _change_item(self, changes: Sequence[tuple[Located, Change]]) -> None:
         headings, item, _ = changes[0][0]
@@ -54,7 +55,7 @@ class EditPlan:
         others = (other for other in examples_of(headings, item) if isinstance(other, Example))
         if intent not in wanted.values() and all(other.position in wanted for other in others):
             intent = max(staying := Counter(filter(None, wanted.values())), key=staying.__getitem__, default=None)
-            self._renamed[item.name.start] = intent
+            self._renamed[item.node.start] = intent
             if intent:
                 self._edits += item.name.edits([Patch(0, len(item.name.text), intent)])
         for located, change in changes:
@@ -88,6 +89,8 @@ class EditPlan:
             lines = ["- " + patched(example.excerpt.text, patches)]
         else:
             start, end = example.lines.start, example.lines.stop
+            if patches and example.excerpt.start.line not in example.lines:
+                raise self._refusal(example.position, "the text of this example is an alias")
             own = TextFile.of(self._file.path, "\n".join(self._file.lines[start:end]))
             edits = [TextEdit(edit.range.moved(-start), edit.text) for edit in example.excerpt.edits(patches)]
             lines = [line[min(indent_of(line), example.position.column) :] for line in own.edited(edits).lines]
@@ -100,7 +103,7 @@ class EditPlan:
         elif example.extent is not None:
             self._edits.append(TextEdit(example.extent, ""))
         else:
-            raise self._refusal(example.position, "an example cannot be taken out of a list in `[ ]`")
+            raise self._refusal(example.position, "an example cannot be taken out of an alias or a list in `[ ]`")
 
     def _remove_if_bare(self, item: Item) -> None:
         """An item with no example left goes too, unless it holds something else, such as a comment."""
@@ -117,7 +120,7 @@ class EditPlan:
         targets = {}
         for item in self._intent_items() if self._moves else ():
             if body := item.section.body:
-                targets[self._renamed.get(item.name.start, item.name.text), body.is_list] = item.section, body
+                targets[self._renamed.get(item.node.start, item.name.text), body.is_list] = item.section, body
         appended: dict[int, list[str]] = defaultdict(list)
         new_items: dict[int, list[str]] = defaultdict(list)
         for (intent, is_list), moves in self._moves.items():

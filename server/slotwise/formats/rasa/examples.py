@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from slotwise.corpus.sample import MAX_TEXT_LENGTH, Sample
 from slotwise.formats.base import Entry, Layout, Problem, TextFix
-from slotwise.formats.rasa.items import ALIAS_REFUSED, Headings, Item, fault_entry, rest_of_line
+from slotwise.formats.rasa.items import Headings, Item, fault_entry, rest_of_line
 from slotwise.formats.rasa.markup import TRIMMED, read_markup
 from slotwise.formats.rasa.misreadings import misreadings
 from slotwise.formats.rasa.outline import Body, element_starts, indent_of, significant
@@ -30,10 +30,13 @@ def examples_of(headings: Headings, item: Item, within: range | None = None) -> 
     if section.body and item is headings.items[-1]:
         read = _list_body if section.body.is_list else _block_body
         yield from read(headings, section.body, section.body_lines if within is None else within)
-    elif within is None and node and node.kind == "list":
-        yield from (_element(headings, element) for element in node.children)
-    elif within is None and node and node.is_string:
-        yield from _string(headings.excerpt(node))
+    elif within is None and node and node.kind == "alias":
+        # They are written at the anchor, but each needs a position of its own, here.
+        for number, found in enumerate(_loose(headings, headings.resolved(node) or node)):
+            found = found._replace(extent=None) if isinstance(found, Example) else found
+            yield found._replace(position=Position(node.start.line, node.start.column + number))
+    elif within is None and node:
+        yield from _loose(headings, node)
 
 
 def entry_of(position: Position, excerpt: Excerpt, intents: tuple[str, ...]) -> Entry:
@@ -145,18 +148,24 @@ def _is_filler(line: str, indent: int) -> bool:
     return not line.strip(" ") or (line.lstrip(" ").startswith("#") and indent_of(line) <= indent + 2)
 
 
-def _element(headings: Headings, node: Node) -> Example | Entry:
-    text = node.get("text")
+def _loose(headings: Headings, node: Node) -> Iterator[Example | Entry]:
+    if node.kind == "list":
+        yield from (_element(headings, element) for element in node.children)
+    elif node.is_string:
+        yield from _string(headings.excerpt(node))
+
+
+def _element(headings: Headings, written: Node) -> Example | Entry:
+    node = headings.resolved(written) or written
+    text = headings.resolved(node.get("text"))
     if text and text.is_string:
         excerpt = headings.excerpt(text).stripped(TRIMMED)
-        return Example(node.start, excerpt, has_metadata=node.get("metadata") is not None)
-    if (text or node).kind == "alias":
-        message = ALIAS_REFUSED
-    elif text:
+        return Example(written.start, excerpt, has_metadata=node.get("metadata") is not None)
+    if text:
         message = "Rasa requires a string as the `text`. Put it in quotes."
     else:
         message = "In a list of examples, each needs a `text:` key. For bare lines, write `examples: |`."
-    return fault_entry(headings.file, YamlFault(message, (text or node).start))
+    return fault_entry(headings.file, YamlFault(headings.refusal(text or node, message), written.start))
 
 
 def _string(excerpt: Excerpt) -> Iterator[Example | Entry]:

@@ -14,7 +14,7 @@ from slotwise.text.wording import did_you_mean, shortened
 
 NEWEST_VERSION = "3.1"
 KINDS = ("intent", "synonym", "regex", "lookup")
-ALIAS_REFUSED = "Slotwise does not expand YAML aliases. Write the names and examples out in full."
+NOUNS = {"synonym": "synonym", "regex": "regular expression", "lookup": "lookup table"}
 
 _ITEM_KEYS = (*KINDS, "examples", "metadata")
 
@@ -52,6 +52,13 @@ class Headings:
     def excerpt(self, node: Node) -> Excerpt:
         return self.decoded(Excerpt.of(self.file, node))
 
+    def resolved(self, node: Node | None) -> Node | None:
+        """What an alias stands for, if it can be told. Any other node stands for itself."""
+        return self._outline.anchors.target(node) or node if node and node.kind == "alias" else node
+
+    def refusal(self, node: Node, message: str) -> str:
+        return self._outline.anchors.refusal(node) if node.kind == "alias" else message
+
     def decoded(self, excerpt: Excerpt) -> Excerpt:
         return excerpt.with_escapes_decoded() if self._outline.decodes_escapes else excerpt
 
@@ -76,13 +83,13 @@ class Headings:
         for node in items.children:
             kind = next((kind for kind in KINDS if node.get(kind)), None)
             self._check_keys(node)
-            if kind is None or (name := node.get(kind)) is None:
+            if kind is None or (name := self.resolved(node.get(kind))) is None:
                 self._refuse(node.get("<<") or node, "An item needs one of `intent`, `synonym`, `regex` and `lookup`.")
             elif name.kind != "scalar" or not name.value:
-                self._refuse(name, f"This {kind} needs a name.")
+                self._refuse(node.get(kind) or name, f"This {kind} needs a name.")
             else:
                 self.items.append(Item(kind, self.excerpt(name), node, self.section))
-                self._check_item(self.items[-1], name)
+                self._check_item(self.items[-1], name, (node.get(kind) or name).start)
 
     def _check_keys(self, node: Node) -> None:
         seen = set()
@@ -94,14 +101,14 @@ class Headings:
                 self._report(key.start, message, harmless=node.get("examples") is not None)
             seen.add(key.value)
 
-    def _check_item(self, item: Item, name: Node) -> None:
+    def _check_item(self, item: Item, name: Node, position: Position) -> None:
         if not name.is_string:
             message = f"YAML does not read `{name.value}` as a string, and Rasa requires one."
-            self._report(name.start, message, fix=_quoting(item.name), harmless=True)
+            self._report(position, message, fix=_quoting(item.name), harmless=True)
         if item.kind == "intent" and name.value.count("/") > 1:
-            self._report(name.start, "Rasa allows only one `/` in an intent.", harmless=True)
+            self._report(position, "Rasa allows only one `/` in an intent.", harmless=True)
         examples = item.node.get("examples") or item.node.get("<<")
-        if examples and examples.kind in ("map", "alias"):
+        if examples and not item.section.body and (self.resolved(examples) or examples).kind in ("map", "alias"):
             self._refuse(examples, "Expected `examples: |` and lines that start with `- `.")
 
     def _check_version(self, node: Node) -> None:
@@ -131,7 +138,7 @@ class Headings:
             self._report(Position(line, body.key_column), message, fix=fix, harmless=True)
 
     def _refuse(self, node: Node, message: str) -> None:
-        self._report(node.start, ALIAS_REFUSED if node.kind == "alias" else message)
+        self._report(node.start, self.refusal(node, message))
 
     def _report(
         self,

@@ -14,6 +14,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from slotwise.formats.base import Synonym
+from slotwise.formats.rasa.yaml_anchors import Anchors
 from slotwise.formats.rasa.yaml_text import UNICODE_ESCAPE
 from slotwise.text.file import LineChange
 
@@ -76,6 +77,13 @@ class Outline:
         self.sections = list(self._top_sections())
         self._item_indents = _item_indents(self.sections)
         self.item_indent = _commonest(self._item_indents)
+        self._anchors: Anchors | None = None
+
+    @property
+    def anchors(self) -> Anchors:
+        """Once they are needed, sections depend on one another, and each edit has the whole file read again."""
+        self._anchors = self._anchors or Anchors(self.lines)
+        return self._anchors
 
     def section_at(self, line: int) -> Section:
         return self.sections[self._index_at(line)]
@@ -85,7 +93,7 @@ class Outline:
         self.lines = lines
         old, new = self._before[change.start : change.old_end], lines[change.start : change.new_end]
         self._before[change.start : change.old_end] = new
-        if any(self._top_key.match(line) or _NLU_KEY.match(line) for line in old + new):
+        if self._anchors or any(self._top_key.match(line) or _NLU_KEY.match(line) for line in old + new):
             return None
         self._key_columns = self._key_columns + _key_columns(new) - _key_columns(old)
         self._escapes = self._escapes + _escape_counts(new) - _escape_counts(old)

@@ -4,23 +4,23 @@ import heapq
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from operator import attrgetter
 from pathlib import Path
 
 from slotwise.corpus.sample import Sample
+from slotwise.errors import SlotwiseError
 from slotwise.formats.base import Change, Entry, Fields, Format, Layout, Match, Reader, Reread, Synonym
 from slotwise.formats.inline import narrowed_edit
 from slotwise.formats.rasa.edits import EditPlan, Located
 from slotwise.formats.rasa.examples import Example, entry_of, examples_of, layout_of
-from slotwise.formats.rasa.items import Headings, Item
+from slotwise.formats.rasa.items import KINDS, NOUNS, Headings, Item
 from slotwise.formats.rasa.markup import read_markup
 from slotwise.formats.rasa.outline import Outline, Section, element_starts
 from slotwise.formats.rasa.writer import WRITER
 from slotwise.text.file import LineChange, TextFile
 from slotwise.text.ranges import Position, TextEdit
-
-_NOUNS = {"synonym": "synonym", "regex": "regular expression", "lookup": "lookup table"}
 
 
 class RasaReader(Reader):
@@ -77,8 +77,8 @@ class RasaReader(Reader):
         for section in self._outline.sections:
             left.update(f"`{key}` section" for key in self._headings(section).other_keys)
         for _, item in self._items():
-            if item.kind in _NOUNS:
-                left[_NOUNS[item.kind]] += 1
+            if item.kind in NOUNS:
+                left[NOUNS[item.kind]] += 1
             left["metadata field"] += item.node.get("metadata") is not None
         for _, item, example in self._examples():
             left["metadata field"] += example.has_metadata
@@ -147,14 +147,19 @@ def _located(headings: Headings, item: Item, within: range | None = None) -> Ite
     )
 
 
-def _recognise(_path: Path, head: str, _fields: Fields) -> Match:
-    # Rasa's endpoints file and many others have an `nlu` key too, but never with these items.
-    if not re.search(r"""(?:^|[\r\n{,])[ \t]*+["']?nlu["']?[ \t]*:""", head):
-        # In a file that starts with long stories or responses, `nlu:` may come later than the head.
-        return Match.POSSIBLE if re.search(r"- intent:.*\s+examples:", head) else Match.NO
-    if re.search(r"""[-{,\s]["']?(?:intent|synonym|regex|lookup)["']?[ \t]*:""", head) and "examples" in head:
-        return Match.CERTAIN
-    return Match.POSSIBLE
+def _recognise(path: Path, head: str, _fields: Fields) -> Match:
+    # Long responses or stories may come first.
+    if "nlu:" not in head and re.search(r"(?m)^(?:responses|stories|rules):", head) and path.is_file():
+        with suppress(SlotwiseError):
+            head = TextFile.read(path).text
+    head = head.replace("\r", "\n")
+    root = re.search(r"(?m)^( *+)(?!---)[^\s#%]", head)
+    before_key = r"[{,]\s*+" if root and root[0].endswith("{") else f"^{root[1] if root else ''}"
+    if not re.search(rf"""(?m){before_key}["']?nlu["']?[ \t]*:""", head):
+        return Match.NO
+    # Rasa's endpoints file and others have an `nlu` key too, but never with these items.
+    has_items = all(re.search(rf"""\b(?:{keys})["']?[ \t]*:""", head) for keys in ("|".join(KINDS), "examples"))
+    return Match.CERTAIN if has_items else Match.POSSIBLE
 
 
 FORMAT = Format("rasa", "Rasa's YAML training data", (".yml", ".yaml"), _recognise, RasaReader, WRITER)

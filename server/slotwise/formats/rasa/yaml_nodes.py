@@ -22,7 +22,7 @@ _NOT_A_STRING = re.compile(
 
 @dataclass(slots=True)
 class Node:
-    """An alias stays an alias: none is ever expanded, so a file cannot grow in memory."""
+    """An alias is not expanded, so a file cannot grow in memory. Its `value` is its anchor's name."""
 
     kind: Literal["scalar", "list", "map", "alias"]
     start: Position
@@ -31,6 +31,7 @@ class Node:
     style: str = ""  # A scalar's quote or block indicator.
     tagged: bool = False
     in_flow: bool = False  # Whether it stands inside `[ ]` or `{ }`.
+    anchor: str | None = None
     children: list["Node"] = field(default_factory=list)  # A map's keys and values alternate.
 
     @property
@@ -74,18 +75,18 @@ def parse_yaml(lines: Sequence[str], numbers: Sequence[int]) -> tuple[list[Node]
             siblings, in_flow = open_nodes[-1]
             if isinstance(event, yaml.ScalarEvent):
                 start, end, style = place(event.start_mark), place(event.end_mark), event.style or ""
-                siblings.append(Node("scalar", start, end, event.value, style, bool(event.tag), in_flow))
+                siblings.append(Node("scalar", start, end, event.value, style, bool(event.tag), in_flow, event.anchor))
             elif isinstance(event, yaml.CollectionStartEvent):
                 start = place(event.start_mark)
                 if len(open_nodes) > MAX_DEPTH:
                     return documents, YamlFault(f"This YAML is nested deeper than the limit of {MAX_DEPTH}.", start)
                 is_map = isinstance(event, yaml.MappingStartEvent)
-                siblings.append(node := Node("map" if is_map else "list", start, start, in_flow=in_flow))
+                siblings.append(node := Node("map" if is_map else "list", start, start, anchor=event.anchor))
                 open_nodes.append((node.children, bool(event.flow_style)))
             elif isinstance(event, yaml.CollectionEndEvent):
                 open_nodes.pop()
             elif isinstance(event, yaml.AliasEvent):
-                siblings.append(Node("alias", place(event.start_mark), place(event.end_mark)))
+                siblings.append(Node("alias", place(event.start_mark), place(event.end_mark), event.anchor or ""))
     except yaml.MarkedYAMLError as error:
         # For what is never closed, the place where it opens says more than the end of the text.
         at_end = error.problem_mark is not None and error.problem_mark.line >= len(numbers)

@@ -1,0 +1,75 @@
+"""The training phrases in an unpacked export of a Dialogflow agent, ES or CX."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from slotwise.corpus.sample import Sample
+from slotwise.formats.base import Fields, Format, Match
+from slotwise.formats.exports.chunks import Chunk, chunks_in, joined
+from slotwise.formats.exports.cursor import Cursor, Found
+from slotwise.formats.exports.reader import JsonReader
+from slotwise.formats.records.parser import Reading
+
+_PHRASE_FILE = r"(.+)_usersays_[\w-]+\.json"
+_CHUNK_KEYS = ("data", "parts")
+
+
+class DialogflowReader(JsonReader):
+    def records(self, cursor: Cursor) -> Iterator[Found]:
+        intent = self._intent()
+        if cursor.opens == "[":
+            yield from cursor.elements(intent)
+            return
+        for key in cursor.each_key():
+            if key in ("userSays", "trainingPhrases"):
+                yield from cursor.elements(intent)
+
+    def read(self, record: Found) -> Reading:
+        chunks = chunks_in(record.value, *_CHUNK_KEYS)
+        if record.value.get("isTemplate"):
+            self.left["template"] += 1
+            return Reading(None)
+        return Reading(joined(chunks, record.under, _label))
+
+    def pieces(self, record: Found, sample: Sample) -> list[str]:
+        return [chunk["text"] for chunk in chunks_in(record.value, *_CHUNK_KEYS)]
+
+    def _intent(self) -> str:
+        """The intent's own file has its true name; a file's name cannot hold every character."""
+        with suppress(json.JSONDecodeError):
+            cursor = Cursor(self.files[-1].text)
+            names = {key: cursor.take().value for key in cursor.each_key() if key in ("name", "displayName")}
+            if isinstance(name := names.get("displayName") or names.get("name"), str):
+                return name
+        return _intent_file(self.file.path).stem
+
+
+def _label(chunk: Chunk) -> object:
+    entity = chunk.get("meta")
+    if entity == "@sys.ignore":
+        return None
+    return chunk.get("alias") or chunk.get("parameterId") or (entity and str(entity).removeprefix("@"))
+
+
+def _intent_file(path: Path) -> Path:
+    if match := re.fullmatch(_PHRASE_FILE, path.name):
+        return path.with_name(f"{match[1]}.json")
+    folder = path.parent.parent
+    return folder / f"{folder.name}.json" if path.parent.name == "trainingPhrases" else path
+
+
+def _files(path: Path) -> tuple[Path, ...]:
+    intent_file = _intent_file(path)
+    return (path, intent_file) if intent_file != path and intent_file.is_file() else (path,)
+
+
+def _recognise(path: Path, head: str, _fields: Fields) -> Match:
+    signs = r'"(?:userSays|trainingPhrases)"\s*:\s*\[\s*\{|"userDefined"\s*:'
+    is_phrases = re.search(signs, head) and re.search(r'"(?:data|parts)"\s*:\s*\[', head)
+    return Match.CERTAIN if is_phrases or re.fullmatch(_PHRASE_FILE, path.name) else Match.NO
+
+
+FORMAT = Format("dialogflow", "A Dialogflow export", (".json",), _recognise, DialogflowReader, files=_files)
