@@ -24,6 +24,7 @@ from slotwise.text.file import LineChange, TextFile, split_lines
 from slotwise.text.ranges import Position, Range, TextEdit
 
 _ROW_START, _INSIDE_ROW, _IRREGULAR_ROW = range(3)
+_OWN_SUFFIXES = (".csv", ".tsv")
 _HEADER = ("text", "intent")
 _NOT_IN_LABELS = re.compile(r"[^\S ]|[\[\]:\0]|^ | $| (?= )")
 _TO_PARENTHESES = str.maketrans("[]{}", "()()")
@@ -160,7 +161,7 @@ def _guarded_like(old: str, new: str) -> str:
 
 def _recognise(path: Path, head: str, fields: Fields) -> Match:
     lines = split_lines(head)[: csv_table.PROBED_LINES]
-    table, is_own = table_of(lines, fields), suffix_of(path) in (".csv", ".tsv")
+    table, is_own = table_of(lines, fields), suffix_of(path) in _OWN_SUFFIXES
     if isinstance(table, str) or not table.shape.is_annotated:
         return Match.POSSIBLE if is_own else Match.NO
     if table.body:
@@ -192,4 +193,6 @@ def _write(samples: Sequence[Sample], path: Path) -> dict[Path, str]:
     return {path: "".join(dialect.separator.join(map(dialect.written, map(defused, row))) + "\n" for row in rows)}
 
 
-FORMAT = Format("csv", "CSV or TSV", (".csv", ".tsv", ".txt"), _recognise, CsvReader, Writer(_write, _fit))
+FORMAT = Format(
+    "csv", "CSV or TSV", (*_OWN_SUFFIXES, ".txt"), _recognise, CsvReader, Writer(_write, _fit, _OWN_SUFFIXES)
+)

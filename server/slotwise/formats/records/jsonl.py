@@ -18,6 +18,7 @@ from slotwise.formats.registry import suffix_of
 from slotwise.text.file import LineChange, TextFile, split_lines
 from slotwise.text.ranges import Range, TextEdit
 
+_OWN_SUFFIXES = (".jsonl", ".ndjson")
 _decode = json.JSONDecoder().decode
 _UNICODE_ESCAPE = re.compile(r"\\u(?!00[0-7]|202[89]|0085)")
 _LOG_KEYS = frozenset({"level", "levelname", "severity", "logger", "pid"})
@@ -136,4 +137,11 @@ def _write(samples: Sequence[Sample], path: Path, splits: Sequence[Split | None]
     return {path: "".join(dumped(record) + "\n" for record in records)}
 
 
-FORMAT = Format("jsonl", "JSON Lines", (".jsonl", ".ndjson", ".json"), _recognise, JsonLinesReader, Writer(_write))
+FORMAT = Format(
+    "jsonl",
+    "JSON Lines",
+    (*_OWN_SUFFIXES, ".json"),
+    _recognise,
+    JsonLinesReader,
+    Writer(_write, suffixes=_OWN_SUFFIXES, write_with_splits=_write),
+)

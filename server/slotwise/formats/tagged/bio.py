@@ -135,5 +135,5 @@ FORMAT = Format(
     _OWN_SUFFIXES + _SHARED_SUFFIXES,
     _recognise,
     BioReader,
-    Writer(_write, _fit),
+    Writer(_write, _fit, (".bio", ".conll", ".iob", ".iob2")),
 )

@@ -193,6 +193,6 @@ FORMAT = Format(
     ("", ".in", ".out", ".label"),
     _recognise,
     SeqReader,
-    Writer(_write, _fit),
+    Writer(_write, _fit, ("",)),
     _files,
 )
