@@ -1,0 +1,91 @@
+"""`slotwise evaluate`."""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import click
+
+from slotwise.cli.inputs import load, note, paths_argument, read_options
+from slotwise.cli.output import echo_lines, paint
+from slotwise.cli.tag import model_option
+from slotwise.model import storage
+from slotwise.model.evaluation import Confusion, Evaluation, Tally, evaluate
+from slotwise.model.selection import evaluation_samples
+from slotwise.project.discovery import ReadOptions
+from slotwise.text.display import printable, width
+from slotwise.text.wording import counted
+
+_CONFUSIONS = 10
+
+
+@click.command()
+@paths_argument
+@model_option
+@click.option("--threshold", type=click.FloatRange(0, 1), metavar="P", help="Score suggestions at this confidence.")
+@click.option("--format", "output", type=click.Choice(["text", "json"]), default="text")
+@read_options
+def command(paths: tuple[str, ...], model: Path, threshold: float | None, output: str, reading: ReadOptions) -> None:
+    """Score a tagger against annotated samples: the test split, if the paths have one, and else all.
+
+    \b
+    slotwise evaluate data/test.nlu --model model
+    """
+    tagger = storage.load(model)
+    index = load(paths, reading).index
+    samples = evaluation_samples(index)
+    if len(samples) < len(index):
+        note(f"Scoring {counted(len(samples), 'sample')} of {len(index):,}: the rest are not annotated test data.")
+    scores = evaluate(tagger, samples, threshold)
+    if output == "json":
+        click.echo(json.dumps(scores.to_json(), ensure_ascii=False))
+        return
+    sections = [
+        _summaries(scores),
+        _suggestions(scores),
+        _tallies("Intent", scores.intents),
+        _tallies("Slot", scores.slots),
+        _confusions("Intent → predicted", scores.intent_confusions),
+        _confusions("Slot → predicted", scores.slot_confusions),
+    ]
+    echo_lines(["\n\n".join(filter(None, map("\n".join, sections)))])
+
+
+def _summaries(scores: Evaluation) -> Iterator[str]:
+    subsets = {"all": scores.overall, "with new words (OOV)": scores.oov, "with new patterns (OOD)": scores.ood}
+    rows = [[name, f"{samples:,}", *map(_percent, shares)] for name, (samples, *shares) in subsets.items()]
+    return _table(["", "Samples", "Slot F1", "Intent accuracy", "Frame accuracy"], rows)
+
+
+def _suggestions(scores: Evaluation) -> Iterator[str]:
+    kinds = {"intents": scores.suggested_intents, "slots": scores.suggested_slots}
+    rows = [[name, _percent(each.coverage), _percent(each.precision)] for name, each in kinds.items()]
+    return _table([f"At confidence {scores.threshold:g}", "Suggested", "Right"], rows)
+
+
+def _tallies(title: str, tallies: dict[str, Tally]) -> Iterator[str]:
+    rows = [
+        [name, f"{tally.annotated:,}", *map(_percent, (tally.precision, tally.recall, tally.f1))]
+        for name, tally in tallies.items()
+    ]
+    return _table([title, "Annotated", "Precision", "Recall", "F1"], rows)
+
+
+def _confusions(title: str, confusions: list[Confusion]) -> Iterator[str]:
+    rows = [[f"{annotated} → {predicted}", f"{times:,}"] for annotated, predicted, times in confusions[:_CONFUSIONS]]
+    return _table([title, "Times"], rows)
+
+
+def _table(heading: list[str], rows: Sequence[list[str]]) -> Iterator[str]:
+    if not rows:
+        return
+    cells = [heading, *([printable(name), *numbers] for name, *numbers in rows)]
+    widths = [max(map(width, column)) for column in zip(*cells, strict=True)]
+    for number, (name, *numbers) in enumerate(cells):
+        yield paint(
+            "  ".join([name + " " * (widths[0] - width(name)), *map(str.rjust, numbers, widths[1:])]), bold=not number
+        )
+
+
+def _percent(share: float | None) -> str:
+    return "–" if share is None else f"{share:.1%}"

@@ -1,0 +1,100 @@
+"""`slotwise train`."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+from tqdm import tqdm
+
+from slotwise.cli.inputs import load, note, paths_argument, read_options
+from slotwise.errors import SlotwiseError
+from slotwise.model import storage
+from slotwise.model.options import ModelOptions
+from slotwise.model.scorer import OnProgress, Progress
+from slotwise.model.selection import annotated, training_samples
+from slotwise.model.training import train
+from slotwise.project.discovery import ReadOptions
+from slotwise.text.ranges import shown_path
+from slotwise.text.wording import counted
+
+_TRANSFORMER_FLAGS = ("encoder", "intent_feature", "pooling", "split_camel_case", "crf", "device")
+
+
+@click.command()
+@paths_argument
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="The model's folder.",
+)
+@click.option("--model", "kind", type=click.Choice(["fast", "transformer"]), help="The tagger (fast).")
+@click.option("--seed", type=click.IntRange(0, (1 << 32) - 1), metavar="N", help="The same seed gives the same model.")
+@click.option("--epochs", type=click.IntRange(1), metavar="N", help="Passes over the corpus.")
+@click.option("--robust", type=click.Choice(["off", "on", "auto"]), help="The delexicalising pipeline.")
+@click.option("--encoder", metavar="NAME", help="small, multilingual, base, a Hugging Face name or a folder.")
+@click.option("--intent-feature", type=click.Choice(["none", "text", "concatenate", "add", "transform"]))
+@click.option("--pooling", type=click.Choice(["sum", "mean"]), help="Of the vectors of the intent's name.")
+@click.option("--split-camel-case/--keep-camel-case", default=None, help="In the intent's name.")
+@click.option("--crf/--no-crf", default=None, help="Learn transitions between tags.")
+@click.option("--device", type=click.Choice(["auto", "cpu", "cuda", "mps"]))
+@read_options
+def command(paths: tuple[str, ...], output: Path, reading: ReadOptions, **flags: Any) -> None:
+    """Train a tagger. A dev split stops and calibrates the training; a test split is left out.
+
+    Flags win over `[model]` in the settings. Those from --encoder to --device are for `transformer`.
+
+    \b
+    slotwise train data/ -o model
+    slotwise train data/ -o model --model transformer --encoder multilingual
+    """
+    dataset = load(paths, reading)
+    options = _overridden(dataset.documents[0].source.settings.values.model, flags)
+    samples, dev = training_samples(dataset.index)
+    learned = len(annotated(samples))
+    if tests := len(dataset.index) - len(samples) - len(dev):
+        note(f"Left out {counted(tests, 'test sample')}.")
+    if learned < len(samples):
+        note(f"Left out {counted(len(samples) - learned, 'sample')} with no annotation.")
+    if options.kind == "transformer":  # Fail before the long wait, not after it.
+        output.mkdir(parents=True, exist_ok=True)
+    started = time.monotonic()
+    with _progress_bar() as report:
+        tagger = train(samples, options, dev, report)
+    storage.save(tagger, output)
+    slots = {label for label, _ in tagger.labels.kinds}
+    note(
+        f"Trained `{options.kind}` on {counted(learned, 'sample')} ({counted(len(tagger.labels.intents), 'intent')},"
+        f" {counted(len(slots), 'slot label')}) in {time.monotonic() - started:.1f} s. Saved in {shown_path(output)}."
+    )
+    if options.robust == "auto":
+        note(f"The robust pipeline is {tagger.options.robust}, which did better on held-out samples.")
+
+
+def _overridden(options: ModelOptions, flags: dict[str, Any]) -> ModelOptions:
+    given = {name: value for name, value in flags.items() if value is not None}
+    for_transformer = {name: given.pop(name) for name in _TRANSFORMER_FLAGS if name in given}
+    transformer = msgspec.structs.replace(options.transformer, **for_transformer)
+    options = msgspec.structs.replace(options, transformer=transformer, **given)
+    if for_transformer and options.kind != "transformer":
+        raise SlotwiseError(f"--{next(iter(for_transformer)).replace('_', '-')} needs `--model transformer`.")
+    return options
+
+
+@contextmanager
+def _progress_bar() -> Iterator[OnProgress]:
+    with tqdm(leave=False, disable=None, bar_format="{l_bar}{bar}| {elapsed}<{remaining}") as bar:
+
+        def report(progress: Progress) -> None:
+            if progress.done <= 1:
+                bar.set_description_str(progress.stage, refresh=False)
+                bar.reset(progress.total)
+            bar.update(progress.done - bar.n)
+
+        yield report

@@ -1,0 +1,1 @@
+"""Taggers that learn intents and slots from a corpus. Start at `training.train` and `storage.load`."""

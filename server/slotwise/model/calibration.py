@@ -1,0 +1,50 @@
+"""Turn a model's own probabilities into the share of such guesses that are right."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct
+
+_NEAR_CERTAIN = 1e-6
+_PRIOR_STRENGTH = 2.0
+
+
+class Evidence(NamedTuple):
+    """What is known of one guess."""
+
+    probability: float
+    intent_probability: float = 1.0  # Of the intents that a slot was found under.
+    unknown_share: float = 0.0  # Of the words in question.
+
+    def features(self) -> tuple[float, ...]:
+        probability = min(max(self.probability, _NEAR_CERTAIN), 1 - _NEAR_CERTAIN)
+        log_odds = math.log(probability / (1 - probability))
+        return log_odds, math.log(max(self.intent_probability, _NEAR_CERTAIN)), self.unknown_share, 1.0
+
+
+class Calibration(Struct, frozen=True):
+    """Platt scaling. The default is what holds for most corpora, and little held-out data moves it little."""
+
+    weights: tuple[float, ...] = (0.7, 2.0, 0.0, 0.0)
+
+    @classmethod
+    def fit(cls, guesses: Sequence[tuple[Evidence, bool]]) -> "Calibration":
+        """From guesses on held-out samples, each with whether it was right."""
+        if not guesses:
+            return cls()
+        features = np.array([evidence.features() for evidence, _ in guesses])
+        right = np.array([is_right for _, is_right in guesses])
+        prior = np.array(cls().weights)
+        # Steps under a bound on the curvature cannot overshoot, as Newton's do when every guess is right.
+        inverse = np.linalg.inv(features.T @ features / 4 + _PRIOR_STRENGTH * np.eye(len(prior)))
+        weights = prior.copy()
+        for _ in range(500):
+            errors = 0.5 + 0.5 * np.tanh(features @ weights / 2) - right
+            weights -= inverse @ (features.T @ errors + _PRIOR_STRENGTH * (weights - prior))
+        return cls(tuple(weights.tolist()))
+
+    def confidence(self, evidence: Evidence) -> float:
+        score = sum(weight * feature for weight, feature in zip(self.weights, evidence.features(), strict=True))
+        return 0.5 + 0.5 * math.tanh(score / 2)

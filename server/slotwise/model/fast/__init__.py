@@ -1,0 +1,1 @@
+"""The `fast` tagger: a linear intent classifier and a conditional random field, in NumPy."""

@@ -1,0 +1,93 @@
+"""A linear model over sparse, hashed features."""
+
+import math
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from slotwise.corpus.arrays import Ints, offsets
+from slotwise.model.labels import Scores
+from slotwise.model.scorer import OnProgress, Progress
+
+Keys: TypeAlias = NDArray[np.uint64]
+
+_MAX_WEIGHTS = 30_000_000
+
+
+def key_of(text: str) -> int:
+    """A hash that is the same in every process, and never zero."""
+    return zlib.crc32(text.encode("utf-8", "surrogatepass")) + 1
+
+
+@dataclass(frozen=True)
+class Linear:
+    """Row `i` of `weights` belongs to `keys[i]`. The keys are sorted, and the first is zero: "no feature"."""
+
+    keys: Keys
+    weights: Scores
+
+    @classmethod
+    def blank(cls, seen: Keys, outputs: int, min_count: int = 1) -> tuple["Linear", Ints]:
+        """Zero weights for the commonest features that fit in memory, and the rows of those `seen`."""
+        keys, inverse, counts = np.unique(seen, return_inverse=True, return_counts=True)
+        room = _MAX_WEIGHTS // max(outputs, 1)
+        if len(keys) > room:
+            min_count = max(min_count, np.partition(counts, -room)[-room] + 1)
+        kept = (counts >= min_count) & (keys != 0)
+        rows = np.where(kept, np.cumsum(kept), 0).astype(np.int32)
+        keys = np.insert(keys[kept], 0, 0)
+        return cls(keys, np.zeros((len(keys), outputs), np.float32)), rows[inverse]
+
+    def rows(self, keys: Keys) -> Ints:
+        """The row of each key: zero for one that the model lacks."""
+        rows = np.searchsorted(self.keys, keys, side="right") - 1
+        rows[self.keys[rows] != keys] = 0
+        return rows
+
+
+class Descent:
+    """AdaGrad with one rate for each feature, which touches only the rows that a batch uses."""
+
+    def __init__(self, weights: Scores, damping: float) -> None:
+        self._weights = weights
+        self._squares = np.full(len(weights), damping, np.float32)
+        self._local = np.zeros(len(weights), np.int32)
+
+    def step(self, rows: Ints, values: Scores, counts: Ints, gradient: Callable[[Scores], Scores], rate: float) -> None:
+        """Learn from a batch whose item `i` has the next `counts[i]` features. `gradient` is by the items' scores."""
+        places = np.arange(len(rows), dtype=np.int32)
+        self._local[rows] = places
+        used = rows[self._local[rows] == places]
+        self._local[used] = places[: len(used)]
+        features = csr_array((values, self._local[rows], offsets(counts).astype(np.int32)), (len(counts), len(used)))
+        weights = self._weights.take(used, axis=0)
+        change = np.asarray(features.T @ gradient(np.asarray(features @ weights)))
+        self._squares[used] += np.einsum("ij,ij->i", change, change)
+        change *= (np.float32(rate) / np.sqrt(self._squares[used]))[:, None]
+        weights -= change
+        self._weights[used] = weights
+
+
+class Schedule:
+    """The order in which samples are learned."""
+
+    def __init__(self, epochs: int | None, seed: int, report: OnProgress) -> None:
+        self.random = np.random.default_rng(seed)
+        self._epochs = epochs
+        self._report = report
+
+    def batches(self, stage: str, size: int) -> Iterator[tuple[Ints, float]]:
+        """Shuffled batches of positions, each with the share of the training that is still to come."""
+        epochs = self._epochs or min(max(round(650 / math.sqrt(size + 1)), 4), 12)
+        starts = range(0, size, min(max(size // 25, 4), 64))
+        total = epochs * len(starts)
+        for epoch in range(epochs):
+            order = self.random.permutation(size)
+            for step, start in enumerate(starts, epoch * len(starts)):
+                yield order[start : start + starts.step], 1 - step / total
+                self._report(Progress(stage, step + 1, total))

@@ -1,0 +1,69 @@
+"""The two linear models behind the `Scorer` interface, and their files."""
+
+import io
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import msgspec
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from slotwise.model.fast.intents import IntentModel, fit_intents
+from slotwise.model.fast.lexicon import Lexicon
+from slotwise.model.fast.linear import Linear, Schedule
+from slotwise.model.fast.slots import SlotModel, fit_slots
+from slotwise.model.labels import Example, Labels, Scores, Words
+from slotwise.model.options import ModelOptions
+from slotwise.model.scorer import OnProgress
+
+
+@dataclass(frozen=True)
+class FastScorer:
+    labels: Labels
+    intents: IntentModel
+    slots: SlotModel
+
+    @classmethod
+    def fit(
+        cls, examples: Sequence[Example], labels: Labels, options: ModelOptions, report: OnProgress
+    ) -> "FastScorer":
+        schedule = Schedule(options.epochs, options.seed, report)
+        with threadpool_limits(1):  # The matrices are so small that more threads only spin.
+            intents = fit_intents([e for e in examples if e.intents], labels, schedule)
+            slots = fit_slots(examples if labels.kinds else [], labels, schedule)
+        return cls(labels, intents, slots)
+
+    @classmethod
+    def load(cls, files: Mapping[str, bytes], labels: Labels) -> "FastScorer":
+        arrays = np.load(io.BytesIO(files["weights.npz"]), allow_pickle=False)
+        lexicon = msgspec.convert(json.loads(files["lexicon.json"]), Lexicon, str_keys=True)
+        return cls(
+            labels,
+            IntentModel(Linear(arrays["intent_keys"], arrays["intent_weights"]), arrays["rarity"]),
+            SlotModel(lexicon, Linear(arrays["slot_keys"], arrays["slot_weights"]), arrays["transitions"]),
+        )
+
+    def files(self) -> dict[str, bytes]:
+        arrays = io.BytesIO()
+        np.savez(
+            arrays,
+            intent_keys=self.intents.linear.keys,
+            intent_weights=self.intents.linear.weights,
+            rarity=self.intents.rarity,
+            slot_keys=self.slots.linear.keys,
+            slot_weights=self.slots.linear.weights,
+            transitions=self.slots.transitions,
+        )
+        lexicon = json.dumps(msgspec.to_builtins(self.slots.lexicon))
+        return {"weights.npz": arrays.getvalue(), "lexicon.json": lexicon.encode()}
+
+    @property
+    def transitions(self) -> Scores:
+        return self.slots.transitions
+
+    def intent_logits(self, sentences: Sequence[Words]) -> Scores:
+        return self.intents.logits(sentences)
+
+    def emissions(self, examples: Sequence[Example]) -> Scores:
+        return self.slots.emissions(examples)

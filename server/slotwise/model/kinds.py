@@ -1,0 +1,50 @@
+"""Where the two kinds of model differ. Each is imported only when it is used."""
+
+from collections.abc import Callable, Mapping, Sequence
+from importlib.util import find_spec
+
+from slotwise.errors import SlotwiseError
+from slotwise.model.labels import Example, Labels
+from slotwise.model.options import ModelOptions
+from slotwise.model.scorer import OnProgress, Scorer
+
+# More samples than this add time and memory, and next to nothing else.
+MAX_EXAMPLES = {"fast": 50_000, "transformer": 200_000}
+# Up to this size, a model is trained once more, on the held-out samples too.
+MAX_REFITTED = {"fast": MAX_EXAMPLES["fast"], "transformer": 3_000}
+
+
+def fit(
+    examples: Sequence[Example],
+    labels: Labels,
+    options: ModelOptions,
+    judge: Callable[[Scorer], float] | None,
+    report: OnProgress,
+) -> Scorer:
+    if options.kind == "fast":
+        from slotwise.model.fast.scorer import FastScorer
+
+        return FastScorer.fit(examples, labels, options, report)
+    _require_extra()
+    from slotwise.model.transformer.fitting import fine_tune
+
+    return fine_tune(examples, labels, options, judge, report)
+
+
+def load(files: Mapping[str, bytes], labels: Labels, options: ModelOptions) -> Scorer:
+    if options.kind == "fast":
+        from slotwise.model.fast.scorer import FastScorer
+
+        return FastScorer.load(files, labels)
+    _require_extra()
+    from slotwise.model.transformer.scorer import TransformerScorer
+
+    return TransformerScorer.load(files, labels, options.transformer)
+
+
+def _require_extra() -> None:
+    if not all(map(find_spec, ("torch", "transformers"))):
+        raise SlotwiseError(
+            'The `transformer` tagger needs the `model` extra: run `pip install "slotwise[model]"`.'
+            " The `fast` tagger needs nothing more."
+        )

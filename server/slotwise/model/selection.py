@@ -1,0 +1,42 @@
+"""Which samples of a corpus to train on, and which to evaluate on."""
+
+from collections.abc import Iterable
+from itertools import groupby
+
+import numpy as np
+
+from slotwise.corpus.arrays import Ints
+from slotwise.corpus.index import SPLITS, Index
+from slotwise.corpus.sample import Sample, Split
+
+_UNANNOTATED_RUN = 50
+
+
+def training_samples(index: Index, rows: Ints | None = None) -> tuple[list[Sample], list[Sample]]:
+    """The samples to learn from, and the dev split. Dev or test data is learned only if there is nothing else."""
+    if learned := _samples_in(index, rows, None, "train"):
+        return learned, _samples_in(index, rows, "dev")
+    return _samples_in(index, rows, "dev") or _samples_in(index, rows, "test"), []
+
+
+def evaluation_samples(index: Index, rows: Ints | None = None) -> list[Sample]:
+    """The annotated samples of the test split, or of all splits if there is none."""
+    return annotated(_samples_in(index, rows, "test") or index.samples(rows))
+
+
+def annotated(samples: Iterable[Sample]) -> list[Sample]:
+    """The samples that teach something. One with no annotation may be waiting for it, or may have none to get."""
+    samples = [sample for sample in samples if sample.text.strip()]
+    with_slots = [sample for sample in samples if sample.slots]
+    intents_are_usual = 2 * sum(bool(sample.intents) for sample in with_slots) >= len(with_slots)
+    kept = []
+    for is_annotated, group in groupby(samples, lambda sample: bool(sample.intents or sample.slots)):
+        run = list(group)
+        if is_annotated or (not intents_are_usual and len(run) < _UNANNOTATED_RUN):
+            kept += run
+    return kept
+
+
+def _samples_in(index: Index, rows: Ints | None, *splits: Split | None) -> list[Sample]:
+    rows = index.rows() if rows is None else rows
+    return list(index.samples(rows[np.isin(index.split[rows], list(map(SPLITS.index, splits)))]))

@@ -1,0 +1,111 @@
+"""The one interface to a trained model of either kind."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from statistics import fmean
+from typing import NamedTuple
+
+from slotwise.corpus.sample import Sample
+from slotwise.corpus.tokens import tokenize
+from slotwise.model import decoding
+from slotwise.model.calibration import Calibration, Evidence
+from slotwise.model.labels import Example, Labels, Span
+from slotwise.model.memory import Memory
+from slotwise.model.options import ModelOptions
+from slotwise.model.robust import robust_spans
+from slotwise.model.scorer import Scorer
+from slotwise.model.suggestion import Stretch, Suggestion
+
+_BATCH = 512
+
+
+class Guess(NamedTuple):
+    """What the model would add to an example, before calibration."""
+
+    intents: dict[int, Evidence]
+    spans: dict[Span, Evidence]
+
+
+@dataclass(frozen=True)
+class Tagger:
+    options: ModelOptions  # As it was trained. `robust` is `on` or `off`.
+    scorer: Scorer
+    memory: Memory
+    intent_calibration: Calibration = field(default_factory=Calibration)
+    slot_calibration: Calibration = field(default_factory=Calibration)
+
+    @property
+    def labels(self) -> Labels:
+        return self.scorer.labels
+
+    def suggest(self, sample: Sample, threshold: float | None = None) -> Suggestion:
+        """What to add to one sample, where the model is sure enough. Its intents and slots stay as they are."""
+        return next(self.predict([sample])).at_least(self.options.threshold if threshold is None else threshold)
+
+    def predict(self, samples: Iterable[Sample]) -> Iterator[Suggestion]:
+        """The best guess for each sample, however unsure."""
+        samples = iter(samples)
+        while batch := list(islice(samples, _BATCH)):
+            tokens = [tokenize(sample.text) for sample in batch]
+            examples = list(map(self.labels.example, batch, tokens))
+            for sample, its_tokens, example, guess in zip(batch, tokens, examples, self.guess(examples), strict=True):
+                intents = {
+                    self.labels.intents[intent]: self.intent_calibration.confidence(evidence)
+                    for intent, evidence in guess.intents.items()
+                    if not sample.intents  # A typed intent stays alone, even one that the model lacks.
+                }
+                slots = {
+                    slot: self.slot_calibration.confidence(evidence)
+                    for span, evidence in guess.spans.items()
+                    if sample.with_slots([*sample.slots, slot := self.labels.slot(span, its_tokens)]).slots_are_flat()
+                }
+                spans = sorted([*example.spans, *guess.spans], key=lambda span: span.start)
+                yield Suggestion(sample, intents, slots, *self._novelties(sample.text, example.words, spans))
+
+    def novelties(self, sample: Sample) -> tuple[tuple[Stretch, ...], tuple[Stretch, ...]]:
+        """The words and the patterns that training never saw, going by the sample's own slots."""
+        example = self.labels.example(sample)
+        return self._novelties(sample.text, example.words, example.spans)
+
+    def guess(self, examples: Sequence[Example]) -> list[Guess]:
+        """Intents for the examples that have none, and then the slots that go with the intents."""
+        open_rows = [row for row, example in enumerate(examples) if not example.intents and example.words]
+        probabilities = decoding.intent_probabilities(self.scorer, [examples[row] for row in open_rows])
+        intents: list[dict[int, float]] = [{} for _ in examples]
+        for row, its_own in zip(open_rows, probabilities, strict=True):
+            intents[row] = {intent: its_own.item(intent) for intent in self.labels.best_intents(its_own)}
+        examples = [
+            example._replace(intents=example.intents or tuple(guessed))
+            for example, guessed in zip(examples, intents, strict=True)
+        ]
+        if self.options.robust == "on":
+            spans = robust_spans(self.scorer, self.memory, examples)
+        else:
+            spans = [parsed.spans for parsed in decoding.parse(self.scorer, examples)]
+        return list(map(self._guess, examples, intents, spans))
+
+    def _guess(self, example: Example, intents: dict[int, float], spans: dict[Span, float]) -> Guess:
+        unknown = self.memory.unknown(example.words)
+        weakest = min(intents.values(), default=1.0)
+        given = {span.start for span in example.spans}
+        return Guess(
+            {intent: Evidence(probability, unknown_share=fmean(unknown)) for intent, probability in intents.items()},
+            {
+                span: Evidence(probability, weakest, fmean(unknown[span.start : span.end]))
+                for span, probability in spans.items()
+                if span.start not in given
+            },
+        )
+
+    def _novelties(
+        self, text: str, words: Sequence[str], spans: Sequence[Span]
+    ) -> tuple[tuple[Stretch, ...], tuple[Stretch, ...]]:
+        tokens = tokenize(text)
+
+        def stretch(first: int, after_last: int) -> Stretch:
+            start, end = tokens[first].start, tokens[after_last - 1].end
+            return Stretch(text[start:end], start, end)
+
+        oov = (stretch(at, at + 1) for at, is_new in enumerate(self.memory.unknown(words)) if is_new)
+        return tuple(oov), tuple(stretch(*run) for run in self.memory.new_patterns(words, spans))

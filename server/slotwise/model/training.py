@@ -1,0 +1,134 @@
+"""From samples to a calibrated tagger."""
+
+import random
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from msgspec import structs
+
+from slotwise.corpus.sample import Sample
+from slotwise.corpus.tokens import fold
+from slotwise.errors import SlotwiseError
+from slotwise.model import kinds
+from slotwise.model.calibration import Calibration
+from slotwise.model.labels import Example, Labels
+from slotwise.model.memory import Memory
+from slotwise.model.options import ModelOptions
+from slotwise.model.robust import with_variants
+from slotwise.model.scorer import OnProgress, Progress, Scorer, ignore_progress
+from slotwise.model.selection import annotated
+from slotwise.model.tagger import Guess, Tagger
+from slotwise.text.wording import counted
+
+MIN_SAMPLES = 10
+_HELD_OUT_SHARE = 0.2
+_MAX_HELD_OUT = 700
+
+
+class TooFewSamplesError(SlotwiseError):
+    """The corpus is too small to learn from, so far."""
+
+
+def train(
+    samples: Iterable[Sample],
+    options: ModelOptions | None = None,
+    dev: Iterable[Sample] = (),
+    report: OnProgress = ignore_progress,
+) -> Tagger:
+    """Held-out samples stop training and calibrate it. They are `dev`, or else a part of `samples`."""
+    options = options or ModelOptions()
+    samples = annotated(samples)
+    labels = Labels.of(samples)
+    examples = distinct_examples(samples, labels)
+    if len(examples) < MIN_SAMPLES:
+        raise TooFewSamplesError(
+            f"Training needs at least {MIN_SAMPLES} different annotated samples, and the corpus has"
+            f" {counted(len(examples), 'such sample')}."
+        )
+    examples = _capped(examples, kinds.MAX_EXAMPLES[options.kind], options.seed)
+    texts = set(map(_text, examples))
+    learned, held_out = examples, [e for e in distinct_examples(annotated(dev), labels) if _text(e) not in texts]
+    if len(held_out) < MIN_SAMPLES:
+        learned, held_out = _held_apart(examples, options.seed)
+
+    modes = ("off", "on") if options.robust == "auto" else (options.robust,)
+    rivals = (fit(learned, labels, structs.replace(options, robust=mode), report, held_out) for mode in modes)
+    tagger, guesses = max(
+        ((rival, _blind_guesses(rival, held_out)) for rival in rivals), key=lambda pair: _quality(pair[1], held_out)
+    )
+    if len(learned) < len(examples) <= kinds.MAX_REFITTED[options.kind]:
+        tagger = fit(examples, labels, tagger.options, lambda step: report(_renamed(step)))
+    return _calibrated(tagger, guesses, held_out)
+
+
+def distinct_examples(samples: Iterable[Sample], labels: Labels) -> list[Example]:
+    return [example for example in dict.fromkeys(map(labels.example, samples)) if example.words]
+
+
+def fit(
+    examples: Sequence[Example],
+    labels: Labels,
+    options: ModelOptions,
+    report: OnProgress = ignore_progress,
+    held_out: Sequence[Example] = (),
+) -> Tagger:
+    """One round of training, with no calibration. Folds of one corpus can share its `labels`."""
+    memory = Memory.of(examples, labels, options.free_text_slots)
+    if options.robust == "on":
+        examples = with_variants(examples, labels, memory, options.seed)
+
+    def judge(scorer: Scorer) -> float:
+        return _quality(_blind_guesses(Tagger(options, scorer, memory), held_out), held_out)
+
+    return Tagger(options, kinds.fit(examples, labels, options, judge if held_out else None, report), memory)
+
+
+def _renamed(step: Progress) -> Progress:
+    return step._replace(stage=f"{step.stage} on all samples")
+
+
+def _text(example: Example) -> tuple[str, ...]:
+    return tuple(map(fold, example.words))
+
+
+def _capped(examples: list[Example], limit: int, seed: int) -> list[Example]:
+    """A random part of a huge corpus, in which rare labels keep all of their samples."""
+    if len(examples) <= limit:
+        return examples
+    seen: dict[object, int] = {}
+    ranks = {}
+    for example in random.Random(seed).sample(examples, len(examples)):
+        names = [example.intents, *(span.kind for span in example.spans)]
+        ranks[example] = min(seen.get(name, 0) for name in names)
+        seen.update({name: seen.get(name, 0) + 1 for name in names})
+    return sorted(ranks, key=ranks.__getitem__)[:limit]
+
+
+def _held_apart(examples: list[Example], seed: int) -> tuple[list[Example], list[Example]]:
+    """Samples to learn from and samples to judge by. No text is in both."""
+    texts = list(dict.fromkeys(map(_text, examples)))
+    held = set(random.Random(seed).sample(texts, min(int(_HELD_OUT_SHARE * len(texts)), _MAX_HELD_OUT)))
+    return [e for e in examples if _text(e) not in held], [e for e in examples if _text(e) in held]
+
+
+def _blind_guesses(tagger: Tagger, examples: Sequence[Example]) -> list[Guess]:
+    return tagger.guess([Example(example.words) for example in examples])
+
+
+def _quality(guesses: Sequence[Guess], examples: Sequence[Example]) -> float:
+    """F1 over slots and intents together."""
+    right = total = 0
+    for guess, example in zip(guesses, examples, strict=True):
+        guessed, wanted = {*guess.intents, *guess.spans}, {*example.intents, *example.spans}
+        right += 2 * len(guessed & wanted)
+        total += len(guessed) + len(wanted)
+    return right / max(total, 1)
+
+
+def _calibrated(tagger: Tagger, guesses: Sequence[Guess], examples: Sequence[Example]) -> Tagger:
+    intents, slots = [], []
+    for guess, example in zip(guesses, examples, strict=True):
+        if example.intents:
+            intents += [(evidence, intent in example.intents) for intent, evidence in guess.intents.items()]
+        slots += [(evidence, span in example.spans) for span, evidence in guess.spans.items()]
+    return replace(tagger, intent_calibration=Calibration.fit(intents), slot_calibration=Calibration.fit(slots))
