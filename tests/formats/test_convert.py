@@ -53,10 +53,10 @@ def test_refusals(slotwise, folder, arguments, message):
         ("open { name Mia }'s file", "b.bio", "a word is cut in two", ["open { name Mia } 's file"]),
         ("two  spaces", "b", "white space changes, but no word", ["two spaces"]),
         ("to { city Oslo\\ }now", "b.bio", "white space at its edge", ["to { city Oslo } now"]),
-        ("{ city(role=to) Oslo }", "b.csv", "role, group or value is lost", ["{ city Oslo }"]),
+        ("{ city(role=to) Oslo }", "b.bio", "role, group or value is lost", ["{ city Oslo }"]),
         ("{ a\\ b Oslo }", "b.bio", "label changes", ["{ a_b Oslo }"]),
         ("hi -> a#b", "b.csv", "intents change", ["hi -> a_b"]),
-        ("see [a : b]", "b.csv", "characters of the text change", ["see (a : b)"]),
+        ("a\\0b", "b.csv", "characters of the text change", ["a b"]),
         ("-> silence", "b.bio", "left out", []),
     ],
 )
@@ -68,6 +68,19 @@ def test_a_loss_stops_it_unless_allowed(slotwise, folder, line, output, kind, ne
     result = slotwise("convert", "a.nlu", "-o", output, "--lossy")
     assert (result.exit_code, lines(load(output))) == (0, ["fine", *nearest])
     assert kind in result.stderr
+
+
+def test_a_dash_prints(slotwise, folder):
+    assert slotwise("convert", "a.nlu", "-o", "-").stdout.splitlines() == LINES
+    assert slotwise("convert", "a.nlu", "-o", "-", "--to", "seq").exit_code == 2
+    assert [path.name for path in folder.iterdir()] == ["a.nlu"]
+
+
+@pytest.mark.parametrize("line", ["{ city(role=to) Oslo } -> go", "see [a : b] -> go"])
+def test_csv_keeps_what_inline_slots_cannot(slotwise, folder, line):
+    write(folder, {"a.nlu": line})
+    assert slotwise("convert", "a.nlu", "-o", "b.csv").exit_code == 0
+    assert lines(load("b.csv")) == [line]
 
 
 def test_unreadable_input_stops_it_unless_allowed(slotwise, folder):

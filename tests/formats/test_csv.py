@@ -73,6 +73,13 @@ def test_lists_in_cells_must_be_json():
     assert "`tokens` is not valid JSON" in dataset.problems()[0].message
 
 
+def test_doubtful_markup_counts_only_where_it_is_usual():
+    rows = "to { city Oslo },a\nto { city Rome },a\nat [time: six],a\n{ CITY Bern },a\n"
+    slots = ["to { city Oslo } -> a", "to { city Rome } -> a", "at [time: six] -> a", "{ CITY Bern } -> a"]
+    assert lines(table("text,intent\n" + rows)) == slots
+    assert lines(table("text,intent\n" + "hi,b\n" * 40 + rows))[-3:] == ["to \\{ city Rome \\} -> a", *slots[2:]]
+
+
 def test_closing_a_quote_joins_the_lines_above():
     dataset = table('text,intent\n"a\nb\nc,x\n')
     dataset.edit(MEMORY / "a", Position(3, 1), Position(3, 1), '"')

@@ -3,6 +3,7 @@
 import click
 
 from slotwise.cli.inputs import note, paths_argument, read_options, summary
+from slotwise.errors import SlotwiseError
 from slotwise.project.convert import converted, target_format
 from slotwise.project.dataset import Dataset
 from slotwise.project.discovery import ReadOptions, absolute, find_sources
@@ -13,7 +14,7 @@ from slotwise.text.wording import counted
 
 @click.command("convert")
 @paths_argument
-@click.option("-o", "--output", required=True, metavar="FILE", help="The file to write, or the folder for `seq`.")
+@click.option("-o", "--output", required=True, metavar="FILE", help="A file, a folder for `seq`, or `-` to print.")
 @click.option("--to", "target", metavar="FORMAT", help="The output's format. By default, its name tells.")
 @click.option("--lossy", is_flag=True, help="Write even if some samples change or are left out.")
 @read_options
@@ -22,12 +23,18 @@ def command(paths: tuple[str, ...], output: str, target: str | None, lossy: bool
 
     Stops, and writes nothing, if a sample cannot be read or the format cannot hold it as it is.
     """
-    path = absolute(output)
-    target_format(path, target)  # A wrong name should not cost the time that reading takes.
+    path, prints = absolute(output), output == "-"
+    format, _ = target_format(path, target or ("nlu" if prints else None))
     dataset = Dataset.load(find_sources(paths, reading))
-    result = converted(dataset, path, target, lossy=lossy)
-    write_files(result.contents)
+    result = converted(dataset, path, format.name, lossy=lossy)
+    if not prints:
+        write_files(result.contents)
+    elif len(result.contents) == 1:
+        click.echo(result.contents[path], nl=False)
+    else:
+        raise SlotwiseError(f"The {format.name} format is several files. Name a folder with `-o`.")
     note(f"Read {summary(dataset)}.")
     for message in result.notes:
         note(message)
-    note(f"Wrote {counted(result.sample_count, 'sample')} to {shown_path(path)} as {result.format.name}.")
+    if not prints:
+        note(f"Wrote {counted(result.sample_count, 'sample')} to {shown_path(path)} as {format.name}.")

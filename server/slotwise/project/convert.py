@@ -15,8 +15,8 @@ from slotwise.formats.base import Fields, Format, Problem, Writer
 from slotwise.formats.registry import all_formats, format_named, suffix_of
 from slotwise.project.dataset import Dataset
 from slotwise.project.losses import Kind, Loss, described, kinds_of_loss
-from slotwise.project.splits import split_of
 from slotwise.text.atomic import write_files
+from slotwise.text.display import printable
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import shown_path
 from slotwise.text.wording import counted
@@ -39,18 +39,9 @@ class Output:
 
 
 def write_samples(
-    samples: Sequence[Sample],
-    path: Path,
-    format_name: str | None = None,
-    *,
-    lossy: bool = False,
-    splits: Sequence[Split | None] = (),
-    place: Callable[[int], str] | None = None,
-) -> Output:
-    """`prepare` the files, and write them."""
-    output = prepare(samples, path, format_name, lossy=lossy, splits=splits, place=place)
-    write_files(output.contents)
-    return output
+    samples: Sequence[Sample], path: Path, format_name: str | None = None, *, lossy: bool = False
+) -> None:
+    write_files(prepare(samples, path, format_name, lossy=lossy).contents)
 
 
 def prepare(
@@ -105,7 +96,7 @@ def converted(dataset: Dataset, path: Path, format_name: str | None = None, *, l
     if doubtful := [problem for problem in dataset.problems() if problem not in fatal]:
         notes.append(_listed("Converted as read, despite", doubtful))
     notes += output.notes
-    if behind := _left_behind(dataset, splits, path, target_format(path, format_name)[1]):
+    if behind := _left_behind(dataset, splits, target_format(path, format_name)[1]):
         notes.append(f"Left behind: {', '.join(behind)}.")
     return Output(output.format, output.contents, output.sample_count, notes)
 
@@ -158,7 +149,7 @@ def _encoded(path: Path, text: str) -> bytes:
 
 def _listed(lead: str, problems: Sequence[Problem]) -> str:
     lines = [
-        f"  {shown_path(problem.range.path)}:{problem.range.start.line + 1}: {problem.message}"
+        f"  {shown_path(problem.range.path)}:{problem.range.start.line + 1}: {printable(problem.message)}"
         for problem in problems[:_LISTED_PROBLEMS]
     ]
     if more := len(problems) - len(lines):
@@ -166,10 +157,10 @@ def _listed(lead: str, problems: Sequence[Problem]) -> str:
     return "\n".join([f"{lead} {counted(len(problems), 'faulty place')} in the input:", *lines])
 
 
-def _left_behind(dataset: Dataset, splits: Sequence[Split | None], path: Path, writer: Writer) -> list[str]:
+def _left_behind(dataset: Dataset, splits: Sequence[Split | None], writer: Writer) -> list[str]:
     things = sum((document.reader.left_behind() for document in dataset.documents), Counter[str]())
-    behind = [counted(number, noun) for noun, number in things.items()]
+    behind = [printable(counted(number, noun)) for noun, number in things.items()]
     sizes = Counter(filter(None, splits))
-    if sizes and not writer.write_with_splits and set(splits) != {split_of(path)}:
+    if len(set(splits)) > 1 and not writer.write_with_splits:
         behind.append(f"the splits ({', '.join(f'{size:,} {split}' for split, size in sizes.items())})")
     return behind

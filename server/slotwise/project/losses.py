@@ -5,12 +5,16 @@ from collections.abc import Callable, Sequence
 from enum import Enum
 from typing import NamedTuple
 
+from rapidfuzz.distance import Prefix
+
 from slotwise.corpus.sample import Sample
 from slotwise.corpus.tokens import pieces
 from slotwise.syntax.printer import print_line
+from slotwise.text.display import printable
 from slotwise.text.wording import counted, shortened
 
 _EXAMPLES = 3
+_SHOWN = 110  # Characters of a sample.
 
 
 class Kind(Enum):
@@ -71,7 +75,14 @@ def described(losses: Sequence[Loss], place: Callable[[int], str]) -> list[str]:
         found = by_kind[kind]
         lines.append(f"  {counted(len(found), 'sample')}: {kind.value}")
         for number, _, old, new in found[:_EXAMPLES]:
-            lines += f"    {place(number)}", f"      - {shortened(print_line(old), 160)}"
-            lines += [f"      + {shortened(print_line(new), 160)}"] if new else []
+            lines += f"    {place(number)}", *_before_and_after(old, new)
         lines += [f"    and {len(found) - _EXAMPLES:,} more"] * (len(found) > _EXAMPLES)
     return lines
+
+
+def _before_and_after(old: Sample, new: Sample | None) -> list[str]:
+    lines = [printable(print_line(sample)) for sample in (old, new) if sample is not None]
+    same = Prefix.similarity(*lines) if new else 0
+    if same > _SHOWN - 20:
+        lines = ["…" + line[same - _SHOWN // 2 :] for line in lines]
+    return [f"      {sign} {shortened(line, _SHOWN)}" for sign, line in zip("-+", lines, strict=False)]

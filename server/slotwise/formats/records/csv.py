@@ -7,15 +7,15 @@ from functools import partial
 from itertools import islice, takewhile
 from pathlib import Path
 
-from slotwise.corpus.sample import Sample, Slot
+from slotwise.corpus.sample import Sample
 from slotwise.formats.base import CannotEditError, Entry, Fields, Format, Match, Problem, Reread, Writer
 from slotwise.formats.inline import narrowed_edit
 from slotwise.formats.joined_intents import fit_intents, join_intents
 from slotwise.formats.records import csv_table, reader
 from slotwise.formats.records.csv_rows import MAX_ROW_LINES, Cell, Dialect, Row, defused, undefused
 from slotwise.formats.records.csv_table import Table, table_of
-from slotwise.formats.records.json_source import JsonStyle, find_value
-from slotwise.formats.records.markup import LABEL_FIRST, read_marked
+from slotwise.formats.records.json_source import JsonStyle, dumped, find_value
+from slotwise.formats.records.markup import LABEL_FIRST
 from slotwise.formats.records.parts import Keys, Locate, Updates
 from slotwise.formats.records.reader import RecordReader, Rows
 from slotwise.formats.records.spelling import source_part
@@ -25,9 +25,8 @@ from slotwise.text.ranges import Position, Range, TextEdit
 
 _ROW_START, _INSIDE_ROW, _IRREGULAR_ROW = range(3)
 _OWN_SUFFIXES = (".csv", ".tsv")
-_HEADER = ("text", "intent")
-_NOT_IN_LABELS = re.compile(r"[^\S ]|[\[\]:\0]|^ | $| (?= )")
-_TO_PARENTHESES = str.maketrans("[]{}", "()()")
+_HEADER = ("text", "intent", "slots")
+_INLINE_LABEL = re.compile(r"[^\s\[\]{}:\0]+")
 
 
 class CsvReader(RecordReader):
@@ -173,23 +172,26 @@ def _recognise(path: Path, head: str, fields: Fields) -> Match:
     return Match.LIKELY if is_own and repeats else Match.POSSIBLE
 
 
-def _marked(sample: Sample) -> str:
-    return LABEL_FIRST.rewritten("", Sample(""), sample)
-
-
 def _fit(sample: Sample) -> Sample | None:
     text, intents = re.sub(r"[\r\0]", " ", sample.text), fit_intents(sample.intents)
-    slots = tuple(Slot(_NOT_IN_LABELS.sub("_", slot.label), slot.start, slot.end) for slot in sample.slots)
-    if not (text.strip() or slots or intents) or text.count("\n") >= MAX_ROW_LINES or (text, *intents) == _HEADER:
-        return None
-    # There are no escapes, so brackets and braces that would read as markup become parentheses.
-    candidates = (Sample(variant, (), slots) for variant in (text, text.translate(_TO_PARENTHESES)))
-    return next((held._replace(intents=intents) for held in candidates if read_marked(_marked(held)) == held), None)
+    is_row = (text.strip() or intents) and text.count("\n") < MAX_ROW_LINES and (text, *intents) != _HEADER[:2]
+    return Sample(text, intents, sample.slots) if is_row else None
+
+
+def _fits_inline(sample: Sample) -> bool:
+    plain_slots = all(_INLINE_LABEL.fullmatch(slot.label) and not slot.attributes for slot in sample.slots)
+    return plain_slots and "[" not in sample.text and "]" not in sample.text and "{" not in sample.text
 
 
 def _write(samples: Sequence[Sample], path: Path) -> dict[Path, str]:
+    """Slots go in the text, unless that would lose something: then they get a column of JSON."""
+    rows: list[tuple[str, ...]]
+    if all(map(_fits_inline, samples)):
+        marked = (LABEL_FIRST.rewritten("", Sample(""), sample) for sample in samples)
+        rows = [_HEADER[:2], *zip(marked, (join_intents(sample.intents) for sample in samples), strict=True)]
+    else:
+        rows = [_HEADER, *((s.text, join_intents(s.intents), dumped(s.to_json()["slots"])) for s in samples)]
     dialect = Dialect("\t" if suffix_of(path) == ".tsv" else ",")
-    rows = [_HEADER, *((_marked(sample), join_intents(sample.intents)) for sample in samples)]
     return {path: "".join(dialect.separator.join(map(dialect.written, map(defused, row))) + "\n" for row in rows)}
 
 

@@ -2,6 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 
 from slotwise.corpus.sample import Sample, Slot
 from slotwise.formats.base import CannotEditError
@@ -12,6 +13,10 @@ from slotwise.syntax.reprint import reprint_line
 
 
 class Markup(ABC):
+    sign: re.Pattern[str]  # What shows that a field uses it.
+    hint: re.Pattern[str]  # What could be plain text too, and counts only in a file that uses it.
+    fewest_hints = 1
+
     @abstractmethod
     def read(self, written: str) -> Sample | Fault: ...
 
@@ -26,42 +31,38 @@ class Markup(ABC):
 class _LabelFirst(Markup):
     """As in MASSIVE, SLURP and HWU. It has no escapes and no attributes."""
 
-    _UNCLOSED = re.compile(r"\[[\w.-]+ : ")
-
-    def __init__(self, colon: str) -> None:
-        self._pattern = re.compile(rf"\[ *+(?P<label>[^\s\[\]:]++(?: [^\s\[\]:]++)*+){colon}(?P<text>[^\[\]]*+)\]")
+    _LABEL = r"(?!\d+:)[^\s\[\]:]++(?: [^\s\[\]:]++)*+"
+    sign = re.compile(rf"\[{_LABEL} : ")
+    hint = re.compile(rf"\[ *+(?P<label>{_LABEL}) *+:(?!//) ?(?P<text>[^\[\]]*+)\]")
+    fewest_hints = 2
 
     def read(self, written: str) -> Sample | Fault:
         text, slots, done = "", [], 0
-        for found in self._pattern.finditer(written):
+        for found in self.hint.finditer(written):
             text += written[done : found.start()]
             start, done = len(text), found.end()
             text += found["text"]
             slots.append(Slot(found["label"], start, len(text)))
         text += written[done:]
         if "[" in text:
-            rest = self._pattern.sub(lambda found: "]" * len(found[0]), written)
-            if stray := self._UNCLOSED.search(rest):
+            rest = self.hint.sub(lambda found: "]" * len(found[0]), written)
+            if stray := self.sign.search(rest):
                 return Fault("This slot has no `]` before the next `[` or the end.", *stray.span())
         return Sample(text, (), tuple(slots))
 
     def columns(self, written: str) -> LineColumns:
-        matches = self._pattern.finditer(written)
-        return _columns(
-            written, [SlotColumns(found.span(), found.span("label"), found.span("text")) for found in matches]
-        )
+        slots = [SlotColumns(at.span(), at.span("label"), at.span("text")) for at in self.hint.finditer(written)]
+        return _columns(written, slots)
 
     def rewritten(self, written: str, old: Sample, new: Sample) -> str:
-        matches = zip(old.slots, self._pattern.finditer(written), strict=False)
+        matches = zip(old.slots, self.hint.finditer(written), strict=False)
         known = {(slot.start, slot.end): found for slot, found in matches}
         parts, done = [], 0
         for slot in new.slots:
             opening, colon = "[", " : "
             if found := known.get((slot.start, slot.end)):
-                opening, colon = (
-                    written[found.start() : found.start("label")],
-                    written[found.end("label") : found.start("text")],
-                )
+                opening = written[found.start() : found.start("label")]
+                colon = written[found.end("label") : found.start("text")]
             parts.append(f"{new.text[done : slot.start]}{opening}{slot.label}{colon}{new.slot_text(slot)}]")
             done = slot.end
         return "".join(parts) + new.text[done:]
@@ -71,7 +72,7 @@ class _TextFirst(Markup):
     """Rasa's."""
 
     # A Markdown link, whose target has `://`, is text.
-    sign = re.compile(r'\](?:\([\w.-]++(?::(?!//)[^()]++)?\)|\{\s*"(?:entity|role|group|value)")')
+    sign = hint = re.compile(r'\](?:\([\w.-]++(?::(?!//)[^()]++)?\)|\{\s*"(?:entity|role|group|value)")')
 
     def read(self, written: str) -> Sample | Fault:
         text, slots, marks = read_markup(written)
@@ -94,7 +95,8 @@ class _TextFirst(Markup):
 class _Braces(Markup):
     """The `.nlu` format's own."""
 
-    sign = re.compile(r"\{ [^\W\d][\w./-]*+[ (]")
+    sign = re.compile(r"\{ (?:[A-Z]{2,}|[^\W_]++[_.][\w.]++)[ (]")
+    hint = re.compile(r"\{ [^\W\d][\w./-]*+[ (]")
 
     def read(self, written: str) -> Sample | Fault:
         parsed = None if "\n" in written else parse_line(written)
@@ -108,7 +110,7 @@ class _Braces(Markup):
     def rewritten(self, written: str, old: Sample, new: Sample) -> str:
         old, new = old._replace(intents=()), new._replace(intents=())
         kept = reprint_line(written, old, new) if parse_line(written) == old else ""
-        return kept if self.sign.search(kept) else print_line(new)
+        return kept if self.hint.search(kept) else print_line(new)
 
 
 def _columns(written: str, slots: list[SlotColumns]) -> LineColumns:
@@ -122,32 +124,34 @@ def _columns(written: str, slots: list[SlotColumns]) -> LineColumns:
     return LineColumns(starts, [start + 1 for start in starts], slots, [], (0, len(written)), (0, len(written)))
 
 
-LABEL_FIRST = _LabelFirst(" ++: ")
-_LOOSE_LABEL_FIRST = _LabelFirst(" *+: ?")
-_TEXT_FIRST = _TextFirst()
-_BRACES = _Braces()
+LABEL_FIRST = _LabelFirst()
+_MARKUPS: tuple[Markup, ...] = (_TextFirst(), _Braces(), LABEL_FIRST)
 
 
-def markup_in(written: str, *, expected: bool = False) -> Markup | None:
-    """The markup that a field uses. Only where some is `expected` is `[note: x]` a slot."""
-    if "]" in written and _TEXT_FIRST.sign.search(written):
-        return _TEXT_FIRST
-    if "{" in written and _BRACES.sign.search(written):
-        return _BRACES
-    if "[" in written and (expected or " : " in written):
-        return _LOOSE_LABEL_FIRST if expected else LABEL_FIRST
-    return None
+def usual_markup(fields: Sequence[str]) -> Markup | None:
+    """The markup that a fair share of some fields use."""
+    counts = {markup: sum(1 for _ in filter(markup.hint.search, fields)) for markup in _MARKUPS}
+    markup = max(_MARKUPS, key=counts.__getitem__)
+    return markup if counts[markup] >= max(markup.fewest_hints, len(fields) / 10) else None
 
 
-def read_marked(written: str, *, expected: bool = False) -> Sample | Fault:
-    markup = markup_in(written, expected=expected)
+def markup_in(written: str, usual: Markup | None) -> Markup | None:
+    if "[" not in written and "{" not in written:
+        return None
+    if usual and usual.hint.search(written):
+        return usual
+    return next((markup for markup in _MARKUPS if markup.sign.search(written)), None)
+
+
+def read_marked(written: str, usual: Markup | None) -> Sample | Fault:
+    markup = markup_in(written, usual)
     return markup.read(written) if markup else Sample(written)
 
 
-def remarked(written: str, old: Sample, new: Sample, usual: Markup, *, expected: bool = False) -> str:
-    """A field with another text or other slots, in its own markup or else in the `usual` one."""
-    markup = markup_in(written, expected=expected) or usual
+def remarked(written: str, old: Sample, new: Sample, usual: Markup | None) -> str:
+    """A field with another text or other slots, in its own markup or else in the usual one."""
+    markup = markup_in(written, usual) or usual or LABEL_FIRST
     result = markup.rewritten(written, old, new) if new.slots else new.text
-    if read_marked(result, expected=expected) != new._replace(intents=()):
+    if read_marked(result, usual) != new._replace(intents=()):
         raise CannotEditError("inline markup has no way to write these slots or this text")
     return result

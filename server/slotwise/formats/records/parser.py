@@ -8,7 +8,7 @@ from typing import NamedTuple
 from slotwise.corpus.sample import Sample, Split
 from slotwise.formats.base import Fields, Layout
 from slotwise.formats.records.intents import intent_places, intent_updates, read_intents
-from slotwise.formats.records.markup import LABEL_FIRST, markup_in, read_marked, remarked
+from slotwise.formats.records.markup import LABEL_FIRST, Markup, markup_in, read_marked, remarked, usual_markup
 from slotwise.formats.records.parts import (
     Habits,
     Locate,
@@ -44,9 +44,9 @@ class RecordParser:
     def __init__(self, fields: Fields, first: Iterable[Record] = ()) -> None:
         self.fields = fields
         self.habits = _habits(list(first), fields)
-        self._spans, self._tokens, self._inline = (
-            way(self.habits) for way in (CharacterSpans, TaggedTokens, _InlineSlots)
-        )
+        self._spans = CharacterSpans(self.habits)
+        self._tokens = TaggedTokens(self.habits)
+        self._inline = _InlineSlots(self.habits)
 
     def read(self, record: Record) -> Reading:
         shape = shape_of(record, self.fields)
@@ -84,9 +84,9 @@ class RecordParser:
     def unused_keys(self, record: Record, reading: Reading) -> list[str]:
         """The fields that hold something which the reading does not."""
         shape = shape_of(record, self.fields)
-        used = shape._replace(
-            split=shape.split if reading.split else None, tokens=shape.tokens if shape.tags or not shape.text else None
-        )
+        # Beside a text, tokens without tags are only someone's way to cut it.
+        tokens = shape.tokens if shape.tags or not shape.text else None
+        used = shape._replace(split=shape.split if reading.split else None, tokens=tokens)
         text = reading.sample.text if reading.sample else None
         return [key for key, value in record.items() if key not in used and value not in (None, "", [], text)]
 
@@ -99,14 +99,14 @@ class RecordParser:
 class _InlineSlots(SlotKeeping):
     def read(self, record: Record, shape: Shape) -> tuple[Sample | None, Sequence[RecordFault]]:
         key, written = text_of(record, shape)
-        sample = read_marked(written, expected=shape.is_marked)
+        sample = read_marked(written, self._usual(shape))
         if isinstance(sample, Fault):
             raise UnreadableError(sample.message, key, part=(sample.start, sample.end))
         return sample, ()
 
     def layout(self, record: Record, shape: Shape, sample: Sample, locate: Locate) -> Layout:
         key, written = text_of(record, shape)
-        columns = (markup_in(written, expected=shape.is_marked) or LABEL_FIRST).columns(written)
+        columns = (markup_in(written, self._usual(shape)) or LABEL_FIRST).columns(written)
 
         def text(start: int, end: int) -> Range:
             if start < end:
@@ -119,7 +119,10 @@ class _InlineSlots(SlotKeeping):
 
     def updates(self, record: Record, shape: Shape, old: Sample, new: Sample) -> Updates:
         key, written = text_of(record, shape)
-        return {key: remarked(written, old, new, self.habits.markup, expected=shape.is_marked)}
+        return {key: remarked(written, old, new, self._usual(shape))}
+
+    def _usual(self, shape: Shape) -> Markup | None:
+        return self.habits.markup or (LABEL_FIRST if shape.is_marked else None)
 
 
 def _is_rejected(verdict: object) -> bool:
@@ -128,11 +131,9 @@ def _is_rejected(verdict: object) -> bool:
 
 
 def _habits(records: Sequence[Record], fields: Fields) -> Habits:
-    habits, tags = Habits(), []
     keys = {key for record in records for key in record}
-    habits.missing = next(
-        (name for name in vars(fields).values() if name and keys and not key_named(keys, (), name)), None
-    )
+    missing = (name for name in vars(fields).values() if name and keys and not key_named(keys, (), name))
+    habits, tags, texts = Habits(missing=next(missing, None)), [], []
     for record in reversed(records):
         shape = shape_of(record, fields)
         habits.intent_key = shape.intent or habits.intent_key
@@ -142,6 +143,6 @@ def _habits(records: Sequence[Record], fields: Fields) -> Habits:
             elif shape.spans and (spans := record[shape.spans]) and isinstance(spans, list):
                 habits.span_key, habits.span = shape.spans, spans[0]
             else:
-                habits.markup = markup_in(text_of(record, shape)[1]) or habits.markup
-    habits.scheme = scheme_of(tags)
+                texts.append(text_of(record, shape)[1])
+    habits.scheme, habits.markup = scheme_of(tags), usual_markup(texts)
     return habits

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from slotwise.corpus.sample import Sample
 from slotwise.formats.base import Layout, ProblemRule
-from slotwise.formats.records.markup import LABEL_FIRST, Markup
+from slotwise.formats.records.markup import Markup
 from slotwise.formats.records.shape import Record, Shape
 from slotwise.formats.tagged.tags import IOB2, Scheme
 from slotwise.text.ranges import Range
@@ -48,11 +48,14 @@ class Habits:
     """How a file's first records are written, which new slots should follow."""
 
     scheme: Scheme = IOB2
-    markup: Markup = LABEL_FIRST
+    markup: Markup | None = None
     span: Any = None  # One span, as a model.
     span_key: str | None = None
     intent_key: str = "intent"
     missing: str | None = None  # A field that the user named and none of them has.
+
+    def reads_like(self, other: "Habits") -> bool:
+        return (self.scheme, self.markup, self.missing) == (other.scheme, other.markup, other.missing)
 
 
 class SlotKeeping(ABC):

@@ -41,7 +41,7 @@ class RecordReader(Reader):
         first = takewhile(lambda row: row[0] < PROBED_LINES, islice(self._rows(), PROBED_LINES))
         before = self._parser.habits
         self._parser = RecordParser(fields, [record for _, record in first if not isinstance(record, Problem)])
-        return (before.scheme, before.missing) == (self._parser.habits.scheme, self._parser.habits.missing)
+        return before.reads_like(self._parser.habits)
 
     def _entries(self, rows: Rows) -> Iterator[Entry]:
         read = self._parser.read
