@@ -1,3 +1,4 @@
+import copy
 import random
 import subprocess
 import sys
@@ -47,6 +48,13 @@ def test_a_change_shows_everywhere_with_no_refresh(corpus):
     found[1].intents = "chat"
     assert [each.intents for each in corpus[1:3]] == [("greet",), ("chat",)]
     assert (len(found), len(corpus.query("* -> greet")), found.intent_counts()) == (2, 1, {"greet": 1, "chat": 1})
+
+
+def test_a_copy_belongs_to_no_corpus(corpus):
+    copied = copy.copy(corpus[0])
+    assert copied == corpus[0]
+    copied.intents = "other"
+    assert corpus.diff() == ""
 
 
 def test_labels_can_be_set_in_any_order_and_keep_spelling_and_attributes(corpus):
@@ -151,10 +159,12 @@ def test_saving_elsewhere_loses_nothing_silently(corpus, folder):
 
 
 def test_check_sees_unsaved_changes(corpus):
-    assert {finding.range.start.line for finding in corpus.check()} >= {3}
-    assert {finding.range.start.line for finding in corpus[2:3].check()} == {3}
-    corpus[2].text = "good day"
-    assert corpus[2:3].check() == []
+    def conflicts(samples):
+        return {finding.range.start.line for finding in samples.check() if finding.rule == "conflicting-intents"}
+
+    assert conflicts(corpus) == set()
+    corpus[2].intents = "book"
+    assert (conflicts(corpus), conflicts(corpus[2:])) == ({2, 3}, {3})
 
 
 def test_surprises_are_warnings(corpus, folder):

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, Self, TypeAlias
 
 from slotwise.corpus import sample as model
+from slotwise.corpus.sample import LabelKind
 from slotwise.errors import SlotwiseError
 from slotwise.formats.base import Fields
 from slotwise.lint.finding import Finding
@@ -19,7 +20,7 @@ from slotwise.project.handles import Sample, as_sample, content, number_in, unow
 from slotwise.project.selection import Selection
 from slotwise.project.working_copy import WorkingCopy
 from slotwise.query import functions
-from slotwise.query.rename import Kind, rename
+from slotwise.query.rename import rename
 from slotwise.query.rewrite import parse_replacement, rewrite
 from slotwise.text.atomic import write_files
 from slotwise.text.file import split_lines
@@ -84,7 +85,7 @@ class Corpus(Selection):
             warnings.warn(f"Left {counted(count, 'sample')} alone because {reason}.", stacklevel=2)
         return self._changed(result.changes)
 
-    def rename(self, kind: Kind, old: str, new: str) -> Self:
+    def rename(self, kind: LabelKind, old: str, new: str) -> Self:
         """Rename a `"slot"` or an `"intent"`, or merge it into another. Gives the changed samples."""
         if kind not in ("slot", "intent"):
             raise SlotwiseError(f"Expected `slot` or `intent` first, not `{kind}`.")

@@ -136,6 +136,10 @@ class Sample:
         else:
             self._own = sample
 
+    def __reduce__(self) -> tuple[type["Sample"], tuple[object, ...]]:
+        """A copy, or a pickle, belongs to no corpus."""
+        return Sample, (*content(self), self.split)
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sample) and content(self) == content(other)
 
