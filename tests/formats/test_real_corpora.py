@@ -2,9 +2,11 @@
 
 import gzip
 import statistics
+from collections import Counter
 
 import pytest
 
+from slotwise.project.checking import linter_for
 from slotwise.project.convert import write_samples
 from slotwise.project.draft import Draft, write_drafts
 from tests.support import load
@@ -69,6 +71,16 @@ def test_loads_whole_and_survives_nlu_and_json_lines(data, tmp_path, pattern, si
     for path in (tmp_path / "a.nlu", tmp_path / "a.jsonl"):
         write_samples(samples, path)
         assert samples_of(load(path)) == samples
+
+
+def test_findings_are_the_same_in_every_format(data, tmp_path):
+    samples = samples_of(load(data / "snips/test"))
+    found = []
+    for name in ("a.nlu", "a.jsonl", "a.csv", "a.bio", "a.yml", "a.json", "seq"):
+        write_samples(samples, tmp_path / name)
+        found.append(Counter(finding.rule for finding in linter_for(load(tmp_path / name)).run().all()))
+    assert found[0]
+    assert found == [found[0]] * len(found)
 
 
 def rename(folder, labels, intents):

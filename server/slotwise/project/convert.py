@@ -64,15 +64,13 @@ def prepare(
         texts = writer.write(kept, path)
     losses = _losses(samples, fitted, _read_back(format, texts))
     lines = described(losses, place or (lambda number: f"sample {number + 1}"))
-    headline = f"The {format.name} format cannot hold {counted(len(losses), 'sample')} of {len(samples):,} as they are"
+    share = f"As {format.name}, {len(losses):,} of {counted(len(samples), 'sample')}"
+    refusal = "\n".join([f"{share} would not stay the same:", *lines, "Nothing was written."])
     if losses and not kept:
-        raise LossError("\n".join([f"{headline}:", *lines, "Nothing was written: no sample would be left."]))
+        raise LossError(f"{refusal} No sample would be left.")
     if losses and not lossy:
-        advice = (
-            "Nothing was written. Pass `--lossy` to accept this, or write `.nlu` or `.jsonl`, which hold any sample."
-        )
-        raise LossError("\n".join([f"{headline}:", *lines, advice]))
-    notes = ["\n".join([f"{headline}:", *lines])] if losses else []
+        raise LossError(f"{refusal} Pass `--lossy` to accept this, or write `.nlu` or `.jsonl`, which hold any sample.")
+    notes = ["\n".join([f"{share} did not stay the same:", *lines])] if losses else []
     return Output(format, {name: _encoded(name, text) for name, text in texts.items()}, len(kept), notes)
 
 
