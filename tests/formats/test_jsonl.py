@@ -168,6 +168,6 @@ def test_logs_are_not_corpora(folder):
     write(folder, logs)
     with pytest.raises(SlotwiseError, match="no corpus files"):
         load(folder)
-    write(folder, {"train.json": '{"text": "a", "label": "x"}\n{"text": "b", "label": "y"}\n'})
+    write(folder, {"train.json": '{"text": "a", "label": "x", "level": 1}\n{"text": "b", "label": "y"}\n'})
     assert lines(load(folder)) == ["a -> x", "b -> y"]
     assert lines(load("docs.jsonl")) == ["a"]

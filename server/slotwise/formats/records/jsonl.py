@@ -114,19 +114,24 @@ def as_record(value: object) -> Record | None:
 
 def _recognise(path: Path, head: str, fields: Fields) -> Match:
     lines = [line for line in split_lines(head)[:50] if line.strip()]
-    rows = JsonLinesReader([TextFile.of(path, "\n".join(lines))], fields)._rows()
-    records = [record for _, record in rows if not isinstance(record, Problem)]
+    records = list(filter(None, map(_record_in, lines)))
     if suffix_of(path) == ".json" and 2 * len(records) <= max(len(lines), 2):
         return Match.NO
     parser = RecordParser(fields, records)
-    annotated = [
-        record
-        for record in records
-        if shape_of(record, fields).is_annotated or ((sample := parser.read(record).sample) and sample.slots)
-    ]
-    if 2 * len(annotated) > len(records) and all(map(_LOG_KEYS.isdisjoint, annotated)):
-        return Match.LIKELY
-    return Match.POSSIBLE if suffix_of(path) != ".json" or records else Match.NO
+
+    def is_annotated(record: Record) -> bool:
+        shape, sample = shape_of(record, fields), parser.read(record).sample
+        is_log = shape.text == "message" and not _LOG_KEYS.isdisjoint(record)
+        return not is_log and (shape.is_annotated or bool(sample and sample.slots))
+
+    return Match.LIKELY if 2 * sum(map(is_annotated, records)) > len(records) else Match.POSSIBLE
+
+
+def _record_in(line: str) -> Record | None:
+    try:
+        return as_record(_decode(line))
+    except (ValueError, RecursionError):
+        return None
 
 
 def _write(samples: Sequence[Sample], path: Path, splits: Sequence[Split | None] = ()) -> dict[Path, str]:
