@@ -4,9 +4,10 @@ import click
 
 from slotwise.cli.inputs import load, note, paths_argument, read_options
 from slotwise.cli.output import preview_or_write, write_option
+from slotwise.corpus.sample import LabelKind
 from slotwise.project.discovery import ReadOptions
 from slotwise.project.draft import Draft
-from slotwise.query.rename import Kind, rename
+from slotwise.query.rename import rename
 
 
 @click.command()
@@ -16,7 +17,7 @@ from slotwise.query.rename import Kind, rename
 @paths_argument
 @write_option
 @read_options
-def command(kind: Kind, old: str, new: str, paths: tuple[str, ...], write: bool, reading: ReadOptions) -> None:
+def command(kind: LabelKind, old: str, new: str, paths: tuple[str, ...], write: bool, reading: ReadOptions) -> None:
     """Rename a slot label or an intent. If NEW exists, the two are merged."""
     dataset = load(paths, reading)
     index = dataset.index

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 ATTRIBUTES = ("role", "group", "value")
 MAX_TEXT_LENGTH = 100_000
 
+LabelKind: TypeAlias = Literal["slot", "intent"]
 Split: TypeAlias = Literal["train", "dev", "test"]
 
 
@@ -42,6 +43,20 @@ class Sample(NamedTuple):
         """The sample with `slots` in place of all that overlaps the range."""
         kept = (slot for slot in self.slots if slot.end <= start or slot.start >= end)
         return self.with_slots([*kept, *slots])
+
+    def renamed(self, kind: LabelKind, old: str, new: str) -> "Sample":
+        if kind == "slot":
+            return self.with_slots(slot._replace(label=new) if slot.label == old else slot for slot in self.slots)
+        return self._replace(intents=tuple(dict.fromkeys(new if name == old else name for name in self.intents)))
+
+    def with_text(self, start: int, end: int, text: str) -> "Sample":
+        """The sample with a range of its text replaced. Slots keep what is left of their words."""
+
+        def moved(edge: int) -> int:
+            return edge if edge <= start else max(edge, end) - end + start + len(text)
+
+        slots = tuple(slot._replace(start=moved(slot.start), end=moved(slot.end)) for slot in self.slots)
+        return Sample(self.text[:start] + text + self.text[end:], self.intents, slots)
 
     def slots_are_flat(self) -> bool:
         """Whether the slots lie inside the text, in order, with no overlap."""

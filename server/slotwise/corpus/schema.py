@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from slotwise.corpus.sample import LabelKind
+
 
 @dataclass(frozen=True)
 class Schema:
@@ -14,3 +16,11 @@ class Schema:
     slots_by_intent: Mapping[str, frozenset[str]] = field(default_factory=dict)
     # Whether listing `faq` allows `faq/hours`, as with Rasa's retrieval intents.
     allows_subintents: bool = False
+
+    def names(self, kind: LabelKind) -> frozenset[str] | None:
+        return self.slots if kind == "slot" else self.intents
+
+    def allows(self, kind: LabelKind, name: str) -> bool:
+        names = self.names(kind)
+        family = name.partition("/")[0] if kind == "intent" and self.allows_subintents else name
+        return names is None or name in names or family in names

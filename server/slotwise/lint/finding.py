@@ -4,6 +4,8 @@ from collections.abc import Callable, Hashable, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
+import numpy as np
+
 from slotwise.corpus.arrays import Ints
 from slotwise.corpus.sample import Sample
 from slotwise.formats.base import Part, TextFix
@@ -72,3 +74,8 @@ class Finding(NamedTuple):
     fix: Fix | TextFix | None = None
     row: int | None = None
     pattern: Hashable = None
+
+
+def no_evidence(rows: Ints) -> Ints:
+    """For findings whose report depends on their sample alone."""
+    return np.zeros((len(rows), 0), np.int32)

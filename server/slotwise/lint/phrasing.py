@@ -6,6 +6,7 @@ from slotwise.lint.evidence.phrases import ANYWHERE, BOTH, LEFT, RIGHT
 from slotwise.syntax.printer import print_body, print_line
 from slotwise.text.wording import counted, shortened
 
+COMPARE = " Compare: "  # What leads from a message to its counter-example.
 _EXAMPLE_LENGTH = 140
 
 
@@ -34,6 +35,10 @@ def example(index: Index, row: int, around: int | None = None) -> str:
         start = line.find(" ", max(len(print_body(before)) - _EXAMPLE_LENGTH // 3, 0))
         line = "…" + line[start:] if start > _EXAMPLE_LENGTH // 3 else line
     return shortened(line, _EXAMPLE_LENGTH)
+
+
+def compare(index: Index, row: int, around: int | None = None) -> str:
+    return COMPARE + example(index, row, around)
 
 
 def text_range(index: Index, start: int, end: int) -> tuple[int, int]:

@@ -13,7 +13,7 @@ from slotwise.lint.context import Context
 from slotwise.lint.evidence.disputes import INFO_BELOW, WARNING_BELOW, Disputes, Kind, disputes
 from slotwise.lint.evidence.phrases import Phrases
 from slotwise.lint.finding import Fix, Flags, Related, Report, Severity
-from slotwise.lint.phrasing import example, setting, share, text_range
+from slotwise.lint.phrasing import compare, setting, share, text_range
 from slotwise.syntax.printer import print_body
 
 
@@ -50,7 +50,7 @@ def phrase_flags(context: Context, kind: Kind, words: Callable[[Case], tuple[str
         whole_slot = len(own) == 1 and kind not in (Kind.EXTENT, Kind.MISSING)
         model_row = index.token_row.item(model)
         return Report(
-            f"{message} Compare: {example(index, model_row, model)}",
+            f"{message}{compare(index, model_row, model)}",
             Part("slot", sample.slots.index(own[0])) if whole_slot else Part("text", first, last),
             (Related(model_row, "the usual annotation"),),
             Fix(title, sample.relabelled(first, last, usual)),

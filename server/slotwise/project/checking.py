@@ -16,6 +16,7 @@ from slotwise.project.dataset import Dataset
 from slotwise.project.discovery import ReadOptions, absolute, find_sources, sources_under
 from slotwise.project.grouping import declared_corpus, domain_path, group_sources, rasa_project
 from slotwise.project.source import OpenSource, Source
+from slotwise.text.ranges import shown_path
 
 
 def linter_for(dataset: Dataset, options: LintOptions | None = None) -> Linter:
@@ -50,6 +51,12 @@ class CheckedCorpus:
 
     dataset: Dataset
     asked: frozenset[Path]
+
+    @property
+    def name(self) -> str:
+        sources = [document.source for document in self.dataset.documents]
+        table = sources[0].table
+        return (table and table.name) or shown_path(Path(os.path.commonpath([s.location for s in sources])))
 
     def findings(self, linter: Linter) -> list[Finding]:
         documents = [doc.number for doc in self.dataset.documents if doc.source.path in self.asked]

@@ -56,15 +56,6 @@ class Document:
             where = self._located[row, part] = self.layout(row).of(part)
         return where
 
-    def rows_between(self, start: int, end: int) -> Ints:
-        """The rows of the samples that start on lines `start` to `end`."""
-        return _rows_in(self._table[:, slice(*self._entries_on(start, end))])
-
-    def rows_near(self, line: int) -> list[int]:
-        """The rows whose sample, or whose intent's heading, may be on a line."""
-        first, last = self._entries_on(line, line + 1)
-        return list(_rows_in(self._table[:, max(first - 1, 0) : last + 1]).tolist())
-
     def rows_around(self, position: Position) -> list[int]:
         """The rows whose sample, or whose intent's heading, may be at a position."""
         after = self._entries_before(Position(position.line, position.column + 1))

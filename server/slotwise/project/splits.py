@@ -7,6 +7,7 @@ from slotwise.corpus.sample import Split
 from slotwise.formats.split_names import split_named
 
 _NAME_PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_GENERIC = frozenset({"data", "set", "split", "nlu", "samples", "examples", "full", "csv", "json", "jsonl"})
 _GLUED = re.compile(r"(train|dev|test)(?=\.|$)", re.IGNORECASE)
 
 
@@ -14,17 +15,28 @@ def split_of(location: Path) -> Split | None:
     """The split of a file or a folder. A split's folder wins: `test/train_tickets.csv` is test data."""
     if folder := split_folder(location):
         return split_named(folder.name)
-    named = {split_named(part) for part in _NAME_PARTS.findall(location.name)} - {None}
+    parts = _NAME_PARTS.findall(location.name.removesuffix(".gz").removesuffix(location.suffix) or location.name)
+    named = _splits_in(location.name)
     if len(named) == 1:
-        return named.pop()
+        # `test_drive.yml` is about test drives, unless a sibling names another split.
+        plain = split_named(parts[-1]) or all(split_named(part) or part.lower() in _GENERIC for part in parts)
+        return named.pop() if plain or any(_splits_in(name) - named for name in _siblings(location)) else None
     # `engtest.bio` is a split only beside `engtrain.bio`, or `latest.nlu` would be one too.
     glued = _GLUED.search(location.name)
     if glued and not named:
         twins = {_GLUED.sub(word, location.name, count=1).lower() for word in ("train", "dev", "test")}
         twins.discard(location.name.lower())
-        if location.parent.is_dir() and any(path.name.lower() in twins for path in location.parent.iterdir()):
+        if any(name.lower() in twins for name in _siblings(location)):
             return split_named(glued[1])
     return None
+
+
+def _splits_in(name: str) -> set[Split]:
+    return {split for part in _NAME_PARTS.findall(name) if (split := split_named(part))}
+
+
+def _siblings(location: Path) -> list[str]:
+    return [path.name for path in location.parent.iterdir()] if location.parent.is_dir() else []
 
 
 def split_folder(location: Path) -> Path | None:

@@ -1,21 +1,18 @@
 """Rename a slot label or an intent. Renaming to a name that exists merges the two."""
 
 from collections.abc import Iterable
-from typing import Literal, TypeAlias
 
 import numpy as np
 
 from slotwise.corpus.arrays import distinct
 from slotwise.corpus.index import Index
-from slotwise.corpus.sample import Sample
+from slotwise.corpus.sample import LabelKind, Sample
 from slotwise.corpus.tokens import fold
 from slotwise.errors import SlotwiseError
 from slotwise.text.wording import did_you_mean
 
-Kind: TypeAlias = Literal["slot", "intent"]
 
-
-def rename(index: Index, kind: Kind, old: str, new: str) -> dict[int, Sample]:
+def rename(index: Index, kind: LabelKind, old: str, new: str) -> dict[int, Sample]:
     """The new samples, by row."""
     if not new.strip():
         raise SlotwiseError(f"The new name of the {kind} is empty.")
@@ -24,16 +21,10 @@ def rename(index: Index, kind: Kind, old: str, new: str) -> dict[int, Sample]:
         rows = distinct(index.slot_row[index.slot_label == index.labels[old]])
     else:
         rows = np.flatnonzero(np.array([old in intents for intents in index.intent_sets.by_id])[index.intent_set])
-    return {row: renamed(index.sample(row), kind, old, new) for row in rows[index.alive[rows]].tolist()}
+    return {row: index.sample(row).renamed(kind, old, new) for row in rows[index.alive[rows]].tolist()}
 
 
-def renamed(sample: Sample, kind: Kind, old: str, new: str) -> Sample:
-    if kind == "slot":
-        return sample.with_slots(slot._replace(label=new) if slot.label == old else slot for slot in sample.slots)
-    return sample._replace(intents=tuple(dict.fromkeys(new if name == old else name for name in sample.intents)))
-
-
-def _spelling(name: str, known: Iterable[str], kind: Kind) -> str:
+def _spelling(name: str, known: Iterable[str], kind: LabelKind) -> str:
     """The exact spelling wins, so that one of two case twins can be merged into the other."""
     twins = [candidate for candidate in known if fold(candidate) == fold(name)]
     if name in twins:

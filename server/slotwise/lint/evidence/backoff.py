@@ -38,7 +38,7 @@ class Weighed(NamedTuple):
         return self.level, self.cell, self.votes, self.others
 
     def only(self, chosen: Ints | Mask) -> "Weighed":
-        return Weighed(*(column[..., chosen] for column in self))
+        return self._make(column[..., chosen] for column in self)
 
 
 def weigh(tally: Tally, wider: Sequence[Sequence[int]], sites: Ints, below: float = np.inf) -> Weighed:
@@ -60,7 +60,9 @@ def weigh(tally: Tally, wider: Sequence[Sequence[int]], sites: Ints, below: floa
     at = level, np.arange(len(sites))
     rival = np.where(votes[at] > 0, outcomes[at], NONE)
     rival_chance = _backed_off(np.where(outcomes == rival, votes, 0), seen, wider)
-    outvoted = (votes >= OUTVOTED * (agreeing + 1)).any(axis=0)
+    # Nested levels share samples, so their product can claim more than any one of them has seen.
+    chance = np.maximum(chance, (agreeing[at] + 0.1) / (seen[at] + 1) / 2)
+    outvoted = np.logical_or.reduce(votes >= OUTVOTED * (agreeing + 1))
     return Weighed(
         sites, chance, rival, rival_chance, outvoted, level, leaders[at], votes[at], seen[at], seen, agreeing
     )

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from slotwise.corpus.arrays import Ints, Mask, is_in
+from slotwise.corpus.arrays import Ints, Mask
 from slotwise.corpus.index import SPLITS, Index
+from slotwise.corpus.sample import LabelKind
 from slotwise.lint.context import Evidence
 
 TRAINING, HELD_OUT = range(2)
@@ -38,7 +39,7 @@ class Census(Evidence):
         np.add.at(self.samples, (is_held_out(index, rows).astype(int), index.intent_set[rows]), weight)
         self._intents = None
 
-    def counts(self, kind: str, side: int | None = None) -> dict[str, int]:
+    def counts(self, kind: LabelKind, side: int | None = None) -> dict[str, int]:
         """Uses by name of each `slot` label or each `intent`, on one side or on both."""
         if kind == "slot":
             uses = (self.slots.sum(axis=0) if side is None else self.slots[side]).tolist()
@@ -46,28 +47,6 @@ class Census(Evidence):
         if self._intents is None:
             self._intents = [self.index.intent_counts(sizes) for sizes in (*self.samples, self.samples.sum(axis=0))]
         return self._intents[-1 if side is None else side]
-
-
-def uses_of(index: Index, kind: str, names: list[str]) -> tuple[Ints, Ints, Ints]:
-    """Where some labels or intents are used: live rows, the number of the slot or intent in each, and of the name."""
-    if kind == "slot":
-        ids = [index.labels[name] for name in names]
-        slots = np.flatnonzero(is_in(index.slot_label, ids, len(index.labels)))
-        slots = slots[index.alive[index.slot_row[slots]]]
-        number_of = np.zeros(len(index.labels), np.int64)
-        number_of[ids] = range(len(ids))
-        rows = index.slot_row[slots]
-        return rows, slots - index.slot_bounds[rows], number_of[index.slot_label[slots]]
-    numbers = {name: number for number, name in enumerate(names)}
-    # For each set of intents: the place of the first wanted one in it, and that name's number.
-    found = np.array(
-        [
-            next(((place, numbers[name]) for place, name in enumerate(intents) if name in numbers), (-1, -1))
-            for intents in index.intent_sets.by_id
-        ]
-    )
-    rows = np.flatnonzero((found[:, 0] >= 0).take(index.intent_set) & index.alive)
-    return rows, *found[index.intent_set[rows]].T
 
 
 def _widened(counts: Ints, width: int) -> Ints:

@@ -11,7 +11,7 @@ import numpy as np
 from slotwise.corpus.arrays import Floats, Ints, Mask
 from slotwise.corpus.index import Index
 from slotwise.lint.context import Context
-from slotwise.lint.evidence import edges, phrases
+from slotwise.lint.evidence import edges, frames, phrases
 from slotwise.lint.evidence.backoff import Weighed, weigh
 from slotwise.lint.evidence.census import Census
 from slotwise.lint.evidence.edges import Edges
@@ -31,6 +31,7 @@ _NEW_INTENT = 25  # It has never occurred in this intent.
 _UNKNOWN_VALUE = 20  # Moving the edge would give a value that no sample has.
 # What is added when something speaks for the annotation. It leaves room for `info`, but not for a warning.
 _SPOKEN_FOR = 0.07
+_ESTABLISHED = 10  # A role with fewer slots than this has not shown where it belongs.
 
 
 class Kind(IntEnum):
@@ -60,7 +61,7 @@ class Disputes(NamedTuple):
     others: Ints
 
     def only(self, chosen: Ints | Mask) -> "Disputes":
-        return Disputes(*(column[chosen] for column in self))
+        return self._make(column[chosen] for column in self)
 
 
 def disputes(context: Context) -> Disputes:
@@ -92,54 +93,59 @@ def _about_edges(context: Context) -> Disputes:
 
 
 def _about_phrases(context: Context) -> Disputes:
-    index, evidence = context.index, context.evidence(Phrases)
+    evidence = context.evidence(Phrases)
     weighed = _outvoted(evidence, phrases.WIDER)
     weighed = weighed.only(evidence.slots_with[evidence.phrase[weighed.site]] > 0)
     own, rival = evidence.outcomes(weighed.site), weighed.rival
-    own_label, rival_label = evidence.label[own], evidence.label[rival]
-    is_slot, should_be_slot = own_label != NONE, rival_label != NONE
-    # Where neither side is one whole slot, a shorter phrase inside this one has the dispute.
-    kinds = np.select(
-        [
-            is_slot & should_be_slot,
-            is_slot & (rival == PLAIN),
-            should_be_slot & (own == PLAIN),
-            is_slot & (evidence.slots_in[rival] > 1),
-            should_be_slot & (evidence.slots_in[own] > 1),
-            is_slot | should_be_slot,
-        ],
-        [Kind.LABEL, Kind.SPURIOUS, Kind.MISSING, Kind.JOINED, Kind.CHOPPED, Kind.EXTENT],
-        NONE,
-    )
+    kinds, label, usual = _kinds(evidence, own, rival), evidence.label[own], evidence.label[rival]
     starts, ends = evidence.start[weighed.site], evidence.end[weighed.site]
-    after_same, before_same = weighed.seen[phrases.LEFT], weighed.seen[phrases.RIGHT]
-    chance = weighed.chance * np.where(after_same + before_same, 1, _NEW_NEIGHBOURS)
-    chance *= np.where(weighed.seen[phrases.IN_INTENT], 1, _NEW_INTENT)
 
-    # The word before a place says which labels belong there, even if it has never met this phrase.
-    all_uses, own_uses, rival_uses = context.evidence(Frames).uses(starts, own_label, rival_label)
-    own_uses = own_uses - is_slot
-    vouched = (own_uses > 1) & (4 * own_uses > np.where(should_be_slot, rival_uses, all_uses / 5))
-    out_of_place = should_be_slot & (rival_uses == 0) & (before_same < 3)
-    chance += _SPOKEN_FOR * ((vouched & (after_same < 2)) | (out_of_place & (own_uses + ~is_slot > 0)))
+    chance = weighed.chance * np.where(weighed.seen[phrases.LEFT] + weighed.seen[phrases.RIGHT], 1, _NEW_NEIGHBOURS)
+    chance *= np.where(weighed.seen[phrases.IN_INTENT], 1, _NEW_INTENT)
+    # Someone chose this label, which is rarely a slip unless the others are all but unanimous.
+    chance += _SPOKEN_FOR * ((kinds == Kind.SPURIOUS) & (weighed.seen[phrases.LEFT] == 0) & (weighed.votes < 15))
+    chance = np.maximum(chance, (label != NONE) * (1 - weighed.votes / weighed.others) / 3)
+    uses = context.evidence(Frames).uses(starts, label, usual)
+    chance += _SPOKEN_FOR * _frame_speaks_for(weighed, uses, label != NONE, usual != NONE)
 
     relabel = np.flatnonzero(kinds == Kind.LABEL)
     sizes = context.evidence(Census).slots.sum(axis=0)
-    roles = relabel[are_roles(evidence, sizes, own_label[relabel], rival_label[relabel])]
+    roles = relabel[are_roles(evidence, sizes, label[relabel], usual[relabel])]
     # Between roles only the word before can decide, and it must be all but unanimous.
-    dissent = (all_uses[roles] - rival_uses[roles]) / all_uses[roles]
-    chance[roles] += np.where(
-        (dissent < 0.05) & (sizes[own_label[roles]] > 10), 20 * (own_uses[roles] + 1) / all_uses[roles] / 4, 1
-    )
-    swapped = relabel[
-        _swapped(index, starts[relabel], own_label[relabel], rival_label[relabel], weighed.chance[relabel])
-    ]
-    kinds[swapped], chance[swapped] = Kind.SWAPPED, weighed.chance[swapped] / 4
+    everything, mine, theirs = uses[frames.IN_INTENT][:, roles]
+    decided = (theirs > 0.95 * everything) & (sizes[label[roles]] > _ESTABLISHED)
+    chance[roles] += np.where(decided, 5 * mine / everything, 1)
+    pairs = _swapped(context.index, starts[relabel], label[relabel], usual[relabel], weighed.chance[relabel])
+    kinds[relabel[pairs]], chance[relabel[pairs]] = Kind.SWAPPED, weighed.chance[relabel[pairs]] / 4
 
-    labels = np.where(is_slot, own_label, rival_label)
-    return Disputes(kinds, chance, starts, ends, labels, rival_label, weighed.site, *weighed.majority).only(
-        kinds != NONE
-    )
+    about = np.where(label != NONE, label, usual)
+    return Disputes(kinds, chance, starts, ends, about, usual, weighed.site, *weighed.majority).only(kinds != NONE)
+
+
+def _kinds(evidence: Phrases, own: Ints, rival: Ints) -> Ints:
+    """Where neither side is one whole slot the kind is `NONE`: a shorter phrase inside has the dispute."""
+    is_slot, should_be_slot = evidence.label[own] != NONE, evidence.label[rival] != NONE
+    cases = {
+        Kind.LABEL: is_slot & should_be_slot,
+        Kind.SPURIOUS: is_slot & (rival == PLAIN),
+        Kind.MISSING: should_be_slot & (own == PLAIN),
+        Kind.JOINED: is_slot & (evidence.slots_in[rival] > 1),
+        Kind.CHOPPED: should_be_slot & (evidence.slots_in[own] > 1),
+        Kind.EXTENT: is_slot | should_be_slot,
+    }
+    return np.select(list(cases.values()), list(cases), NONE)
+
+
+def _frame_speaks_for(weighed: Weighed, uses: Ints, is_slot: Mask, should_be_slot: Mask) -> Mask:
+    """The word before a place says which labels belong there, even if it has never met this phrase."""
+    everything, mine, theirs = uses.swapaxes(0, 1)
+    mine = mine - is_slot
+    vouched = ((mine > 1) & (4 * mine > np.where(should_be_slot, theirs, everything / 5))).any(axis=0)
+    _, _, after_same, before_same, between_same = weighed.seen
+    seen_here = (between_same > 0) | ((after_same > 1) & (before_same > 0))
+    out_of_place = should_be_slot & (theirs[frames.IN_INTENT] == 0) & (before_same < 3)
+    speaks: Mask = (vouched & ~seen_here) | (out_of_place & (~is_slot | (mine[frames.IN_INTENT] > 0)))
+    return speaks
 
 
 def _swapped(index: Index, starts: Ints, own: Ints, rival: Ints, chance: Floats) -> Mask:

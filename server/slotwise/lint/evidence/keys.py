@@ -1,7 +1,6 @@
 """64-bit keys for contexts and token sequences, and dense ids for those keys."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from slotwise.corpus.arrays import Ints, no_ints, offsets, ranges, run_starts
 
@@ -9,9 +8,9 @@ _ODD = np.int64(-0x61C8864680B583EB)
 _OTHER_ODD = np.int64(-0x40A7B892E31B1A47)
 
 
-def mixed(key: ArrayLike, *features: ArrayLike) -> Ints:
+def mixed(key: Ints | int, *features: Ints | int) -> Ints:
     """A key that depends on `key` and on each feature, in order. At least one must be an array."""
-    result = np.asarray(key, np.int64)
+    result: Ints = np.asarray(key, np.int64)
     for feature in features:
         result = (np.multiply(result, _ODD) + feature + 1) * _OTHER_ODD
         result ^= (result.view(np.uint64) >> np.uint64(29)).view(np.int64)
@@ -21,7 +20,12 @@ def mixed(key: ArrayLike, *features: ArrayLike) -> Ints:
 def sequence_keys(values: Ints, lengths: Ints) -> Ints:
     """One key for each of some consecutive runs of values."""
     bounds = offsets(lengths)
-    return run_sums(mixed(values, np.arange(len(values)) - np.repeat(bounds[:-1], lengths), 0), bounds)
+    return run_sums(placed(values, np.arange(len(values)) - np.repeat(bounds[:-1], lengths)), bounds)
+
+
+def placed(values: Ints, places: Ints) -> Ints:
+    """A sequence's key is the sum of these."""
+    return mixed(values, places, 0)
 
 
 def run_sums(values: Ints, bounds: Ints) -> Ints:

@@ -21,6 +21,7 @@ class Level:
         self.cell = no_ints()  # By site.
         self.total, self.leader = no_ints(), no_ints()  # By group. The leader is the cell with more than half.
         self.count, self.group, self.outcome = no_ints(), no_ints(), no_ints()  # By cell.
+        self.some_site = no_ints()  # By cell; perhaps retired. Through it, a cell finds its wider cells.
         self.watched: Mask = np.zeros(0, bool)  # By cell: whether it has ever been outvoted.
 
     def add(self, contexts: Ints, outcomes: Ints) -> Ints:
@@ -34,6 +35,7 @@ class Level:
         if len(new):
             self.count = appended(self.count, np.zeros(len(new)))
             self.watched = appended(self.watched, np.zeros(len(new), bool))
+            self.some_site = appended(self.some_site, len(self.cell) - len(cells) + new)
             self.group = appended(self.group, groups[new])
             self.outcome = appended(self.outcome, outcomes[new])
         return cells

@@ -5,9 +5,10 @@ import numpy as np
 from slotwise.corpus.arrays import Ints, Mask, appended, offsets
 from slotwise.corpus.index import NO_SLOT, Index
 from slotwise.lint.context import Evidence
-from slotwise.lint.evidence.census import is_held_out
-from slotwise.lint.evidence.keys import mixed, run_sums, sequence_keys
+from slotwise.lint.evidence.keys import mixed, placed, run_sums, sequence_keys
 from slotwise.lint.evidence.tally import Tally
+
+_SAME_SENTENCE_WORDS = 6
 
 
 class Words:
@@ -39,6 +40,20 @@ class Words:
 
     def keys(self, rows: Ints, *, values: bool = True) -> Ints:
         return sequence_keys(*self.of(rows, values=values))
+
+    def keys_less_one_word(self, rows: Ints) -> tuple[Ints, Ints]:
+        """What `keys` would be with any one word left out, for samples long enough to stay the same sentence.
+
+        The first array says which of the rows each key is for.
+        """
+        words, lengths = self.of(rows)
+        bounds, owner = offsets(lengths), np.repeat(np.arange(len(rows)), lengths)
+        at = np.arange(len(words))
+        places = at - bounds[owner]
+        before, after = offsets(placed(words, places)), offsets(placed(words, places - 1))
+        keys = before[at] - before[bounds[owner]] + after[bounds[owner + 1]] - after[at + 1]
+        long_enough = lengths[owner] > _SAME_SENTENCE_WORDS
+        return owner[long_enough], keys[long_enough]
 
 
 class _ByRow(Evidence):
@@ -82,10 +97,3 @@ class Copies(_ByRow):
         annotation = sequence_keys(slot_keys, index.slot_bounds[rows + 1] - index.slot_bounds[rows])
         keys = mixed(texts, annotation, index.intent_set[rows], index.split[rows])
         self.tally.add(rows, [keys], np.zeros(len(rows), np.int32))
-
-
-class SidesByWording(_ByRow):
-    """The outcome is whether a sample is held out."""
-
-    def add(self, rows: Ints) -> None:
-        self.tally.add(rows, [self.words.keys(rows)], is_held_out(self.index, rows).astype(np.int32))

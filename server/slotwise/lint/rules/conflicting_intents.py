@@ -6,13 +6,15 @@ from slotwise.corpus.arrays import Ints
 from slotwise.corpus.index import NO_INTENTS
 from slotwise.formats.base import Part
 from slotwise.lint.context import Context
+from slotwise.lint.evidence.keywords import Keywords
 from slotwise.lint.evidence.wordings import TEMPLATE, TEXT, IntentsByWording
 from slotwise.lint.finding import Fix, Flags, Related, Report, Severity
-from slotwise.lint.phrasing import example, named, share
+from slotwise.lint.phrasing import compare, named, share
 from slotwise.lint.rule import rule
 
 # The values may be what decides the intent, so the same words around them need this many votes for each dissenter.
 _TEMPLATE_VOTES_TO_WARN, _TEMPLATE_VOTES = 5, 3
+_CLEARLY_BETTER = 4  # In log odds.
 
 
 @rule("conflicting-intents", "intents", Severity.WARNING)
@@ -44,7 +46,7 @@ def conflicting_intents(context: Context) -> Iterator[Flags]:
         same = "This text" if level == TEXT else "With other values in its slots, this text"
         return Report(
             f"{same} is {named(usual)} in {share(votes, others)}, but {named(sample.intents)} here."
-            f" Compare: {example(index, model)}",
+            f"{compare(index, model)}",
             Part("intent"),
             (Related(model, f"the same under {named(usual)}"),),
             Fix(f"Change the intent to {named(usual)}", sample._replace(intents=usual)) if majority else None,
@@ -76,7 +78,13 @@ def conflicting_intents(context: Context) -> Iterator[Flags]:
         votes, rival_cells = counts[rivals[own]], cells[rivals[own]]
         majority = 2 * votes > level.total[groups[own]]
         evidence = np.column_stack([np.full(len(rows), number), votes, level.total[groups[own]] - 1, majority])
-        sure = (number == TEXT) | (odds[own] >= _TEMPLATE_VOTES_TO_WARN)
         models: Ints = tally.examples(np.full(len(rows), number), rival_cells)
+        sure = odds[own] >= (1 if number == TEXT else _TEMPLATE_VOTES_TO_WARN)
+        # In a tie, the side whose intent clearly fits the words better is only told of the conflict.
+        tied = np.flatnonzero(odds[own] == 1)
+        if len(tied):
+            keywords, one, other = context.evidence(Keywords), rows[tied], models[tied]
+            doubt = keywords.log_odds(one, index.intent_set[other]) - keywords.log_odds(other, index.intent_set[one])
+            sure[tied] = doubt > -_CLEARLY_BETTER
         severities = np.where(sure, Severity.WARNING, Severity.INFO)
         yield Flags(rows, severities, np.column_stack([evidence, models]), describe)

@@ -8,14 +8,16 @@ from slotwise.formats.base import Part
 from slotwise.lint.context import Context, Evidence
 from slotwise.lint.evidence.census import Census
 from slotwise.lint.evidence.keys import run_sums
+from slotwise.lint.evidence.keywords import Keywords
 from slotwise.lint.evidence.tally import NONE, Tally
 from slotwise.lint.finding import Fix, Flags, Related, Report, Severity
-from slotwise.lint.phrasing import example, named
+from slotwise.lint.phrasing import compare, named
 from slotwise.lint.rule import rule
 from slotwise.text.wording import counted
 
 # Bounds on how often an intent uses a label, against how often it would if it were like the rest.
-_WARNING_BELOW, _INFO_BELOW = 0.03, 0.06
+_WARNING_BELOW, _ODD_BELOW = 0.01, 0.2
+_WORDS_AGREE = 4  # Log odds by which the words must favour the other intent.
 _MAX_USES = 0.01  # More of an intent's samples than this share are a habit, not a slip.
 
 
@@ -38,9 +40,8 @@ class _IntentsByLabel(Evidence):
 def foreign_slot(context: Context) -> Iterator[Flags]:
     """A sample has a slot that its intent does not otherwise use, although other intents use it a lot.
 
-    Most often the intent is wrong. If one other intent commonly uses all of the sample's slots, the
-    fix moves the sample there. The evidence is how often the intent would use the label if it were
-    like the rest, so this rule says little about small corpora.
+    Most often the intent is wrong. It is a warning, with a fix that moves the sample, if one other
+    intent commonly uses all of its slots and its words point there too.
 
     Flagged, where dozens of `play` samples have an `ARTIST` and no other `weather` sample has:
 
@@ -58,12 +59,18 @@ def foreign_slot(context: Context) -> Iterator[Flags]:
     level, sizes = tally.levels[0], context.evidence(Census).samples.sum(axis=0)
     own_size = sizes[level.outcome]
     expected = (level.total[level.group] - level.count) * own_size / np.maximum(len(index) - own_size, 1)
-    surprise = level.count / np.maximum(expected, 1e-9) / context.sensitivity
-    odd = (level.count > 0) & (surprise < _INFO_BELOW) & (level.outcome != NO_INTENTS)
+    # The slot itself does not count as a use.
+    surprise = (level.count - 0.7) / np.maximum(expected, 1e-9)
+    odd = (level.count > 0) & (surprise < _ODD_BELOW) & (level.outcome != NO_INTENTS)
     odd &= level.count <= 1 + _MAX_USES * own_size
     slots = tally.live_sites_in(0, np.flatnonzero(odd))
     slots = slots[np.lexsort((slots, surprise[level.cell[slots]], index.slot_row[slots]))]
-    slots = slots[run_starts(index.slot_row[slots])]  # One finding for a sample, on its oddest slot.
+    firsts = np.flatnonzero(run_starts(index.slot_row[slots]))
+    # One finding for a sample, on its oddest slot. Its other odd slots add to the evidence.
+    chance = (
+        np.multiply.reduceat(surprise[level.cell[slots]], firsts) / context.sensitivity if len(slots) else surprise[:0]
+    )
+    slots = slots[firsts]
     if not len(slots):
         return
     rows, cells = index.slot_row[slots], level.cell[slots]
@@ -77,6 +84,12 @@ def foreign_slot(context: Context) -> Iterator[Flags]:
     misfit = at_home < _MAX_USES * sizes[np.repeat(homes, slot_counts)]
     fits = (homes != NO_INTENTS) & (run_sums(misfit.astype(int), np.append(0, np.cumsum(slot_counts))) == 0)
 
+    odds = np.where(fits, context.evidence(Keywords).log_odds(rows, homes), 0)
+    misfiled = odds > _WORDS_AGREE
+    sure = misfiled & (chance * np.exp(-odds / 4) < _WARNING_BELOW)
+    kept = sure | (chance < np.where(misfiled, _ODD_BELOW, _WARNING_BELOW))
+    slots, rows, cells, misfiled, sure = slots[kept], rows[kept], cells[kept], misfiled[kept], sure[kept]
+
     def describe(row: int, slot: int, uses: int, size: int, elsewhere: int, move: int, model: int) -> Report:
         sample, number = index.sample(row), slot - index.slot_bounds.item(row)
         label, usual = sample.slots[number].label, index.sample(model).intents
@@ -84,7 +97,7 @@ def foreign_slot(context: Context) -> Iterator[Flags]:
         return Report(
             f"Intent {named(sample.intents)} hardly ever has a `{label}` slot:"
             f" {rest or f'none of its {size - 1:,} other samples does'}, while other intents use it"
-            f" {counted(elsewhere, 'time')}. Compare: {example(index, model)}",
+            f" {counted(elsewhere, 'time')}.{compare(index, model)}",
             Part("slot", number),
             (Related(model, f"`{label}` under {named(usual)}"),),
             Fix(f"Change the intent to {named(usual)}", sample._replace(intents=usual)) if move else None,
@@ -96,9 +109,9 @@ def foreign_slot(context: Context) -> Iterator[Flags]:
         rivals = rivals[(level.count[rivals] > 0) & ~odd[rivals]]
         model_rows = tally.row[tally.examples(np.zeros(len(rivals), int), rivals)]
         order = np.lexsort((index.order(model_rows), -level.count[rivals], level.group[rivals]))
-        return model_rows[order][level.group[rivals][order].searchsorted(level.group[cells[chosen]])]
+        return model_rows.take(order[level.group[rivals][order].searchsorted(level.group[cells[chosen]])])
 
     uses = level.count[cells]
-    evidence = np.column_stack([slots, uses, own_size[cells], level.total[level.group[cells]] - uses, fits])
-    severities = np.where(fits & (surprise[cells] < _WARNING_BELOW), Severity.WARNING, Severity.INFO)
+    evidence = np.column_stack([slots, uses, own_size[cells], level.total[level.group[cells]] - uses, misfiled])
+    severities = np.where(sure, Severity.WARNING, Severity.INFO)
     yield Flags(rows, severities, evidence, describe, index.slot_label[slots], models)

@@ -9,7 +9,7 @@ from slotwise.lint.evidence.census import Census
 from slotwise.lint.evidence.tally import NONE
 from slotwise.lint.evidence.wordings import TEMPLATE, IntentsByWording
 from slotwise.lint.finding import Fix, Flags, Related, Report, Severity
-from slotwise.lint.phrasing import example, named, share
+from slotwise.lint.phrasing import compare, named, share
 from slotwise.lint.rule import rule
 
 
@@ -48,7 +48,7 @@ def missing_intent(context: Context) -> Iterator[Flags]:
             return Report(message)
         usual = index.sample(model).intents
         return Report(
-            f"{message} Compare: {example(index, model)}",
+            f"{message}{compare(index, model)}",
             related=(Related(model, f"the same wording under {named(usual)}"),),
             fix=Fix(f"Set the intent to {named(usual)}", index.sample(row)._replace(intents=usual)),
             pattern=usual,

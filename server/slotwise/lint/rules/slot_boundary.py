@@ -8,7 +8,7 @@ from slotwise.lint.context import Context
 from slotwise.lint.evidence.disputes import Kind
 from slotwise.lint.evidence.edges import WORD, Edges
 from slotwise.lint.finding import Fix, Flags, Related, Report, Severity
-from slotwise.lint.phrasing import example, quoted, share
+from slotwise.lint.phrasing import compare, quoted, share
 from slotwise.lint.rule import rule
 from slotwise.lint.slot_disputes import Case, disputes_of, phrase_flags, severities
 
@@ -59,7 +59,7 @@ def _one_word(context: Context) -> Flags:
         return Report(
             f"{text} is {here} `{slot.label}` here, but {usual} it in {share(votes, others)}"
             f"{' with the same words around it' * narrow}."
-            f" Compare: {example(index, model_row, edges.position.item(model))}",
+            f"{compare(index, model_row, edges.position.item(model))}",
             Part("text", min(slot.start, moved.start), max(slot.end, moved.end)),
             (Related(model_row, f"{text} is {usual} `{slot.label}`"),),
             Fix(

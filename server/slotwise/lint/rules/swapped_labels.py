@@ -8,7 +8,7 @@ from slotwise.lint.context import Context
 from slotwise.lint.evidence.disputes import Kind
 from slotwise.lint.evidence.phrases import Phrases
 from slotwise.lint.finding import Fix, Flags, Related, Report, Severity
-from slotwise.lint.phrasing import example, quoted, setting, share
+from slotwise.lint.phrasing import compare, quoted, setting, share
 from slotwise.lint.rule import rule
 from slotwise.lint.slot_disputes import disputes_of, severities
 
@@ -56,7 +56,7 @@ def swapped_labels(context: Context) -> Iterator[Flags]:
         swapped = {a: a._replace(label=b.label), b: b._replace(label=a.label)}
         return Report(
             f"The labels of {quoted(sample.slot_text(a))} and {quoted(sample.slot_text(b))} look swapped: the first is"
-            f" `{b.label}` in {share(votes, others)}{where}. Compare: {example(index, model_row, model)}",
+            f" `{b.label}` in {share(votes, others)}{where}.{compare(index, model_row, model)}",
             Part("slot", numbers[0]),
             (Related(model_row, "the usual annotation"),),
             Fix(f"Swap `{a.label}` and `{b.label}`", sample.with_slots(swapped.get(s, s) for s in sample.slots)),

@@ -1,0 +1,124 @@
+"""`slotwise check`."""
+
+import sys
+from collections import Counter
+from dataclasses import dataclass, field
+
+import click
+from msgspec.structs import replace
+
+from slotwise.cli.findings import machine, terminal
+from slotwise.cli.inputs import note, read_options, summary
+from slotwise.cli.output import echo_diff, echo_lines
+from slotwise.lint.finding import Finding, Severity
+from slotwise.lint.rule import rules_named
+from slotwise.project.checking import CheckedCorpus, accept, corpora_to_check, linter_for
+from slotwise.project.discovery import ReadOptions
+from slotwise.project.draft import Draft, write_drafts
+from slotwise.project.fixing import fix_all, is_fixable
+from slotwise.text.ranges import shown_path
+from slotwise.text.wording import counted
+
+_FOR_PROGRAMS = {"json": machine.as_json, "github": machine.as_github, "sarif": machine.as_sarif}
+
+
+def _names(_context: click.Context, _parameter: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
+    names = tuple(name.strip().lower() for value in values for name in value.split(",") if name.strip())
+    rules_named(names)
+    return names
+
+
+@click.command()
+@click.argument("paths", nargs=-1, metavar="[PATH]...")
+@click.option("--select", multiple=True, metavar="RULES", callback=_names, help="Run only these rules or groups.")
+@click.option("--ignore", multiple=True, metavar="RULES", callback=_names, help="Leave out these rules or groups.")
+@click.option("--fix", is_flag=True, help="Apply safe fixes.")
+@click.option("--unsafe-fixes", "unsafe", is_flag=True, help="With --fix or --diff: also relabel and remove samples.")
+@click.option("--diff", is_flag=True, help="Print what --fix would change, and change nothing.")
+@click.option("--accept", "accepting", is_flag=True, help="Record all current findings as intended.")
+@click.option("--format", "output", type=click.Choice(["full", "concise", *_FOR_PROGRAMS]), default="full")
+@read_options
+def command(
+    paths: tuple[str, ...],
+    select: tuple[str, ...],
+    ignore: tuple[str, ...],
+    fix: bool,
+    unsafe: bool,
+    diff: bool,
+    accepting: bool,
+    output: str,
+    reading: ReadOptions,
+) -> None:
+    """Find inconsistent annotations in some paths, or in the working folder.
+
+    The exit status is 1 if a warning or an error remains. `slotwise explain` lists the rules.
+    """
+    if accepting and diff:
+        raise click.UsageError("--diff changes nothing, so it cannot go with --accept.")
+    run = _Run(select, ignore, fix or diff, unsafe)
+    for corpus in corpora_to_check(paths or ["."], reading):
+        findings = run.check(corpus)
+        if accepting:
+            path, added = accept(corpus.dataset, findings)
+            note(f"Recorded {counted(added, 'new finding')} as intended in {shown_path(path)}.")
+            continue
+        run.findings += findings
+        if not diff and output not in _FOR_PROGRAMS:
+            echo_lines(
+                terminal.full(corpus.dataset, findings, select) if output == "full" else terminal.concise(findings)
+            )
+    if diff:
+        echo_diff(run.drafts)
+        note(f"Would fix {counted(run.fixed, 'finding')}.{run.offer()}")
+    else:
+        files = write_drafts(run.drafts)
+        if output in _FOR_PROGRAMS:
+            echo_lines(_FOR_PROGRAMS[output](run.findings))
+        if fix:
+            note(f"Fixed {counted(run.fixed, 'finding')} in {counted(files, 'file')}.")
+        if not accepting:
+            note(run.tally() + run.offer())
+    failed = any(finding.severity <= Severity.WARNING for finding in run.findings) or (diff and run.fixed)
+    sys.exit(1 if failed else 0)
+
+
+@dataclass
+class _Run:
+    select: tuple[str, ...]
+    ignore: tuple[str, ...]
+    fixing: bool
+    unsafe: bool
+    findings: list[Finding] = field(default_factory=list)
+    drafts: list[Draft] = field(default_factory=list)
+    fixed: int = 0
+    fixable: Counter[bool] = field(default_factory=Counter)  # By whether the fix is safe.
+
+    def check(self, corpus: CheckedCorpus) -> list[Finding]:
+        """A corpus's findings, after any fixes. Fixes are not yet written."""
+        dataset = corpus.dataset
+        note(f"Checking {corpus.name}: {summary(dataset)}.")
+        options = dataset.documents[0].source.settings.values.lint
+        if self.select:
+            options = replace(options, select=self.select, ignore=())
+        linter = linter_for(dataset, replace(options, ignore=options.ignore + self.ignore))
+
+        def fixable(findings: list[Finding], unsafe: bool) -> list[Finding]:
+            return [f for f in findings if is_fixable(dataset, f, unsafe=unsafe, named_rules=self.select)]
+
+        if self.fixing:
+            self.drafts.append(Draft(dataset))
+            self.fixed += fix_all(self.drafts[-1], lambda: fixable(corpus.findings(linter), self.unsafe))
+        findings = corpus.findings(linter)
+        self.fixable.update(finding.fix.safe for finding in fixable(findings, True) if finding.fix)
+        return findings
+
+    def tally(self) -> str:
+        counts = Counter(finding.severity for finding in self.findings)
+        plurals = {Severity.INFO: "info"}
+        parts = [counted(counts[severity], str(severity), plurals.get(severity)) for severity in sorted(counts)]
+        return f"Found {', '.join(parts)}." if parts else "No findings."
+
+    def offer(self) -> str:
+        flags = {True: "--fix", False: "--fix --unsafe-fixes (preview with --diff)"}
+        offers = [f"{self.fixable[safe]:,} with {flags[safe]}" for safe in flags if self.fixable[safe]]
+        return f" Fixable: {'; '.join(offers)}." if offers and not (self.fixing and self.unsafe) else ""

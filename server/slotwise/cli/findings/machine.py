@@ -1,0 +1,107 @@
+"""Findings for programs: JSON, GitHub's workflow commands, and SARIF."""
+
+import json
+from collections.abc import Iterator
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from slotwise.formats.base import TextFix
+from slotwise.lint.finding import Finding, Severity
+from slotwise.lint.rule import all_rules
+from slotwise.text.display import printable
+from slotwise.text.ranges import Range, shown_path
+
+_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning"}
+_GITHUB_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_GITHUB_PROPERTY = _GITHUB_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
+# In a SARIF message, brackets make links and braces make placeholders.
+_SARIF_TEXT = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
+
+
+def as_json(findings: list[Finding]) -> Iterator[str]:
+    yield "["
+    for number, finding in enumerate(findings, 1):
+        yield "  " + json.dumps(_record(finding), ensure_ascii=False) + "," * (number < len(findings))
+    yield "]"
+
+
+def _record(finding: Finding) -> dict[str, Any]:
+    path, start, end = finding.range
+    fix = finding.fix
+    result = {} if fix is None or isinstance(fix, TextFix) else {"sample": fix.sample and fix.sample.to_json()}
+    return {
+        "rule": finding.rule,
+        "severity": str(finding.severity),
+        "path": shown_path(path),
+        "line": start.line + 1,
+        "column": start.column + 1,
+        "end_line": end.line + 1,
+        "end_column": end.column + 1,
+        "message": finding.message,
+        "related": [
+            {"path": shown_path(where.path), "line": where.start.line + 1, "message": note}
+            for where, note in finding.related
+        ],
+        "fix": fix and {"safe": fix.safe, "title": fix.title, **result},
+    }
+
+
+def as_github(findings: list[Finding]) -> Iterator[str]:
+    for finding in findings:
+        path, start, end = finding.range
+        properties = {"title": f"slotwise ({finding.rule})", "file": shown_path(path)}
+        properties |= {"line": str(start.line + 1), "endLine": str(end.line + 1)}
+        if start.line == end.line:  # GitHub takes no columns for several lines.
+            properties |= {"col": str(start.column + 1), "endColumn": str(end.column + 1)}
+        listed = ",".join(f"{name}={value.translate(_GITHUB_PROPERTY)}" for name, value in properties.items())
+        level = _LEVELS.get(finding.severity, "notice")
+        yield f"::{level} {listed}::{printable(finding.message).translate(_GITHUB_MESSAGE)}"
+
+
+def as_sarif(findings: list[Finding]) -> Iterator[str]:
+    rules = [all_rules()[name] for name in sorted({finding.rule for finding in findings})]
+    descriptions = [
+        {
+            "id": rule.name,
+            "shortDescription": {"text": rule.summary},
+            "help": {"text": rule.page, "markdown": rule.page},
+            "defaultConfiguration": {"level": _sarif_level(rule.severity)},
+        }
+        for rule in rules
+    ]
+    results = [
+        {
+            "ruleId": finding.rule,
+            "level": _sarif_level(finding.severity),
+            "message": _sarif_message(finding.message),
+            "locations": [_sarif_location(finding.range)],
+            "relatedLocations": [
+                _sarif_location(where) | {"id": number, "message": _sarif_message(note)}
+                for number, (where, note) in enumerate(finding.related)
+            ],
+        }
+        for finding in findings
+    ]
+    tool = {"driver": {"name": "slotwise", "version": version("slotwise"), "rules": descriptions}}
+    run = {"tool": tool, "columnKind": "unicodeCodePoints", "results": results}
+    log = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
+    yield json.dumps(log, ensure_ascii=False, indent=1)
+
+
+def _sarif_level(severity: Severity) -> str:
+    return _LEVELS.get(severity, "note")
+
+
+def _sarif_message(text: str) -> dict[str, str]:
+    return {"text": text.translate(_SARIF_TEXT)}
+
+
+def _sarif_location(where: Range) -> dict[str, Any]:
+    path, start, end = where
+    shown = shown_path(path)
+    region = {"startLine": start.line + 1, "startColumn": start.column + 1}
+    region |= {"endLine": end.line + 1, "endColumn": end.column + 1}
+    uri = path.as_uri() if Path(shown).is_absolute() else quote(shown)
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}

@@ -1,0 +1,77 @@
+"""Findings for people: in full, or one to a line."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+
+from slotwise.cli.output import paint
+from slotwise.formats.base import TextFix
+from slotwise.lint.finding import Finding, Severity
+from slotwise.lint.phrasing import COMPARE
+from slotwise.project.dataset import Dataset
+from slotwise.syntax.printer import print_line
+from slotwise.text.display import printable, underlined
+from slotwise.text.ranges import Range, shown_path
+from slotwise.text.wording import shortened
+
+_COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "blue", Severity.HINT: "cyan"}
+_MAX_SOURCE_LINES = 6
+_WEAK_FINDINGS_OF_A_RULE = 3
+
+
+def concise(findings: list[Finding]) -> Iterator[str]:
+    return (f"{_place(f.range)}:{f.range.start.column + 1}: {_heading(f)} {printable(f.message)}" for f in findings)
+
+
+def full(dataset: Dataset, findings: list[Finding], named_rules: Collection[str]) -> Iterator[str]:
+    """Warnings and errors in full. Of weaker findings only a few, unless the user named their rule."""
+    weak = []
+    for finding in findings:
+        if finding.severity <= Severity.WARNING or finding.rule in named_rules:
+            yield from _block(dataset, finding)
+        else:
+            weak.append(finding)
+    for rule, count in sorted(Counter(finding.rule for finding in weak).items()):
+        yield from concise([finding for finding in weak if finding.rule == rule][:_WEAK_FINDINGS_OF_A_RULE])
+        if count > _WEAK_FINDINGS_OF_A_RULE:
+            yield paint(f"  and {count - _WEAK_FINDINGS_OF_A_RULE:,} more: see them with --select {rule}", dim=True)
+
+
+def _block(dataset: Dataset, finding: Finding) -> Iterator[str]:
+    path, start, end = finding.range
+    message, _, example = finding.message.partition(COMPARE)
+    lines = dataset.file(path).lines
+    numbers = range(start.line, min(end.line + 1, start.line + _MAX_SOURCE_LINES, len(lines)))
+    margin = " " * len(str(end.line + 1))
+    bar = paint("|", "blue")
+
+    def remark(name: str, text: str) -> str:
+        return f"{margin} {paint('=', 'blue')} {paint(f'{name}:', bold=True)} {printable(text)}"
+
+    yield f"{_heading(finding)} {paint(printable(message), bold=True)}"
+    yield f"{margin}{paint('-->', 'blue')} {_place(finding.range)}:{start.column + 1}"
+    yield f"{margin} {bar}"
+    for number in numbers:
+        first = start.column if number == start.line else 0
+        shown, carets = underlined(lines[number], first, end.column if number == end.line else len(lines[number]))
+        yield f"{paint(f'{number + 1:>{len(margin)}}', 'blue')} {bar} {shown}"
+        yield f"{margin} {bar} {paint(carets, _COLOURS[finding.severity], bold=True)}"
+    if finding.row is not None:
+        sample = dataset.index.sample(finding.row)
+        # A column of tags says little without its sentence.
+        if not all(word in lines[start.line] for word in sample.text.split() if word.isalnum()):
+            yield remark("sample", shortened(print_line(sample), 200))
+    for where, note in finding.related:
+        yield remark("compare", f"{example or note}  ({_place(where)})")
+    if fix := finding.fix:
+        yield remark("fix" if fix.safe else "unsafe fix", fix.title)
+        if not isinstance(fix, TextFix) and fix.sample:
+            yield f"{margin}     {paint(printable(shortened(print_line(fix.sample), 200)), 'green')}"
+    yield ""
+
+
+def _heading(finding: Finding) -> str:
+    return paint(f"{finding.severity!s}[{finding.rule}]:", _COLOURS[finding.severity], bold=True)
+
+
+def _place(where: Range) -> str:
+    return f"{printable(shown_path(where.path))}:{where.start.line + 1}"

@@ -1,0 +1,33 @@
+"""`slotwise format`."""
+
+import sys
+
+import click
+
+from slotwise.cli.inputs import load, note, read_options
+from slotwise.cli.output import echo_diff
+from slotwise.project.discovery import ReadOptions
+from slotwise.project.draft import Draft, write_drafts
+from slotwise.text.ranges import shown_path
+from slotwise.text.wording import counted
+
+
+@click.command()
+@click.argument("paths", nargs=-1, metavar="[PATH]...")
+@click.option("--check", is_flag=True, help="Only list the files that would change, and exit with 1 if any would.")
+@click.option("--diff", is_flag=True, help="Like --check, but print the changes.")
+@read_options
+def command(paths: tuple[str, ...], check: bool, diff: bool, reading: ReadOptions) -> None:
+    """Give markup its canonical spacing. No sample changes, and comments and broken lines stay as they are."""
+    dataset = load(paths or ["."], reading)
+    draft = Draft(dataset)
+    draft.apply([edit for doc in dataset.documents if doc.source.is_editable for edit in doc.reader.formatting()])
+    changed = [old.path for old, _ in draft.changed_files()]
+    if diff:
+        echo_diff([draft])
+    elif check:
+        click.echo("".join(f"{shown_path(path)}\n" for path in changed), nl=False)
+    else:
+        write_drafts([draft])
+    note(f"{'Would format' if check or diff else 'Formatted'} {counted(len(changed), 'file')}.")
+    sys.exit(1 if changed and (check or diff) else 0)

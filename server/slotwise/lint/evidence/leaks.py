@@ -1,0 +1,66 @@
+"""Held-out samples that training data repeats, in the same words or but for one."""
+
+import numpy as np
+
+from slotwise.corpus.arrays import Ints, distinct, is_in
+from slotwise.corpus.index import Index
+from slotwise.lint.context import Evidence
+from slotwise.lint.evidence.census import is_held_out
+from slotwise.lint.evidence.keys import KeyIds
+from slotwise.lint.evidence.tally import Tally
+from slotwise.lint.evidence.wordings import Words
+
+# Outcomes. A sample gives a key for all its words, and one for each way to leave one out.
+TRAINED, TRAINED_LESS_ONE, HELD, HELD_LESS_ONE = range(4)
+
+
+class Leaks(Evidence):
+    """Training samples are many, so of their keys only those are counted that a held-out sample has had."""
+
+    def __init__(self, index: Index) -> None:
+        super().__init__(index)
+        self.tally = Tally(index, 1, watch=False)
+        self._words = Words(index)
+        self._wanted = KeyIds()
+        self._rows_asked = 0
+
+    def catch_up(self) -> None:
+        """Take in new held-out rows first, and look for their keys among the training rows seen so far."""
+        index, known = self.index, len(self._wanted)
+        new = np.arange(self._rows_asked, len(index.texts))
+        self._rows_asked += len(new)
+        if len(held := new[is_held_out(index, new)]):
+            rows, keys, shortened = self._keys(held)
+            self._wanted.add(keys)
+            self.tally.add(rows, [keys], HELD + shortened)
+            if self._rows_seen and len(self._wanted) > known:
+                self._add_training(self._old_rows_like(held), known)
+        super().catch_up()
+
+    def add(self, rows: Ints) -> None:
+        self._add_training(rows, 0)
+
+    def retire(self, rows: Ints) -> None:
+        self.tally.retire(rows)
+
+    def _add_training(self, rows: Ints, first_key: int) -> None:
+        rows, keys, shortened = self._keys(rows[~is_held_out(self.index, rows)])
+        order = np.argsort(keys)  # Sorted keys are found several times as fast.
+        wanted = np.sort(order[self._wanted.find(keys[order]) >= first_key])
+        self.tally.add(rows[wanted], [keys[wanted]], TRAINED + shortened[wanted])
+
+    def _keys(self, rows: Ints) -> tuple[Ints, Ints, Ints]:
+        owner, keys = self._words.keys_less_one_word(rows)
+        shortened = np.repeat([0, 1], [len(rows), len(owner)])
+        rows, keys = np.concatenate([rows, rows[owner]]), np.concatenate([self._words.keys(rows), keys])
+        order = np.argsort(rows, kind="stable")
+        return rows[order], keys[order], shortened[order]
+
+    def _old_rows_like(self, held: Ints) -> Ints:
+        """A near copy has at least one of any two words of a sample; the newest in the vocabulary are rarest."""
+        index = self.index
+        words, lengths = self._words.of(held)
+        rare = {word for sample in np.split(words, np.cumsum(lengths)[:-1]) for word in distinct(sample)[-2:].tolist()}
+        tokens = index.tokens[: index.token_bounds[self._rows_seen]]
+        rows = distinct(index.token_row[is_in(tokens, list(rare), len(index.vocabulary)).nonzero()])
+        return rows[~np.isin(rows, index.retired[: self._retired_seen])]

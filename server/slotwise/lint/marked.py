@@ -1,0 +1,56 @@
+"""For rules that judge a sample or a slot by its text alone."""
+
+import re
+from collections.abc import Callable
+from typing import ClassVar
+
+import numpy as np
+
+from slotwise.corpus.arrays import Ints, Mask, appended, no_ints
+from slotwise.corpus.index import Index
+from slotwise.lint.context import Evidence
+from slotwise.lint.finding import Flags, Report, Severity
+
+
+class MarkedRows(Evidence):
+    """The rows whose text has `pattern`, and that `confirms` agrees with. Subclass it for each use."""
+
+    pattern: ClassVar[re.Pattern[str]]
+
+    def __init__(self, index: Index) -> None:
+        super().__init__(index)
+        self._rows = no_ints()
+
+    def confirms(self, row: int) -> bool:
+        return True
+
+    def add(self, rows: Ints) -> None:
+        found = np.fromiter(map(bool, map(self.pattern.search, self.index.texts[rows[0] : rows[-1] + 1])), bool)
+        self._rows = appended(self._rows, [row for row in rows[found].tolist() if self.confirms(row)])
+
+    def rows(self) -> Ints:
+        return self._rows[self.index.alive[self._rows]]
+
+
+class MarkedSlots(Evidence):
+    """The slots whose value has `pattern`. Each distinct value is looked at once."""
+
+    pattern: ClassVar[re.Pattern[str]]
+
+    def __init__(self, index: Index) -> None:
+        super().__init__(index)
+        self._marked_values: Mask = np.zeros(0, bool)
+        self._slots = no_ints()
+
+    def add(self, rows: Ints) -> None:
+        new_values = self.index.values.by_id[len(self._marked_values) :]
+        self._marked_values = appended(self._marked_values, list(map(bool, map(self.pattern.search, new_values))))
+        slots = self.index.slots_of(rows)
+        self._slots = appended(self._slots, slots[self._marked_values[self.index.slot_value[slots]]])
+
+    def flags(self, severity: Severity, describe: Callable[[int, int], Report]) -> Flags:
+        """`describe` gets a row and the number of a slot in it."""
+        index = self.index
+        slots = self._slots[index.alive[index.slot_row[self._slots]]]
+        rows = index.slot_row[slots]
+        return Flags(rows, severity, (slots - index.slot_bounds[rows])[:, None], describe, index.slot_label[slots])

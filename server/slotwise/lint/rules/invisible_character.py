@@ -1,0 +1,78 @@
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from slotwise.formats.base import Part
+from slotwise.lint.context import Context
+from slotwise.lint.finding import Fix, Flags, Report, Severity, no_evidence
+from slotwise.lint.marked import MarkedRows
+from slotwise.lint.rule import rule
+
+# Joiners, variation selectors, tabs and line breaks are left out: texts need them.
+_INVISIBLE = re.compile(
+    "[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\xa0\xad\u200b\u200e\u200f\u2028-\u202f\u2060-\u2069\ufeff\ufffd]"
+)
+_SPACES = "\x0b\x0c\x1c\x1d\x1e\x1f\x85\xa0\u2028\u2029\u202f"
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_DIRECTION_MARKS = "\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+_SPACED_BY_ZERO_WIDTH = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")
+
+
+def _unwanted(text: str) -> list[re.Match[str]]:
+    needed = _DIRECTION_MARKS * bool(_RIGHT_TO_LEFT.search(text)) + "\u200b" * bool(_SPACED_BY_ZERO_WIDTH.search(text))
+    return [found for found in _INVISIBLE.finditer(text) if found[0] not in needed and not _is_typography(found)]
+
+
+def _is_typography(found: re.Match[str]) -> bool:
+    """A no-break space beside a number or punctuation, as in French or in `5 km`, is there on purpose."""
+    around = found.string[max(found.start() - 1, 0) : found.end() + 1]
+    return found[0] in "\xa0\u202f" and len(around) == 3 and not (around[0].isalpha() and around[2].isalpha())
+
+
+class _Rows(MarkedRows):
+    pattern = _INVISIBLE
+
+    def confirms(self, row: int) -> bool:
+        return bool(_unwanted(self.index.texts[row]))
+
+
+@rule("invisible-character", "hygiene", Severity.WARNING)
+def invisible_character(context: Context) -> Iterator[Flags]:
+    """The text has a character that cannot be seen, or the mark of one that was lost in decoding.
+
+    Such characters come with pasted text. Many tokenisers take the word that holds one for a new word.
+    Joiners, direction marks in right-to-left text, zero-width spaces in Thai, Lao, Burmese and Khmer, and
+    no-break spaces beside numbers or punctuation are left alone.
+
+    Flagged, with a zero-width space after `my`:
+
+    ```nlu
+    what is my\u200b balance -> balance
+    ```
+
+    Preferred:
+
+    ```nlu
+    what is my balance -> balance
+    ```
+    """
+    index = context.index
+
+    def describe(row: int) -> Report:
+        sample = index.sample(row)
+        found = _unwanted(sample.text)
+        first = found[0]
+        name = f"U+{ord(first[0]):04X} {unicodedata.name(first[0], 'control character').lower()}"
+        for each in reversed(found):
+            if each[0] != "\ufffd":
+                between_words = sample.text[each.start() - 1 : each.end() + 1].replace(each[0], "").isalnum()
+                gap = each[0] in _SPACES or (each[0] == "\u200b" and between_words)
+                sample = sample.with_text(each.start(), each.end(), " " * gap)
+        if first[0] == "\ufffd":
+            return Report(f"A character was lost here when the text was decoded ({name}).", Part("text", *first.span()))
+        more = f", and {len(found) - 1:,} more" if found[1:] else ""
+        fix = Fix("Remove the invisible characters", sample)
+        return Report(f"The text has an invisible character: {name}{more}.", Part("text", *first.span()), (), fix, name)
+
+    rows = context.evidence(_Rows).rows()
+    yield Flags(rows, Severity.WARNING, no_evidence(rows), describe)

@@ -1,0 +1,48 @@
+from collections.abc import Iterator
+
+from slotwise.lint.context import Context
+from slotwise.lint.evidence.census import Census
+from slotwise.lint.evidence.twins import twins
+from slotwise.lint.finding import Flags, Severity
+from slotwise.lint.label_uses import KINDS, Remark, label_flags
+from slotwise.lint.rule import rule
+from slotwise.text.wording import counted
+
+
+@rule("label-twin", "labels", Severity.WARNING)
+def label_twin(context: Context) -> Iterator[Flags]:
+    """A slot label or an intent is a more common one with another case, other separators, or a typo.
+
+    To a model the two are different classes. A typo is one edit away (two are `info`, in long names),
+    and much rarer than its twin. Names that the schema lists are left alone.
+
+    Flagged:
+
+    ```nlu
+    fly to { city Rome } -> book_flight
+    fly to { city Oslo } -> book_flight
+    get me to { City Lima } -> BookFlight
+    ```
+
+    Preferred:
+
+    ```nlu
+    get me to { city Lima } -> book_flight
+    ```
+    """
+    census, schema = context.evidence(Census), context.schema
+    for kind, noun in KINDS.items():
+        counts = census.counts(kind)
+        listed = (schema and schema.names(kind)) or ()
+        remarks = {
+            name: Remark(
+                f"The {noun} `{name}` ({counted(counts[name], 'use')}) looks like another spelling of"
+                f" `{twin}` ({counted(counts[twin], 'use')}).",
+                Severity.WARNING if edits < 2 else Severity.INFO,
+                twin,
+                compare=True,
+            )
+            for name, (twin, edits) in twins(counts, context.sensitivity).items()
+            if name not in listed
+        }
+        yield label_flags(context, kind, remarks)

@@ -1,0 +1,74 @@
+from collections.abc import Iterator
+
+import numpy as np
+
+from slotwise.corpus.sample import ATTRIBUTES
+from slotwise.corpus.tokens import fold
+from slotwise.formats.base import Part, Synonym
+from slotwise.lint.context import Context
+from slotwise.lint.finding import Finding, Severity
+from slotwise.lint.phrasing import quoted
+from slotwise.lint.rule import rule
+
+
+@rule("synonym-conflict", "files", Severity.WARNING)
+def synonym_conflict(context: Context) -> Iterator[Finding]:
+    """The same words are mapped to two different values.
+
+    Rasa keeps one table of synonyms for all entities, without case, and the last mapping wins. A slot's
+    `value` counts as a mapping too, in corpora that have synonyms or a schema; elsewhere a value may
+    depend on its sample, as that of “tomorrow” does.
+
+    Flagged:
+
+    ```yaml
+    nlu:
+    - synonym: credit
+      examples: |
+        - my card
+    - synonym: debit
+      examples: |
+        - My card
+    ```
+
+    Preferred:
+
+    ```yaml
+    nlu:
+    - synonym: credit
+      examples: |
+        - my credit card
+    - synonym: debit
+      examples: |
+        - my debit card
+    ```
+    """
+    index, declared = context.index, context.corpus.synonyms()
+    first: dict[str, Synonym] = {}
+    for synonym in declared:
+        earlier = first.setdefault(fold(synonym.text), synonym)
+        if earlier.value != synonym.value:
+            message = _message(synonym.text, synonym.value, earlier.value)
+            related = ((earlier.range, f"mapped to {quoted(earlier.value)}"),)
+            yield Finding("synonym-conflict", Severity.WARNING, synonym.range, message, related)
+    if not (declared or context.schema) or len(index.attribute_sets) == 1:
+        return
+
+    slots = np.flatnonzero(index.slot_attributes)
+    slots = slots[index.alive[index.slot_row[slots]]]
+    slots = slots[np.argsort(index.order(index.slot_row[slots]), kind="stable")]
+    pairs = (index.slot_value[slots].astype(np.int64) << 32) | index.slot_attributes[slots]
+    meaning = {text: (synonym.value, synonym.range) for text, synonym in first.items()}
+    for slot in slots[np.sort(np.unique(pairs, return_index=True)[1])].tolist():
+        row, text = index.slot_row.item(slot), index.values.by_id[index.slot_value[slot]]
+        value = index.attribute_sets.by_id[index.slot_attributes[slot]][ATTRIBUTES.index("value")]
+        if value is not None and value != text:
+            where = context.corpus.locate(row, Part("slot", slot - index.slot_bounds.item(row)))
+            usual, place = meaning.setdefault(fold(text), (value, where))
+            if usual != value:
+                related = ((place, f"mapped to {quoted(usual)}"),)
+                yield Finding("synonym-conflict", Severity.WARNING, where, _message(text, value, usual), related)
+
+
+def _message(text: str, value: str, other: str) -> str:
+    return f"{quoted(text)} means {quoted(value)} here, but {quoted(other)} elsewhere. Only one mapping is kept."
