@@ -156,6 +156,7 @@ def test_misread_markup(example, rasa_reads, cause, fixed):
         ("- intent: b\n  examples: *shared\n", 1, "No anchor `&shared`", None),
         ("- intent: b\n  examples:\n  - text: [a\n", 2, "not valid YAML", None),
         ("- intent: b\n  metadata: " + "[" * 500 + "\n", 1, "nested deeper", None),
+        ("- intent: b\n\texamples: |\n", 1, "no tab", None),
         ("nlu:\n", 0, "second `nlu`", None),
     ],
     ids=lambda value: str(value)[-20:],
@@ -211,7 +212,7 @@ def test_editing_equals_reading_afresh(seed):
 def test_a_keystroke_rereads_only_its_own_example(example):
     heading = "nlu:\n- intent: a\n  examples:" + " |" * ("text" not in example)
     reader = rasa(heading + "\n" + "".join(map(example.format, range(500)))).documents[0].reader
-    for line, text in [(3, "x"), (250, "x"), (250, "\n    "), (502, "\n")]:
+    for line, text in [(3, "x"), (250, "x"), (250, "\n    "), (502, "\n"), (503, "-")]:
         end = reader.file.line_range(line).end
         assert len(reader.reread(reader.file, reader.file.replace(end, end, text)).entries) <= 2
 

@@ -104,11 +104,11 @@ def _recognise_records(path: Path, head: str, fields: Fields) -> Match:
 
 
 def _is_broken(head: str) -> bool:
-    """Whether the file starts as JSON but fails early. Reading it will then name the place."""
+    """Whether the JSON fails early. Reading it will then name the place."""
     try:
         Cursor(head).take()
     except json.JSONDecodeError as error:
-        return head.lstrip().startswith(("[", "{")) and error.pos < 1 << 12
+        return bool(head.strip()) and error.pos < 1 << 12
     return False
 
 

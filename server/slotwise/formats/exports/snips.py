@@ -15,7 +15,9 @@ from slotwise.formats.records.parser import Reading
 
 _NO_INTENT = ""
 # A dataset may list its entities first, and at length.
-_SIGNS = r'\[\s*\{\s*"data"\s*:\s*\[\s*\{\s*"(?:text|entity|slot_name)"|"(?:automatically_extensible|use_synonyms)"\s*:'
+_SIGNS = (
+    r'[\[,]\s*\{\s*"data"\s*:\s*\[\s*\{\s*"(?:text|entity|slot_name)"|"(?:automatically_extensible|use_synonyms)"\s*:'
+)
 
 
 class SnipsReader(JsonReader):

@@ -7,7 +7,7 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import compress, pairwise
 from operator import attrgetter
@@ -56,12 +56,12 @@ class Section:
 
 
 class Recut(NamedTuple):
-    """Lines `start` to `end` must be read again. With `in_body`, they are examples of the only section."""
+    """Lines `start` to `end` must be read again."""
 
     start: int
     end: int
     sections: Sequence[Section]
-    in_body: bool
+    examples: range | None = None  # The lines of the first section's body, if only these of it need reading.
 
 
 class Outline:
@@ -104,8 +104,7 @@ class Outline:
             for later in self.sections[last + 1 :]:
                 later.start += change.shift
                 later.end += change.shift
-        self.sections[last].end += change.shift
-        return self._follow_in_body(self.sections[first], change) or self._recut(first, last)
+        return self._follow_in_body(self.sections[first], change) or self._recut(first, last, change)
 
     def _follow_in_body(self, section: Section, change: LineChange) -> Recut | None:
         lines, body, old_lines = self.lines, section.body, section.body_lines
@@ -117,25 +116,36 @@ class Outline:
         if _shape(lines, range(old_lines.start, end), body.has_bar) != (body.indent, body.is_list):
             return None
         body.end += change.shift
-        # A comment's meaning depends on whether an example follows, and a list's line on its whole element.
-        before, after = range(change.start - 1, old_lines.start - 1, -1), range(change.new_end, end)
-        if body.is_list:
-            start = next(element_starts(lines, before, body), old_lines.start)
-            return Recut(start, next(element_starts(lines, after, body), end), [section], True)
-        start = next(significant(lines, before), old_lines.start - 1) + 1
-        return Recut(start, change.new_end, [section], True)
+        section.end += change.shift
+        start, after = self._first_affected(section, body, change), range(change.new_end, end)
+        end = next(element_starts(lines, after, body), end) if body.is_list else change.new_end
+        return Recut(start, end, [section], range(start, end))
 
-    def _recut(self, first: int, last: int) -> Recut | None:
+    def _first_affected(self, section: Section, body: Body, change: LineChange) -> int:
+        """A list's line is read with its whole element, and a comment by whether an example follows it."""
+        first = section.body_lines.start
+        before = range(change.start - 1, first - 1, -1)
+        if body.is_list:
+            return next(element_starts(self.lines, before, body), first)
+        return next(significant(self.lines, before), first - 1) + 1
+
+    def _recut(self, first: int, last: int, change: LineChange) -> Recut | None:
         head = self.sections[first]
         if head.item_indent is not None and not self._item_start.match(self.lines[head.start]):
             first -= 1
             head = self.sections[first]
-        end = self.sections[last].end
+        end = self.sections[last].end + change.shift
         new = self._cut(head.start, end, in_nlu=head.in_nlu, is_item=head.item_indent is not None)
         new[0].repeats_nlu = head.repeats_nlu
         self._item_indents = self._item_indents + _item_indents(new) - _item_indents(self.sections[first : last + 1])
         self.sections[first : last + 1] = new
-        return Recut(head.start, end, new, False) if _commonest(self._item_indents) == self.item_indent else None
+        if _commonest(self._item_indents) != self.item_indent:
+            return None
+        # An item that is begun under a long one leaves the examples above it as they were.
+        if (body := new[0].body) and change.start > head.body_lines.start and _differ_only_in_length(head, new[0]):
+            start = self._first_affected(new[0], body, change)
+            return Recut(start, end, new, range(start, new[0].end))
+        return Recut(head.start, end, new)
 
     def _top_sections(self) -> Iterator[Section]:
         lines, seen_nlu = self.lines, False
@@ -177,6 +187,12 @@ def significant(lines: Sequence[str], numbers: range) -> Iterator[int]:
 
 def element_starts(lines: Sequence[str], numbers: range, body: Body) -> Iterator[int]:
     return _matching(_dash_within(body.indent), lines, numbers)
+
+
+def _differ_only_in_length(old: Section, new: Section) -> bool:
+    if not (old.body and new.body and all(section.body_lines.stop == section.end for section in (old, new))):
+        return False
+    return replace(old.body, end=0) == replace(new.body, end=0)
 
 
 def _item_section(lines: Sequence[str], start: int, end: int) -> Section:

@@ -39,11 +39,10 @@ class RasaReader(Reader):
         if recut is None:
             self._outline = Outline(file.lines)
             return None
-        within = range(recut.start, recut.end) if recut.in_body else None
         entries: list[Entry] = []
         for section in recut.sections:
             section.synonyms = None
-            entries += self._headings(section).entries(within)
+            entries += self._headings(section).entries(recut.examples if section is recut.sections[0] else None)
         return Reread(recut.start, recut.end - change.shift, entries)
 
     def layout(self, position: Position, sample: Sample) -> Layout:

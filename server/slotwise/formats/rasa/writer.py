@@ -1,4 +1,4 @@
-"""Write samples as Rasa YAML, one item for each intent."""
+"""Write samples as Rasa YAML, one item for each intent, and another for its texts that a `|` block cannot hold."""
 
 import re
 from collections import defaultdict
@@ -35,19 +35,21 @@ def _fit(sample: Sample) -> Sample | None:
 
 
 def _write(samples: Sequence[Sample], path: Path) -> dict[Path, str]:
-    by_intent = defaultdict(list)
+    by_item = defaultdict(list)
     for sample in samples:
-        by_intent[sample.intents[0]].append(print_markup(sample.text, sample.slots))
-    items = "\n".join("".join(_item(intent, examples)) for intent, examples in by_intent.items())
+        example = print_markup(sample.text, sample.slots)
+        needs_escapes = "\n" in example or bool(UNPRINTABLE.search(example))
+        by_item[sample.intents[0], needs_escapes].append(example)
+    items = "\n".join("".join(_item(*key, examples)) for key, examples in by_item.items())
     text = f'version: "{NEWEST_VERSION}"\n\nnlu:\n{items}'
     if text.isascii() and re.search(r"\\[uU]", text):
         text = f"{_KEEP_BACKSLASHES}\n{text}"
     return {path: text}
 
 
-def _item(intent: str, examples: Sequence[str]) -> Iterator[str]:
+def _item(intent: str, needs_escapes: bool, examples: Sequence[str]) -> Iterator[str]:
     yield f"- intent: {spelled(intent)}\n"
-    if any("\n" in example or UNPRINTABLE.search(example) for example in examples):
+    if needs_escapes:
         yield "  examples:\n"
         yield from (f"  - text: {quoted(example)}\n" for example in examples)
     else:

@@ -92,7 +92,10 @@ def parse_yaml(lines: Sequence[str], numbers: Sequence[int]) -> tuple[list[Node]
         at_end = error.problem_mark is not None and error.problem_mark.line >= len(numbers)
         mark = error.context_mark if at_end and error.context_mark else error.problem_mark
         cause = " ".join(filter(None, [error.problem, error.context]))
-        return documents, YamlFault(f"This is not valid YAML: {cause}.", place(mark))
+        line, column = position = place(mark)
+        if lines[line].startswith("\t", column):
+            cause = "it allows no tab here, only spaces"
+        return documents, YamlFault(f"This is not valid YAML: {cause}.", position)
     return documents, None
 
 
