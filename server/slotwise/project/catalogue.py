@@ -10,19 +10,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
-from platformdirs import user_cache_path
 
 from slotwise.corpus.sample import Split
 from slotwise.errors import SlotwiseError
 from slotwise.formats.base import Fields
 from slotwise.formats.registry import detect
 from slotwise.formats.split_names import split_named
+from slotwise.project.cache import cache_folder
 from slotwise.project.settings import settings_for
 from slotwise.project.source import Source
 from slotwise.text.wording import did_you_mean
 
 MIRROR_VARIABLE = "SLOTWISE_MIRROR"
-CACHE_VARIABLE = "SLOTWISE_CACHE"
 
 
 class ListedFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -45,8 +44,7 @@ class Listing(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     aliases: tuple[str, ...] = ()
 
     def cached_path(self, file: ListedFile) -> Path:
-        root = Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("slotwise")).expanduser().absolute()
-        return root / "corpora" / self.folder / file.path
+        return cache_folder() / "corpora" / self.folder / file.path
 
     def is_cached(self, file: ListedFile) -> bool:
         path = self.cached_path(file)

@@ -1,0 +1,119 @@
+"""A corpus that stays loaded while it is edited."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from copy import copy
+from pathlib import Path
+
+from slotwise.corpus.index import Index
+from slotwise.corpus.sample import LabelKind, Sample
+from slotwise.corpus.vocabulary import Vocabulary
+from slotwise.formats.base import CannotEditError
+from slotwise.ide.buffer import is_untitled
+from slotwise.ide.model_state import ModelState
+from slotwise.lint.linter import Linter, Results
+from slotwise.project.dataset import Dataset
+from slotwise.project.grouping import declared_corpus, home_of
+from slotwise.project.settings import SettingsFile
+from slotwise.text.file import TextFile
+from slotwise.text.ranges import Position, TextEdit, shown_path
+
+_TOLERATED_RETIRED = 5_000
+
+
+class LiveCorpus:
+    def __init__(self, dataset: Dataset, linter: Linter) -> None:
+        self.dataset, self.linter = dataset, linter
+        self.sources = tuple(document.source for document in dataset.documents)
+        self.buffered: set[Path] = set()  # The files whose content came from the editor and not from disk.
+        self.model = ModelState()
+        self._results: Results | None = None
+        self._counts: dict[LabelKind, dict[str, int]] = {}
+
+    @property
+    def index(self) -> Index:
+        return self.dataset.index
+
+    @property
+    def settings(self) -> SettingsFile:
+        return self.sources[0].settings.values
+
+    @property
+    def id(self) -> str:
+        return self.sources[0].path.as_posix()
+
+    @property
+    def name(self) -> str:
+        first = self.sources[0]
+        if first.table and first.table.name:
+            return first.table.name
+        if declared := declared_corpus(first):
+            return declared[0].name
+        if len(self.sources) == 1 or is_untitled(first.path):
+            return first.location.name
+        return min(map(home_of, self.sources), key=lambda folder: len(folder.parts)).name
+
+    @property
+    def is_worn(self) -> bool:
+        """Whether edits have left so many dead rows that it should be loaded afresh."""
+        return len(self.index.retired) > _TOLERATED_RETIRED + len(self.index) // 4
+
+    def results(self) -> Results:
+        if self._results is None:
+            self._results = self.linter.run()
+        return self._results
+
+    def counts(self, kind: LabelKind) -> dict[str, int]:
+        """The spans of each slot label, or the samples of each intent, largest first."""
+        if kind not in self._counts:
+            counts = self.index.label_counts() if kind == "slot" else self.index.intent_counts()
+            self._counts[kind] = dict(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0])))
+        return self._counts[kind]
+
+    def snapshot(self) -> Index:
+        """The index as it is now, for another thread. Most columns only grow at their end, so they are shared."""
+        index = copy(self.index)
+        for name, column in vars(self.index).items():
+            if isinstance(column, Vocabulary):
+                setattr(index, name, Vocabulary(column.by_id))
+        index.texts, index.alive, index.line = index.texts.copy(), index.alive.copy(), index.line.copy()
+        return index
+
+    def edits_for(self, changes: Mapping[int, Sample]) -> list[TextEdit]:
+        for document in {self.dataset.document_of(row) for row in changes}:
+            if not document.source.is_editable:
+                name = shown_path(document.source.path)
+                raise CannotEditError(f"{name} is read-only. Make a copy to edit with `slotwise convert`.")
+        return self.dataset.edits(changes)
+
+    def edits_if_possible(self, row: int, sample: Sample) -> list[TextEdit]:
+        """None if the row's file cannot hold the sample."""
+        try:
+            return self.edits_for({row: sample})
+        except CannotEditError:
+            return []
+
+    def edit(self, path: Path, start: Position, end: Position, text: str) -> None:
+        self.dataset.edit(path, start, end, text)
+        self.forget()
+
+    def set_file(self, new: TextFile) -> None:
+        old = self.dataset.file(new.path)
+        if (old.lines, old.line_ends) != (new.lines, new.line_ends):
+            self.dataset.set_file(new)
+            self.forget()
+
+    @contextmanager
+    def trying(self, path: Path, at: Position, text: str) -> Iterator[None]:
+        """For the length of the block, the corpus is as if some text had been typed within one line."""
+        self.dataset.edit(path, at, at, text)
+        try:
+            yield
+        finally:
+            self.dataset.edit(path, at, Position(at.line, at.column + len(text)), "")
+            self.forget()
+
+    def forget(self) -> None:
+        """Drop what was worked out from the samples as they were."""
+        self._results = None
+        self._counts.clear()

@@ -1,0 +1,217 @@
+"""Bring the workspace's corpora in line with its folders, its buffers and the disk."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+
+from slotwise.corpus.schema import Schema
+from slotwise.errors import SlotwiseError
+from slotwise.formats.base import Entry
+from slotwise.formats.registry import format_named
+from slotwise.ide.buffer import QUERIES, SAMPLES, Buffer, is_untitled
+from slotwise.ide.live import LiveCorpus
+from slotwise.ide.workspace import Workspace
+from slotwise.lint.accepted import Accepted
+from slotwise.lint.linter import Linter
+from slotwise.project.checking import accepted_in, schema_of
+from slotwise.project.dataset import Dataset
+from slotwise.project.discovery import ReadOptions, source_at, sources_under
+from slotwise.project.grouping import declared_corpus, group_sources
+from slotwise.project.settings import Settings, settings_for
+from slotwise.project.source import OpenSource, ReadFile, Source
+from slotwise.text.file import TextFile
+
+_HEAD_LINES = 1000
+_STRIDE = 250  # Entries between two calls of `on_step`.
+_FOLLOWED_BYTES = 200_000  # Changes on disk up to this are followed like edits; larger ones load afresh.
+
+
+class Reload:
+    """One round of loading.
+
+    `plan` and `build` use only copies, so they can run on another thread while the workspace is edited.
+    `on_step` is called often from both, with the number of entries just read.
+    """
+
+    def __init__(
+        self, workspace: Workspace, changed: Collection[Path] = (), on_step: Callable[[int], None] = lambda _: None
+    ) -> None:
+        self._workspace, self._changed, self._on_step = workspace, changed, on_step
+        self._folders = list(workspace.folders)
+        self._buffers = {path: Buffer(b.file.copy(), b.language_id) for path, b in workspace.buffers.items()}
+        self._known = {corpus.sources: corpus for corpus in workspace.corpora}
+        self._worn = {corpus for corpus in workspace.corpora if corpus.is_worn}
+        self._opened: dict[Source, OpenSource] = {}
+        self._kept: list[LiveCorpus] = []
+        self._built: list[LiveCorpus] = []
+        self.problems: list[str] = []
+
+    def run(self) -> None:
+        """All the steps, on this thread."""
+        for sources in self.plan():
+            self.install(self.build(sources))
+        self.finish()
+
+    def plan(self) -> list[tuple[Source, ...]]:
+        """The corpora that must be built, those with an open file first."""
+        groups = self._groups(*self._sources())
+        self._kept = [self._known[group] for group in groups if self._can_keep(group)]
+        kept = {corpus.sources for corpus in self._kept}
+        self._opened = {s: self._opened[s] for g in groups if g not in kept for s in g if s in self._opened}
+        wanted = [group for group in groups if group not in kept]
+        return sorted(wanted, key=lambda group: all(self._buffers.keys().isdisjoint(s.paths) for s in group))
+
+    def size(self, sources: Sequence[Source]) -> int:
+        """About how many bytes some sources have."""
+        paths = [path for source in sources for path in source.paths]
+        return sum(80 * len(self._buffers[p].file.lines) if p in self._buffers else _size_on_disk(p) for p in paths)
+
+    def build(self, sources: Sequence[Source]) -> LiveCorpus | None:
+        opened = list(filter(None, map(self._open, sources)))
+        for source in sources:
+            self._opened.pop(source, None)
+        if not opened:
+            return None
+        dataset = Dataset(opened)
+        options = sources[0].settings.values.lint
+        corpus = LiveCorpus(dataset, Linter(dataset, options, self._schema(sources[0]), self._accepted(dataset)))
+        corpus.buffered = dataset.by_path.keys() & self._buffers.keys()
+        corpus.results()
+        return corpus
+
+    def install(self, corpus: LiveCorpus | None) -> None:
+        if corpus:
+            self._built.append(corpus)
+            self._workspace.install(corpus)
+
+    def finish(self) -> None:
+        """Drop the corpora that are gone, and update those that stay."""
+        workspace = self._workspace
+        workspace.keep([*self._kept, *self._built])
+        for corpus in self._kept:
+            for path in self._changed_on_disk(corpus):
+                if path not in workspace.buffers:
+                    workspace.read_from_disk(path)
+            if not corpus.dataset.by_path.keys() >= set(self._changed):
+                corpus.linter.accepted = self._accepted(corpus.dataset)
+                corpus.forget()
+
+    def _sources(self) -> tuple[list[Source], list[Source]]:
+        """The sources that may belong together, and those that stand alone."""
+        found: dict[Path, Source] = {}
+        alone = []
+        for folder in self._folders:
+            found |= self._sources_under(folder)
+        for path, buffer in self._buffers.items():
+            if path in found or (source := self._source_of(buffer)) is None:
+                continue
+            left_out = path.exists() and any(map(path.is_relative_to, self._folders))
+            if is_untitled(path) or left_out:
+                alone.append(source)
+                continue
+            if declared := declared_corpus(source):
+                project = self._sources_under(declared[0]).items()
+                found = {file: other for file, other in project if declared_corpus(other) == declared} | found
+            found |= dict.fromkeys(source.paths, source)
+        return list(dict.fromkeys(found.values())), list(dict.fromkeys(alone))
+
+    def _sources_under(self, folder: Path) -> dict[Path, Source]:
+        # While the settings cannot be read, what was loaded stays.
+        sources = [source for group in self._known for source in group if source.path.is_relative_to(folder)]
+        with self._noting():
+            sources = list(sources_under(folder, on_error=lambda error: self.problems.append(str(error))))
+        return {path: source for source in sources for path in source.paths}
+
+    def _source_of(self, buffer: Buffer) -> Source | None:
+        settings = Settings()
+        with self._noting():
+            settings = settings if is_untitled(buffer.file.path) else settings_for(buffer.file.path.parent)
+        return _source_of(buffer, settings)
+
+    def _groups(self, sources: list[Source], alone: list[Source]) -> list[tuple[Source, ...]]:
+        known = {source for group in self._known for source in group}
+        same = known == {*sources, *alone} and all((source,) in self._known for source in alone)
+        if same and not any(map(self._may_have_moved, sources)):
+            return list(self._known)
+        groups = group_sources(filter(None, map(self._open, sources)))
+        return [*(tuple(opened.source for opened in group) for group in groups), *((source,) for source in alone)]
+
+    def _may_have_moved(self, source: Source) -> bool:
+        """Whether a source has changed in a way that could put it in another corpus."""
+        return any(path in self._changed for path in source.paths) and not declared_corpus(source)
+
+    def _can_keep(self, sources: tuple[Source, ...]) -> bool:
+        corpus = self._known.get(sources)
+        if corpus is None or corpus in self._worn or corpus.linter.schema != self._schema(sources[0]):
+            return False
+        return sum(map(_size_on_disk, self._changed_on_disk(corpus))) <= _FOLLOWED_BYTES
+
+    def _changed_on_disk(self, corpus: LiveCorpus) -> list[Path]:
+        return [path for path in corpus.dataset.by_path if path in self._changed and path not in self._buffers]
+
+    def _open(self, source: Source) -> OpenSource | None:
+        if source not in self._opened:
+            self._on_step(0)
+            with self._noting():
+                self._opened[source] = _Stepped(source, self._read, self._on_step)
+        return self._opened.get(source)
+
+    def _read(self, path: Path) -> TextFile:
+        return self._buffers[path].file if path in self._buffers else TextFile.read(path)
+
+    def _schema(self, source: Source) -> Schema | None:
+        with self._noting():
+            return schema_of(source)
+        return None
+
+    def _accepted(self, dataset: Dataset) -> Accepted:
+        with self._noting():
+            return accepted_in(dataset)
+        return Accepted(dataset)
+
+    @contextmanager
+    def _noting(self) -> Iterator[None]:
+        """Note a problem for the user, and go on without what it cost."""
+        try:
+            yield
+        except SlotwiseError as error:
+            self.problems.append(str(error))
+
+
+def needs_loading(workspace: Workspace, path: Path) -> bool:
+    """Whether an open document is a corpus file that no loaded corpus has."""
+    try:
+        buffer = workspace.buffers[path]
+        return path not in workspace.by_path and _source_of(buffer, settings_for(path.parent)) is not None
+    except SlotwiseError:
+        return True  # Loading will say what is wrong.
+
+
+def _source_of(buffer: Buffer, settings: Settings) -> Source | None:
+    path, language = buffer.file.path, buffer.language
+    if language == SAMPLES and is_untitled(path):
+        return Source((path,), format_named(SAMPLES))
+    if language == QUERIES or is_untitled(path):
+        return None
+    head = "\n".join(buffer.file.lines[:_HEAD_LINES])[: 1 << 16]
+    return source_at(path, settings, ReadOptions(language), named=language is not None, head=head)
+
+
+class _Stepped(OpenSource):
+    def __init__(self, source: Source, read: ReadFile, on_step: Callable[[int], None]) -> None:
+        super().__init__(source, read)
+        self._on_step = on_step
+
+    def entries(self) -> Iterator[Entry]:
+        entries = super().entries()
+        while batch := list(islice(entries, _STRIDE)):
+            self._on_step(len(batch))
+            yield from batch
+
+
+def _size_on_disk(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except OSError:
+        return 0

@@ -1,0 +1,65 @@
+"""Where else some words stand in a corpus, and how they are labelled there."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from slotwise.corpus.arrays import Ints, Mask
+from slotwise.corpus.index import NO_SLOT, Index
+from slotwise.ide.cursor import Placed, Stretch
+from slotwise.query.spans import Matcher
+from slotwise.syntax.query_tree import Phrase, Word
+
+
+class Use(NamedTuple):
+    """One way to label a phrase: as a whole slot, as part of one, or with no `label` at all."""
+
+    label: str | None
+    whole: bool = False
+
+
+@dataclass(frozen=True)
+class Occurrences:
+    index: Index
+    starts: Ints  # Token positions.
+    length: int
+
+    def uses(self) -> Counter[Use]:
+        index, slots = self.index, self._slots()
+        labelled = slots != NO_SLOT
+        slots, starts = slots[labelled], self.starts[labelled]
+        whole = (index.slot_start[slots] == starts) & (index.slot_end[slots] == starts + self.length)
+        counts = np.bincount(2 * index.slot_label[slots] + whole).tolist()
+        uses = Counter({Use(index.labels.by_id[key // 2], bool(key % 2)): n for key, n in enumerate(counts) if n})
+        return uses + Counter({Use(None): len(labelled) - len(slots)})
+
+    def unlabelled(self) -> "Occurrences":
+        return self.only(self._slots() == NO_SLOT)
+
+    def only(self, chosen: Mask) -> "Occurrences":
+        return Occurrences(self.index, self.starts[chosen], self.length)
+
+    def rows(self) -> Ints:
+        return self.index.token_row[self.starts]
+
+    def stretch(self, start: int) -> Stretch:
+        """The text of the occurrence at a token position."""
+        tokens = self.index.tokens_between(start, start + self.length)
+        return Stretch(tokens[0].start, tokens[-1].end)
+
+    def _slots(self) -> Ints:
+        """For each occurrence, a slot that it overlaps."""
+        slots = self.index.token_slot[self.starts]
+        for offset in range(1, self.length):
+            slots = np.maximum(slots, self.index.token_slot[self.starts + offset])
+        return slots
+
+
+def occurrences(placed: Placed, stretch: Stretch) -> Occurrences:
+    """Of the tokens in a part of a sample, that part included."""
+    index = placed.corpus.index
+    words = tuple(Word(token.text) for token in placed.tokens if stretch.start <= token.start < stretch.end)
+    starts = Matcher(index).phrase(Phrase(((), words, ()))).start if words else index.tokens[:0]
+    return Occurrences(index, starts[index.alive[index.token_row[starts]]], len(words))

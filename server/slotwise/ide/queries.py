@@ -1,0 +1,121 @@
+"""Run queries over the workspace, and serve `.nluq` files."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from slotwise.ide.live import LiveCorpus
+from slotwise.ide.workspace import Workspace
+from slotwise.lint.finding import Finding, Severity
+from slotwise.query.search import Matches, query_warnings, search, validate
+from slotwise.syntax.line import line_columns
+from slotwise.syntax.printer import print_line
+from slotwise.syntax.query import parse_query, parse_query_line
+from slotwise.syntax.query_errors import QueryError
+from slotwise.syntax.query_tree import Query, Remark
+from slotwise.text.ranges import Range
+from slotwise.text.wording import counted
+
+
+class Preview(NamedTuple):
+    """A match: where it is, its sample as a `.nlu` line, and the matched columns of that line."""
+
+    range: Range
+    text: str
+    highlights: list[tuple[int, int]]
+
+
+class Lens(NamedTuple):
+    range: Range
+    title: str
+    query: str
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A query's matches, corpus by corpus. It holds until the next edit."""
+
+    query: Query
+    parts: list[tuple[LiveCorpus, Matches]]
+
+    @property
+    def total(self) -> int:
+        total = sum(len(matches) for _, matches in self.parts)
+        return total if self.query.limit is None else min(total, self.query.limit)
+
+    def warnings(self) -> list[Remark]:
+        return _warnings(self.query, [corpus for corpus, _ in self.parts])
+
+    def lines(self, limit: int) -> Iterator[Range]:
+        """The first line of each matching sample, which is far quicker to find than `previews`."""
+        for corpus, _, rows in self._first(limit):
+            index, files = corpus.index, [document.reader.file for document in corpus.dataset.documents]
+            for document, line in zip(index.document[rows].tolist(), index.line[rows].tolist(), strict=True):
+                yield files[document].line_range(line)
+
+    def previews(self, limit: int) -> Iterator[Preview]:
+        for corpus, matches, rows in self._first(limit):
+            for row in rows:
+                line, layout = print_line(corpus.index.sample(row)), corpus.dataset.layout(row)
+                found = [(start, end) for start, end in matches.highlights(row) if start < end]
+                columns = line_columns(line)
+                marked = [(columns.starts[start], columns.ends[end - 1]) for start, end in found]
+                yield Preview(layout.text(*found[0]) if found else layout.whole, line, marked)
+
+    def _first(self, limit: int) -> Iterator[tuple[LiveCorpus, Matches, list[int]]]:
+        left = min(limit, self.total)
+        for corpus, matches in self.parts:
+            rows = matches.rows[:left].tolist() if left else []
+            left -= len(rows)
+            yield corpus, matches, rows
+
+
+def answer(corpora: Sequence[LiveCorpus], query: str | Query) -> Answer:
+    query = parse_query(query) if isinstance(query, str) else query
+    validate(query)
+    return Answer(query, [(corpus, search(corpus.index, query)) for corpus in corpora])
+
+
+def query_on(workspace: Workspace, path: Path, line: int) -> Query | None:
+    """The query on a line of a `.nluq` file, if it is sound."""
+    parsed = _checked(workspace.buffers[path].file.lines[line])
+    return parsed if isinstance(parsed, Query) else None
+
+
+def query_findings(workspace: Workspace, path: Path) -> list[Finding]:
+    corpora, findings = workspace.searched(path), []
+    for number, parsed in enumerate(map(_checked, workspace.buffers[path].file.lines)):
+        if isinstance(parsed, Remark):
+            where = Range.on_line(path, number, *parsed.columns)
+            findings.append(Finding("syntax-error", Severity.ERROR, where, parsed.message))
+        elif parsed:
+            findings += [
+                Finding("suspect-query", Severity.WARNING, Range.on_line(path, number, *columns), message)
+                for message, columns in ((remark.message, remark.columns) for remark in _warnings(parsed, corpora))
+            ]
+    return findings
+
+
+def lenses(workspace: Workspace, path: Path) -> Iterator[Lens]:
+    file, corpora = workspace.buffers[path].file, workspace.searched(path)
+    for number in range(len(file.lines)):
+        if query := query_on(workspace, path, number):
+            title = counted(answer(corpora, query).total, "match", "matches")
+            yield Lens(file.line_range(number), title, query.source)
+
+
+def _checked(line: str) -> Query | Remark | None:
+    try:
+        if query := parse_query_line(line):
+            validate(query)
+    except QueryError as error:
+        return error.remark
+    return query
+
+
+def _warnings(query: Query, corpora: Sequence[LiveCorpus]) -> list[Remark]:
+    if not corpora:  # With nothing loaded, every name would be unknown.
+        return list(query.remarks)
+    labels = [label for corpus in corpora for label in corpus.counts("slot")]
+    return query_warnings(query, labels, [intent for corpus in corpora for intent in corpus.counts("intent")])

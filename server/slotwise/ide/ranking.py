@@ -1,0 +1,135 @@
+"""Put a corpus's labels, intents and values in order of how well they fit a place."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from slotwise.corpus.arrays import Floats, Ints, Mask, mask_of
+from slotwise.corpus.index import BOUNDARY, Index
+from slotwise.corpus.sample import LabelKind, Sample
+from slotwise.corpus.tokens import fold, tokenize
+from slotwise.ide.live import LiveCorpus
+from slotwise.stats.selection import thinned
+from slotwise.text.wording import counted
+
+_UNKNOWN = -1
+_MOST_ROWS = 10_000  # For the words of intents; more would change little.
+
+
+class Surroundings(NamedTuple):
+    """What is known of the place. `row` is the sample being typed, which is no evidence for itself."""
+
+    before: str = ""
+    value: str = ""
+    after: str = ""
+    intents: tuple[str, ...] = ()
+    row: int | None = None
+
+    @classmethod
+    def of(cls, sample: Sample, start: int, end: int, row: int | None) -> "Surroundings":
+        return cls(sample.text[:start], sample.text[start:end], sample.text[end:], sample.intents, row)
+
+
+class Choice(NamedTuple):
+    text: str
+    detail: str
+
+
+def ranked_names(corpus: LiveCorpus, kind: LabelKind, around: Surroundings) -> list[Choice]:
+    """All labels or intents, likeliest first; last, those that only the schema has."""
+    choices = _labels(corpus.index, around) if kind == "slot" else _intents(corpus, around)
+    schema = corpus.linter.schema
+    allowed = (schema.slots if kind == "slot" else schema.intents) if schema else None
+    unused = sorted((allowed or frozenset()) - {choice.text for choice in choices})
+    return [*choices, *(Choice(name, f"in {schema.origin}") for name in unused if schema)]
+
+
+def ranked_values(index: Index, label: str, typed: str, around: Surroundings) -> Iterator[Choice]:
+    """A label's values that start as typed. Those of the same intent count for more."""
+    ids = [number for number, known in enumerate(index.labels.by_id) if fold(known) == fold(label)]
+    slots = np.flatnonzero(np.isin(index.slot_label, ids))
+    slots = slots[_others(index, around)[index.slot_row[slots]]]
+    values, same_intent = index.slot_value[slots], _sets_with(index, around)[index.intent_set[index.slot_row[slots]]]
+    counts, weights = np.bincount(values), np.bincount(values, 1 + 9 * same_intent)
+    used, start = np.flatnonzero(counts), fold(typed)
+    for value in used[np.argsort(-weights[used], kind="stable")].tolist():
+        if fold(text := index.values.by_id[value]).startswith(start):
+            yield Choice(text, counted(counts.item(value), "span"))
+
+
+def _labels(index: Index, around: Surroundings) -> list[Choice]:
+    """Naive Bayes on the value, its first and last token, its neighbours and the intent."""
+    live = _others(index, around).take(index.slot_row)
+    before, value, after = (_ids(index, text) for text in around[:3])
+
+    def tally(chosen: Mask) -> Ints:
+        return np.bincount(index.slot_label[chosen & live], minlength=len(index.labels))
+
+    def with_token(edges: Ints, token: int) -> Ints:
+        return tally(index.tokens.take(edges) == token)
+
+    totals = np.bincount(index.slot_label, live, len(index.labels)).astype(np.int64)
+    prior = (totals + 1e-3) / (totals.sum() + 1)
+    same_value = tally(index.slot_value == index.values.get(around.value, _UNKNOWN))
+    clues = [(2.0, same_value)]
+    if value:
+        clues += [(0.7, with_token(index.slot_start, value[0])), (0.7, with_token(index.slot_end - 1, value[-1]))]
+    if value or before or after:
+        clues.append((1.0, with_token(index.slot_start - 1, before[-1] if before else BOUNDARY)))
+    if value:
+        clues.append((0.5, with_token(index.slot_end, after[0] if after else BOUNDARY)))
+    if around.intents:
+        clues.append((1.0, tally(_sets_with(index, around).take(index.intent_set).take(index.slot_row))))
+    scores = np.log(prior) + sum(weight * _lift(counts, prior) for weight, counts in clues)
+    return [
+        Choice(
+            index.labels.by_id[label],
+            counted(totals.item(label), "span") + f", {same_value.item(label):,} like this" * bool(same_value[label]),
+        )
+        for label in np.argsort(-scores, kind="stable").tolist()
+        if totals[label]
+    ]
+
+
+def _intents(corpus: LiveCorpus, around: Surroundings) -> list[Choice]:
+    """Naive Bayes on the tokens."""
+    index = corpus.index
+    rows = thinned(np.flatnonzero(_others(index, around)), _MOST_ROWS)
+    sizes = np.bincount(index.intent_set[rows], minlength=len(index.intent_sets))
+    prior = (sizes + 1e-3) / (len(rows) + 1)
+    wanted = set(_ids(index, " ".join(around[:3]))) - {_UNKNOWN}
+    positions = index.positions_of(rows)
+    positions = positions[mask_of(list(wanted), len(index.vocabulary))[index.tokens[positions]]]
+    tokens, sets = index.tokens[positions], index.intent_set[index.token_row[positions]]
+    scores = np.log(prior) + sum(_lift(np.bincount(sets[tokens == t], minlength=len(sizes)), prior) for t in wanted)
+
+    counts = Counter(corpus.counts("intent"))
+    if around.row is not None:
+        counts.subtract(set(index.sample(around.row).intents))
+    order = np.lexsort((-scores, sizes == 0)).tolist()
+    names = dict.fromkeys(intent for number in order for intent in index.intent_sets.by_id[number])
+    return [Choice(n, counted(counts[n], "sample")) for n in names if counts[n] > 0 and n not in around.intents]
+
+
+def _lift(counts: Ints, prior: Floats) -> Floats:
+    """How much likelier each class is with a clue than without, as a logarithm."""
+    lift: Floats = np.log((counts + prior) / (counts.sum() + 1) / prior)
+    return lift
+
+
+def _ids(index: Index, text: str) -> list[int]:
+    return [index.vocabulary.get(token.text, _UNKNOWN) for token in tokenize(text)]
+
+
+def _others(index: Index, around: Surroundings) -> Mask:
+    others = index.alive.copy()
+    if around.row is not None:
+        others[around.row] = False
+    return others
+
+
+def _sets_with(index: Index, around: Surroundings) -> Mask:
+    wanted = set(around.intents)
+    return np.array([not wanted.isdisjoint(intents) for intents in index.intent_sets.by_id])

@@ -1,0 +1,93 @@
+"""The other places of a label, an intent or some words, and the matches of a query."""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from slotwise.corpus.arrays import Ints, distinct
+from slotwise.ide.buffer import QUERIES
+from slotwise.ide.cursor import Name, Placed, name_at, sample_at
+from slotwise.ide.phrases import occurrences
+from slotwise.ide.queries import answer, query_on
+from slotwise.ide.workspace import Workspace
+from slotwise.stats.selection import rows_with_intent, slots_labelled
+from slotwise.text.ranges import Position, Range
+
+MOST_REFERENCES = 20_000
+_MOST_HIGHLIGHTED = 100  # Samples, the nearest to the cursor.
+
+
+class References(NamedTuple):
+    samples: int  # Only the first `MOST_REFERENCES` have their places listed.
+    places: Iterator[Range]
+
+
+class _Subject(NamedTuple):
+    rows: Ints
+    places_in: Callable[[int], Iterable[Range]]
+
+
+def references(workspace: Workspace, path: Path, position: Position) -> References | None:
+    if workspace.language(path) == QUERIES:
+        query = query_on(workspace, path, position.line)
+        if query is None:
+            return None
+        found = answer(workspace.searched(path), query)
+        return References(found.total, (match.range for match in found.previews(MOST_REFERENCES)))
+    subject = _subject(workspace, path, position)
+    if subject is None:
+        return None
+    rows = workspace.by_path[path].index.in_file_order(subject.rows)
+    return References(len(rows), _places(subject, rows[:MOST_REFERENCES]))
+
+
+def highlights(workspace: Workspace, path: Path, position: Position) -> Iterable[Range]:
+    subject = _subject(workspace, path, position) if path in workspace.by_path else None
+    if subject is None:
+        return []
+    corpus, rows = workspace.by_path[path], subject.rows
+    rows = rows[corpus.index.document[rows] == corpus.dataset.by_path[path].number]
+    nearest = np.argsort(np.abs(corpus.index.line[rows] - position.line), kind="stable")[:_MOST_HIGHLIGHTED]
+    return (where for where in _places(subject, np.sort(rows[nearest])) if where.path == path)
+
+
+def _subject(workspace: Workspace, path: Path, position: Position) -> _Subject | None:
+    if name := name_at(workspace, path, position):
+        return _named(name)
+    placed = sample_at(workspace, path, position)
+    stretch = placed.selected(Range(path, position, position)) if placed else None
+    if placed is None or stretch is None:
+        return None
+    found = occurrences(placed, stretch)
+    rows = found.rows()
+
+    def places_in(row: int) -> Iterator[Range]:
+        layout = placed.corpus.dataset.layout(row)
+        starts = found.starts[slice(*rows.searchsorted(np.array([row, row + 1], rows.dtype)))]
+        return (layout.text(*found.stretch(start)) for start in starts.tolist())
+
+    return _Subject(distinct(rows), places_in)
+
+
+def _named(name: Name) -> _Subject:
+    index = name.corpus.index
+
+    def places_in(row: int) -> list[Range]:
+        placed = Placed(name.corpus, row)
+        written = [other.range for other in placed.names() if (other.kind, other.text) == (name.kind, name.text)]
+        return written or [placed.layout.whole]
+
+    if name.kind == "intent":
+        return _Subject(rows_with_intent(index, name.text), places_in)
+    return _Subject(distinct(index.slot_row[slots_labelled(index, name.text)]), places_in)
+
+
+def _places(subject: _Subject, rows: Ints) -> Iterator[Range]:
+    """A heading is a place of all the samples under it, and is given once."""
+    last = None
+    for row in rows.tolist():
+        for where in subject.places_in(row):
+            if where != last:
+                yield (last := where)

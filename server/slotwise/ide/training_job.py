@@ -1,0 +1,76 @@
+"""What one training needs, and the cache that it fills."""
+
+import hashlib
+import json
+import shutil
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from slotwise.corpus.index import Index
+from slotwise.errors import SlotwiseError
+from slotwise.model.options import ModelOptions
+from slotwise.model.selection import annotated, training_samples
+from slotwise.project.cache import cache_folder
+from slotwise.stats.selection import thinned
+from slotwise.text.atomic import write_files
+
+if TYPE_CHECKING:
+    from slotwise.model.tagger import Tagger
+
+_MOST_SAMPLES = 30_000
+_MOST_CACHED = 20
+_DIGEST = "digest.txt"
+
+
+@dataclass(frozen=True)
+class Job:
+    """`request` is one line of JSON for `training_worker`."""
+
+    folder: Path
+    request: bytes
+    samples: int
+
+    @classmethod
+    def of(cls, corpus_id: str, index: Index, options: ModelOptions) -> "Job":
+        samples, dev = map(annotated, training_samples(index, thinned(index.rows(), _MOST_SAMPLES)))
+        folder = model_folder(corpus_id, options.kind)
+        request = {"folder": str(folder), "options": msgspec.to_builtins(options), "samples": samples, "dev": dev}
+        return cls(folder, json.dumps(request).encode() + b"\n", len(samples))
+
+    @property
+    def digest(self) -> bytes:
+        return hashlib.sha256(self.request).hexdigest().encode()
+
+    @property
+    def is_done(self) -> bool:
+        """Whether the folder's model was trained on just these samples, with these options."""
+        with suppress(OSError):
+            return (self.folder / _DIGEST).read_bytes() == self.digest
+        return False
+
+    def mark_done(self) -> None:
+        """Also drops the models that were trained longest ago."""
+        write_files({self.folder / _DIGEST: self.digest})
+        with suppress(OSError):
+            folders = sorted(self.folder.parent.iterdir(), key=lambda folder: -folder.stat().st_mtime)
+            for folder in folders[_MOST_CACHED:]:
+                shutil.rmtree(folder)
+
+
+def model_folder(corpus_id: str, kind: str) -> Path:
+    name = hashlib.sha256(corpus_id.encode("utf-8", "replace")).hexdigest()[:16]
+    return cache_folder() / "editor-models" / f"{name}-{kind}"
+
+
+def cached_tagger(folder: Path) -> "Tagger | None":
+    if not (folder / _DIGEST).is_file():
+        return None
+    from slotwise.model.storage import load
+
+    with suppress(SlotwiseError):
+        return load(folder)
+    return None

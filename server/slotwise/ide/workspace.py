@@ -1,0 +1,122 @@
+"""All that the editor has open, and the corpora that are loaded."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from slotwise.errors import SlotwiseError
+from slotwise.ide.buffer import SAMPLES, Buffer
+from slotwise.ide.live import LiveCorpus
+from slotwise.project.settings import EditorTable
+from slotwise.text.file import TextFile
+from slotwise.text.ranges import Position
+
+
+class Preferences(Struct, frozen=True, rename="camel"):
+    """One user's choices in their editor. `None` leaves it to the project's settings."""
+
+    lint_on: Literal["type", "save"] | None = None
+    max_diagnostics: Annotated[int, Meta(ge=1)] | None = None
+    suggestions: bool | None = None
+
+
+class Workspace:
+    """An open buffer stands in for its file. Loading is left to `loading.Reload`, as it may take long."""
+
+    def __init__(self, folders: Iterable[Path] = ()) -> None:
+        self.folders = list(folders)
+        self.preferences = Preferences()
+        self.buffers: dict[Path, Buffer] = {}
+        self.corpora: list[LiveCorpus] = []
+        self.by_path: dict[Path, LiveCorpus] = {}
+        self.revision = 0  # Grows whenever samples or their places may have changed.
+        self._touched: Path | None = None
+
+    def file(self, path: Path) -> TextFile | None:
+        if buffer := self.buffers.get(path):
+            return buffer.file
+        return self.by_path[path].dataset.file(path) if path in self.by_path else None
+
+    def language(self, path: Path) -> str | None:
+        return self.buffers[path].language if path in self.buffers else None
+
+    def editor_settings(self, path: Path) -> EditorTable:
+        project = self.by_path[path].settings.editor if path in self.by_path else EditorTable()
+        own = self.preferences
+        return EditorTable(own.lint_on or project.lint_on, own.max_diagnostics or project.max_diagnostics)
+
+    def open(self, buffer: Buffer) -> None:
+        self.buffers[buffer.file.path] = buffer
+        self._follow(buffer.file.path)
+        self._touch(buffer.file.path)
+
+    def edit(self, path: Path, start: Position, end: Position, text: str) -> None:
+        buffer = self.buffers[path]
+        buffer.edited_line = buffer.file.replace(start, end, text).new_end - 1
+        if corpus := self.by_path.get(path):
+            corpus.edit(path, start, end, text)
+        self._touch(path)
+
+    def set_text(self, path: Path, text: str) -> None:
+        buffer = self.buffers[path]
+        buffer.edited_line = buffer.file.become(TextFile.of(path, text)).start
+        self._follow(path)
+        self._touch(path)
+
+    def close(self, path: Path) -> None:
+        self.revision += self.language(path) is not None
+        self.buffers.pop(path, None)
+        self._follow(path)
+
+    def install(self, corpus: LiveCorpus) -> None:
+        """Take a corpus in, in place of any that shares a file with it."""
+        displaced = {self.by_path.get(path) for path in corpus.dataset.by_path}
+        corpus.model = next((old.model for old in self.corpora if old.id == corpus.id), corpus.model)
+        self.keep([*(other for other in self.corpora if other not in displaced), corpus])
+        for path in corpus.dataset.by_path:
+            self._follow(path)  # Buffers may have changed while it loaded.
+
+    def keep(self, corpora: Iterable[LiveCorpus]) -> None:
+        corpora = sorted(corpora, key=lambda corpus: corpus.id)
+        if corpora != self.corpora:
+            self.corpora = corpora
+            self.by_path = {path: corpus for corpus in corpora for path in corpus.dataset.by_path}
+            self.revision += 1
+
+    def read_from_disk(self, path: Path) -> None:
+        corpus = self.by_path[path]
+        try:
+            corpus.set_file(TextFile.read(path))
+        except SlotwiseError:  # It is gone or unreadable; the next load drops it and says why.
+            corpus.set_file(TextFile.of(path, ""))
+        self.revision += 1
+
+    def searched(self, path: Path | None) -> list[LiveCorpus]:
+        """The corpora that a query from a document is about: its own, those beside or below it, or all."""
+        if path in self.by_path:
+            return [self.by_path[path]]
+        below = [c for c in self.corpora if path and c.sources[0].path.is_relative_to(path.parent)]
+        return below or self.corpora
+
+    def current(self, path: Path | None = None) -> LiveCorpus | None:
+        """A document's corpus; else the one that was last worked on; else the largest."""
+        known = next((self.by_path[choice] for choice in (path, self._touched) if choice in self.by_path), None)
+        return known or max(self.corpora, key=lambda corpus: len(corpus.index), default=None)
+
+    def _touch(self, path: Path) -> None:
+        if path in self.by_path or self.language(path):
+            self.revision += 1
+        if path in self.by_path or self._touched not in self.by_path or self.language(path) == SAMPLES:
+            self._touched = path
+
+    def _follow(self, path: Path) -> None:
+        """Make a corpus's file what the editor shows, or else what is on disk."""
+        corpus, buffer = self.by_path.get(path), self.buffers.get(path)
+        if corpus and buffer:
+            corpus.buffered.add(path)
+            corpus.set_file(buffer.file)
+        elif corpus and path in corpus.buffered:
+            corpus.buffered.remove(path)
+            self.read_from_disk(path)

@@ -1,0 +1,83 @@
+"""The editor at the other end: what it can do, and how to tell it things."""
+
+import asyncio
+import uuid
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.lsp._capabilities import get_capability
+
+from slotwise.lsp.transport import Protocol, encoded
+
+SHOW_QUERY, PICK_LABEL = "slotwise.showQuery", "slotwise.pickLabel"
+
+_QUIET_SECONDS = 0.3  # Work that ends sooner shows no progress.
+
+
+@dataclass
+class Client:
+    protocol: Protocol
+    capabilities: types.ClientCapabilities = field(default_factory=types.ClientCapabilities)
+    commands: frozenset[str] = frozenset()
+    trusts_workspace: bool = True
+
+    def can(self, capability: str) -> Any:
+        """A capability by its dotted name, in snake case."""
+        return get_capability(self.capabilities, capability, None)
+
+    def notify(self, method: str, params: object) -> None:
+        self.protocol.notify(method, encoded(params))
+
+    async def ask(self, method: str, params: object = None) -> Any:
+        """The answer to a request, or `None` if the editor refused it."""
+        try:
+            return await self.protocol.send_request_async(method, None if params is None else encoded(params))
+        except JsonRpcException:
+            return None
+
+    def refresh(self, method: str, capability: str) -> None:
+        """Have the editor ask again for lenses or hints."""
+        if self.can(f"workspace.{capability}.refresh_support"):
+            self.protocol.send_request(method)
+
+    def show(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
+        # Editors turn `[text](address)` in a message into a link, and messages quote the corpus.
+        self.notify(types.WINDOW_SHOW_MESSAGE, {"type": kind, "message": message.replace("](", "] (")})
+
+    def log(self, message: str, kind: types.MessageType = types.MessageType.Warning) -> None:
+        self.notify(types.WINDOW_LOG_MESSAGE, {"type": kind, "message": message})
+
+    @asynccontextmanager
+    async def progress(self, title: str, detail: Callable[[], str] = str) -> AsyncIterator[None]:
+        """Show that work is going on, if it lasts. `detail` is asked a few times a second."""
+        showing = asyncio.create_task(self._show_progress(title, detail))
+        try:
+            yield
+        finally:
+            showing.cancel()
+
+    async def _show_progress(self, title: str, detail: Callable[[], str]) -> None:
+        if not self.can("window.work_done_progress"):
+            return
+        await asyncio.sleep(_QUIET_SECONDS)
+        token = uuid.uuid4().hex
+        try:
+            await self.protocol.send_request_async(types.WINDOW_WORK_DONE_PROGRESS_CREATE, encoded({"token": token}))
+        except JsonRpcException:
+            return
+        send = partial(self._send_progress, token)
+        send(kind="begin", title=title, message=detail())
+        try:
+            while True:
+                await asyncio.sleep(_QUIET_SECONDS)
+                send(kind="report", message=detail())
+        finally:
+            send(kind="end")
+
+    def _send_progress(self, token: str, **value: str) -> None:
+        self.notify(types.PROGRESS, {"token": token, "value": value})

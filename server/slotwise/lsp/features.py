@@ -1,0 +1,192 @@
+"""The protocol's requests about a document, each handed to its module in `ide`."""
+
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types
+
+from slotwise.errors import SlotwiseError
+from slotwise.ide import completion, formatting, hover, queries, references, rename, suggestions, symbols
+from slotwise.ide.buffer import QUERIES
+from slotwise.ide.cursor import Name, name_at
+from slotwise.lsp.client import SHOW_QUERY
+from slotwise.lsp.handlers import request
+from slotwise.lsp.session import Session
+from slotwise.lsp.wire import Json, Places
+from slotwise.syntax.blanks import Wanted
+from slotwise.text.display import printable
+from slotwise.text.ranges import Position, Range
+
+_Kind = types.CompletionItemKind
+_ITEM_KINDS: dict[Wanted, _Kind] = {"label": _Kind.Class, "intent": _Kind.Function, "value": _Kind.Value}
+_SYMBOL_KINDS = {"slot": types.SymbolKind.Class, "intent": types.SymbolKind.Function}
+
+
+@request(types.TEXT_DOCUMENT_HOVER)
+async def on_hover(session: Session, params: types.HoverParams) -> Json | None:
+    cursor = await _cursor(session, params)
+    if cursor and (found := hover.hover(session.workspace, *cursor)):
+        return {"contents": _markdown(found.markdown), "range": session.wire.places().range(found.range)}
+    if cursor and session.loader.is_loading and session.workspace.language(cursor[0]):
+        return None if cursor[0] in session.workspace.by_path else {"contents": _markdown("The corpus is loading…")}
+    return None
+
+
+@request(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=list('{ >,("-')))
+async def on_completion(session: Session, params: types.CompletionParams) -> Json | None:
+    cursor = await _cursor(session, params)
+    found = cursor and completion.completions(session.workspace, *cursor)
+    typed = params.context and params.context.trigger_character
+    if not found or (typed and found.wanted == "keyword"):
+        return None
+    where = session.wire.places().range(found.range)
+    items = [
+        {
+            "label": printable(item.name).strip() or item.written,
+            "kind": _ITEM_KINDS.get(found.wanted, _Kind.Keyword),
+            "detail": item.detail,
+            "sortText": f"{rank:05}",
+            "filterText": item.written.strip(),
+            "textEdit": {"range": where, "newText": item.written},
+        }
+        for rank, item in enumerate(found.items)
+    ]
+    return {"isIncomplete": found.wanted == "value", "items": items}
+
+
+@request(types.TEXT_DOCUMENT_REFERENCES)
+async def on_references(session: Session, params: types.ReferenceParams) -> list[Json] | None:
+    cursor = await _cursor(session, params)
+    found = cursor and references.references(session.workspace, *cursor)
+    if not found:
+        return None
+    if found.samples > references.MOST_REFERENCES:
+        session.client.show(f"Listing the first {references.MOST_REFERENCES:,} of {found.samples:,} samples.")
+    async with session.client.progress("Finding references"):
+        return await session.gather(map(session.wire.places().location, found.places))
+
+
+@request(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT)
+async def on_highlight(session: Session, params: types.DocumentHighlightParams) -> list[Json] | None:
+    cursor, places = await _cursor(session, params), session.wire.places()
+    found = await session.gather(references.highlights(session.workspace, *cursor)) if cursor else []
+    return [{"range": places.range(where)} for where in found] or None
+
+
+@request(types.TEXT_DOCUMENT_PREPARE_RENAME)
+async def on_prepare_rename(session: Session, params: types.PrepareRenameParams) -> Json | None:
+    name = await _renamed(session, params)
+    return name and {"range": session.wire.places().range(name.range), "placeholder": name.text}
+
+
+@request(types.TEXT_DOCUMENT_RENAME)
+async def on_rename(session: Session, params: types.RenameParams) -> Json | None:
+    name = await _renamed(session, params)
+    if name is None:
+        raise SlotwiseError("Only a slot label or an intent of a sample can be renamed.")
+    change = rename.Renaming(name.corpus, name.kind, name.text, params.new_name.strip())
+    edits = await session.edits(change.edits)
+    if change.merges:
+        session.client.show(change.summary)
+    return session.wire.workspace_edit(edits)
+
+
+@request(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
+async def on_document_symbols(session: Session, params: types.DocumentSymbolParams) -> list[Json] | None:
+    path, places = await session.document(params.text_document.uri), session.wire.places()
+    found = await session.gather(symbols.document_symbols(session.workspace, path)) if path else []
+    if not session.client.can("text_document.document_symbol.hierarchical_document_symbol_support"):
+        return [_symbol(symbol) | {"location": places.location(symbol.range)} for symbol in found] or None
+    return [_outlined(places, symbol) for symbol in found] or None
+
+
+@request(types.WORKSPACE_SYMBOL)
+async def on_workspace_symbols(session: Session, params: types.WorkspaceSymbolParams) -> list[Json]:
+    await session.loader.if_brief()
+    places = session.wire.places()
+    return [
+        _symbol(symbol)
+        | {"location": places.location(symbol.first), "containerName": f"{corpus.name}: {symbol.detail}"}
+        for corpus, symbol in await session.gather(symbols.workspace_symbols(session.workspace, params.query))
+    ]
+
+
+@request(types.TEXT_DOCUMENT_FORMATTING)
+async def on_formatting(session: Session, params: types.DocumentFormattingParams) -> list[Json] | None:
+    return await _formatted(session, params.text_document.uri, None)
+
+
+@request(types.TEXT_DOCUMENT_RANGE_FORMATTING)
+async def on_range_formatting(session: Session, params: types.DocumentRangeFormattingParams) -> list[Json] | None:
+    start, end = params.range.start, params.range.end
+    lines = range(start.line, max(end.line + bool(end.character), start.line + 1))
+    return await _formatted(session, params.text_document.uri, lines)
+
+
+@request(types.TEXT_DOCUMENT_CODE_LENS)
+async def on_lenses(session: Session, params: types.CodeLensParams) -> list[Json] | None:
+    uri = params.text_document.uri
+    path, places = await session.document(uri), session.wire.places()
+    if path is None or session.workspace.language(path) != QUERIES:
+        return None
+    # A lens with no command is a plain label; references list its matches.
+    name = SHOW_QUERY if SHOW_QUERY in session.client.commands else ""
+    so_far = " so far" * session.loader.is_loading
+    return [
+        {
+            "range": places.range(lens.range),
+            "command": {
+                "title": lens.title + so_far,
+                "command": name,
+                "arguments": [{"query": lens.query, "uri": uri}],
+            },
+        }
+        for lens in await session.gather(queries.lenses(session.workspace, path))
+    ]
+
+
+@request(types.TEXT_DOCUMENT_INLAY_HINT)
+async def on_hints(session: Session, params: types.InlayHintParams) -> list[Json] | None:
+    path, places = await session.document(params.text_document.uri), session.wire.places()
+    if path is None:
+        return None
+    shown = session.wire.range(path, params.range.start, params.range.end)
+    return [
+        {
+            "position": places.range(Range(path, hint.position, hint.position))["start"],
+            "label": hint.text,
+            "tooltip": _markdown(hint.tooltip),
+            "textEdits": list(map(places.edit, hint.edits)),
+        }
+        for batch in await session.gather(suggestions.hints(session.workspace, shown))
+        for hint in batch
+    ]
+
+
+async def _cursor(session: Session, params: Any) -> tuple[Path, Position] | None:
+    path = await session.document(params.text_document.uri)
+    return (path, session.wire.position(path, params.position)) if path else None
+
+
+async def _renamed(session: Session, params: types.PrepareRenameParams | types.RenameParams) -> Name | None:
+    cursor = await _cursor(session, params)
+    return name_at(session.workspace, *cursor) if cursor and cursor[0] in session.workspace.by_path else None
+
+
+async def _formatted(session: Session, uri: str, lines: range | None) -> list[Json] | None:
+    path = await session.document(uri)
+    edits = formatting.formatting(session.workspace, path, lines) if path else []
+    return list(map(session.wire.places().edit, edits)) or None
+
+
+def _symbol(symbol: symbols.Symbol) -> Json:
+    return {"name": printable(symbol.name).strip() or "(blank)", "kind": _SYMBOL_KINDS[symbol.kind]}
+
+
+def _outlined(places: Places, symbol: symbols.Symbol) -> Json:
+    ranges = {"range": places.range(symbol.range), "selectionRange": places.range(symbol.first)}
+    return _symbol(symbol) | ranges | {"detail": symbol.detail}
+
+
+def _markdown(text: str) -> Json:
+    return {"kind": "markdown", "value": text}

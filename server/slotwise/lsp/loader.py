@@ -1,0 +1,103 @@
+"""Keep an eye on the disk, and load corpora on another thread while requests go on being answered."""
+
+import asyncio
+from collections.abc import Callable
+from pathlib import Path
+from time import monotonic
+
+from lsprotocol import types
+
+from slotwise.ide.loading import Reload
+from slotwise.ide.watching import Stamps, changed_between, stamps_in_use, stamps_under
+from slotwise.ide.workspace import Workspace
+from slotwise.lsp.client import Client
+from slotwise.lsp.pace import Pace, in_background, wait_at_most
+from slotwise.project.source import Source
+
+_POLL_SECONDS = 1.0
+_POLL_SHARE = 0.03  # Of all time, the most that goes into looking at a large folder.
+_BRIEF_BYTES = 3_000_000
+_BRIEF_SECONDS = 5.0
+
+
+class Loader:
+    def __init__(self, workspace: Workspace, client: Client, pace: Pace, on_change: Callable[[], None]) -> None:
+        self._workspace, self._client, self._pace, self._on_change = workspace, client, pace, on_change
+        self._stamps: Stamps = {}
+        self._forced = True
+        self._wake = asyncio.Event()
+        self._problems: set[str] = set()
+        self._entries_read = 0
+        self._is_building = False
+        self.settled = asyncio.Event()  # All that was asked for is loaded.
+        self._not_brief = asyncio.Event()  # It is settled, or will not be for a while.
+        self._wake.set()
+        self._pause = _POLL_SECONDS
+
+    @property
+    def is_loading(self) -> bool:
+        return self._is_building or (self._forced and not self.settled.is_set())
+
+    @property
+    def is_nearly_done(self) -> bool:
+        return not self._not_brief.is_set()
+
+    def look(self, *, reload: bool = False) -> None:
+        """Look at the disk now. With `reload`, go through the corpora even if no file has changed."""
+        self._forced |= reload
+        if self.settled.is_set():
+            self._not_brief.clear()
+        self.settled.clear()
+        self._wake.set()
+
+    async def if_brief(self) -> None:
+        """Wait for loading that is about to end: a late answer is better than an empty one."""
+        await wait_at_most(self._not_brief, _BRIEF_SECONDS)
+
+    async def step(self) -> None:
+        await wait_at_most(self._wake, self._pause)
+        self._wake.clear()
+        workspace, started = self._workspace, monotonic()
+        try:
+            walked = await self._pace.gather(stamps_under(list(workspace.folders)))
+            stamps = {path: stamp for path, stamp in walked if stamp} | stamps_in_use(workspace)
+            self._pause = max(_POLL_SECONDS, (monotonic() - started) / _POLL_SHARE)
+            changed, self._stamps = changed_between(workspace, self._stamps, stamps), stamps
+            if self._forced or changed or any(corpus.is_worn for corpus in workspace.corpora):
+                await self._load(changed)
+        finally:
+            self._is_building = False
+            if not self._wake.is_set() and not self.settled.is_set():
+                self.settled.set()
+                self._not_brief.set()
+                self._on_change()
+
+    async def _load(self, changed: set[Path]) -> None:
+        self._is_building, self._forced, self._entries_read = self._forced, False, 0
+        reload = Reload(self._workspace, changed, self._count)
+        async with self._client.progress("Loading corpora", lambda: f"{self._entries_read:,} samples"):
+            groups: list[tuple[Source, ...]] = await in_background(reload.plan)
+            self._is_building = bool(groups)
+            if sum(map(reload.size, groups)) > _BRIEF_BYTES:
+                self._not_brief.set()
+                self._on_change()
+            for sources in groups:
+                reload.install(await in_background(reload.build, sources))
+                self._on_change()
+        reload.finish()
+        self._stamps = stamps_in_use(self._workspace) | self._stamps
+        self._report(reload.problems)
+        self._on_change()
+
+    def _count(self, entries: int) -> None:
+        self._entries_read += entries
+        self._pace.give_way()
+
+    def _report(self, problems: list[str]) -> None:
+        new = [problem for problem in dict.fromkeys(problems) if problem not in self._problems]
+        self._problems = set(problems)
+        for problem in new:
+            self._client.log(problem)
+        if new:
+            more = f" ({len(new) - 1:,} more in the log)" if new[1:] else ""
+            self._client.show(f"Slotwise: {new[0]}{more}", types.MessageType.Warning)

@@ -1,0 +1,64 @@
+"""Share one interpreter between keystrokes and long work, with keystrokes first."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from contextlib import suppress
+from time import monotonic
+from typing import Any, TypeVar
+
+_SLICE = 0.004
+
+_Item = TypeVar("_Item")
+
+
+class Pace:
+    def __init__(self) -> None:
+        self.inbox: asyncio.Queue[Any] = asyncio.Queue()
+        # Held while the user waits for something. NumPy gives up the interpreter lock at each call, and
+        # with a busy thread beside it, waits each time to get it back.
+        self.urgent = threading.RLock()
+
+    async def breathe(self) -> None:
+        """Let all waiting messages be handled."""
+        await asyncio.sleep(0)
+        while not self.inbox.empty():
+            await asyncio.sleep(0)
+
+    def give_way(self) -> None:
+        """For another thread: wait until nothing urgent runs."""
+        with self.urgent:
+            pass
+
+    async def gather(self, items: Iterable[_Item], after_pause: Callable[[], None] = lambda: None) -> list[_Item]:
+        """Take items a few milliseconds at a time, so that the work can be cancelled and holds nothing up."""
+        taken, deadline = [], monotonic() + _SLICE
+        for item in items:
+            taken.append(item)
+            if monotonic() > deadline:
+                await self.breathe()
+                after_pause()
+                deadline = monotonic() + _SLICE
+        return taken
+
+
+async def in_background(work: Callable[..., _Item], *arguments: object) -> _Item:
+    """Unlike `asyncio.to_thread`, this does not keep the process alive."""
+    future: Future[_Item] = Future()
+
+    def run() -> None:
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result(work(*arguments))
+            except Exception as error:
+                future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return await asyncio.wrap_future(future)
+
+
+async def wait_at_most(event: asyncio.Event, seconds: float) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()

@@ -1,0 +1,150 @@
+"""One editor's connection: the workspace, and the tasks that serve it."""
+
+import asyncio
+import logging
+from collections import Counter
+from collections.abc import Awaitable, Callable, Iterable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from slotwise.errors import SlotwiseError
+from slotwise.ide.action import Deferred
+from slotwise.ide.buffer import QUERIES
+from slotwise.ide.model_state import ModelState
+from slotwise.ide.workspace import Preferences, Workspace
+from slotwise.lint.finding import Severity
+from slotwise.lsp.client import Client
+from slotwise.lsp.loader import Loader
+from slotwise.lsp.pace import Pace
+from slotwise.lsp.publisher import Publisher
+from slotwise.lsp.trainer import Trainer
+from slotwise.lsp.transport import Protocol
+from slotwise.lsp.wire import Json, Wire
+from slotwise.text.ranges import TextEdit
+
+_STATUS_SECONDS = 0.2
+_Item = TypeVar("_Item")
+_logger = logging.getLogger(__name__)
+
+
+class Session:
+    def __init__(self, protocol: Protocol) -> None:
+        self.workspace, self.client, self.pace = Workspace(), Client(protocol), Pace()
+        self.wire = Wire(self.workspace)
+        self._changed = asyncio.Event()
+        self.publisher = Publisher(self.client, self.wire, self.pace, self._changed.set)
+        self.loader = Loader(self.workspace, self.client, self.pace, self.refresh)
+        self.trainer = Trainer(self.workspace, self.client, self._changed.set)
+        # The code actions whose edits are not worked out yet, with the revision that they were offered for.
+        self.deferred: dict[str, tuple[int, Deferred]] = {}
+        self._tasks: list[asyncio.Task[None]] = []
+        self._status: Json = {}
+
+    def start(self) -> None:
+        steps = (self.loader.step, self.publisher.step, self.trainer.step, self._send_status)
+        self._tasks = [asyncio.create_task(self._repeat(step)) for step in steps]
+
+    def stop(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+
+    def refresh(self) -> None:
+        self.publisher.refresh_all()
+        self.trainer.look()
+        self._changed.set()
+
+    def edited(self, path: Path) -> None:
+        if self.workspace.editor_settings(path).lint_on == "type" or self.workspace.language(path) == QUERIES:
+            self.publisher.edited(path)
+        self._changed.set()
+
+    def configure(self, section: object) -> None:
+        try:
+            self.workspace.preferences = msgspec.convert(section or {}, Preferences)
+        except msgspec.ValidationError as error:
+            self.workspace.preferences = Preferences()
+            message = f"Slotwise is using its default settings. {str(error).replace('`$.', '`slotwise.')}."
+            self.client.show(message, types.MessageType.Warning)
+        self.refresh()
+
+    async def document(self, uri: str | None) -> Path | None:
+        """The path of a document that features can work on, once its corpus is there or will not be soon."""
+        path = self.wire.path(uri)
+        if path and path not in self.workspace.by_path and self.loader.is_nearly_done:
+            version = self.wire.version(path)
+            await self.loader.if_brief()
+            if self.wire.version(path) != version:
+                raise _outdated()
+        return path if path and self.workspace.file(path) else None
+
+    async def gather(self, items: Iterable[_Item]) -> list[_Item]:
+        """Take items in short turns. An edit in between makes them worthless, so it ends the request."""
+        revision = self.workspace.revision
+        return await self.pace.gather(items, lambda: self.expect(revision))
+
+    async def edits(self, work: Deferred, revision: int | None = None) -> list[TextEdit]:
+        """Work out edits that may reach closed files, which must first be known as they are on disk."""
+        revision = self.workspace.revision if revision is None else revision
+        async with self.client.progress("Working out the changes"):
+            self.loader.look()
+            await self.loader.settled.wait()
+            self.expect(revision)
+            return [edit for batch in await self.gather(work()) for edit in batch]
+
+    async def apply(self, title: str, edits: list[TextEdit]) -> None:
+        params = {"label": title, "edit": self.wire.workspace_edit(edits)}
+        result = await self.client.ask(types.WORKSPACE_APPLY_EDIT, params)
+        if not (result and result.applied):
+            raise SlotwiseError(
+                f"The editor did not make the change. {(result and result.failure_reason) or ''}".strip()
+            )
+
+    def expect(self, revision: int) -> None:
+        if revision != self.workspace.revision:
+            raise _outdated()
+
+    def status(self) -> Json:
+        workspace = self.workspace
+        counts, current = sum(self.publisher.counts.values(), Counter[Severity]()), workspace.current()
+        model = current.model if current else ModelState()
+        return {
+            "loading": self.loader.is_loading,
+            "linting": not self.publisher.is_idle,
+            "revision": workspace.revision,
+            "corpora": len(workspace.corpora),
+            "samples": sum(len(corpus.index) for corpus in workspace.corpora),
+            "findings": {str(severity): counts[severity] for severity in Severity},
+            "model": {"state": model.stage, "message": model.message},
+        }
+
+    async def _send_status(self) -> None:
+        await self._changed.wait()
+        self._changed.clear()
+        old, self._status = self._status, self.status()
+        if self._status != old and self.client.commands:
+            self.client.notify("slotwise/status", self._status)
+        has_lenses = any(buffer.language == QUERIES for buffer in self.workspace.buffers.values())
+        if has_lenses and self._status["revision"] != old.get("revision"):
+            self.client.refresh(types.WORKSPACE_CODE_LENS_REFRESH, "code_lens")
+        await asyncio.sleep(_STATUS_SECONDS)
+
+    async def _repeat(self, step: Callable[[], Awaitable[Any]]) -> None:
+        """A fault costs one step, and is shown once."""
+        seen = set()
+        while True:
+            try:
+                await step()
+            except Exception as error:
+                if repr(error) not in seen:
+                    seen.add(repr(error))
+                    _logger.exception("A background task failed")
+                    self.client.show(f"Slotwise hit an internal error: {error!r}", types.MessageType.Error)
+                await asyncio.sleep(0)
+
+
+def _outdated() -> JsonRpcException:
+    return JsonRpcException("The corpus changed meanwhile. Try again.", types.LSPErrorCodes.ContentModified)

@@ -1,0 +1,82 @@
+"""Messages in and out: pygls's protocol, less the parts that are too slow or wrong for large corpora."""
+
+import asyncio
+import json
+import logging
+import os
+import sys
+import threading
+from collections.abc import Callable
+from typing import Any, BinaryIO
+
+import msgspec
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.io_ import StdoutWriter, run
+from pygls.protocol import LanguageServerProtocol
+
+# pygls's documents also end lines at U+2028 and the like, and split all their text at each edit.
+# Its commands cannot be cancelled.
+_REPLACED = (
+    types.TEXT_DOCUMENT_DID_OPEN,
+    types.TEXT_DOCUMENT_DID_CHANGE,
+    types.TEXT_DOCUMENT_DID_CLOSE,
+    types.WORKSPACE_EXECUTE_COMMAND,
+)
+
+
+def encoded(value: object) -> msgspec.Raw:
+    """Plain data as the params or the result of a message. lsprotocol's classes take thirty times as long."""
+    try:
+        return msgspec.Raw(msgspec.json.encode(value))
+    except UnicodeEncodeError:  # Half a surrogate pair, which some editors cannot decode even if it is escaped.
+        return msgspec.Raw(json.dumps(value, ensure_ascii=False).encode("utf-8", "replace"))
+
+
+class Protocol(LanguageServerProtocol):
+    def _register_builtin_features(self) -> None:
+        super()._register_builtin_features()  # type: ignore[no-untyped-call]
+        for method in _REPLACED:
+            del self.fm.builtin_features[method]
+
+    def _send_data(self, data: Any) -> None:
+        if self.writer and isinstance(getattr(data, "params", getattr(data, "result", None)), msgspec.Raw):
+            body = msgspec.json.encode(data)
+            self.writer.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
+        else:
+            super()._send_data(data)
+
+
+class _Relay:
+    """Stands in for the protocol on the reading thread."""
+
+    def __init__(self, protocol: Protocol, deliver: Callable[[object], object]) -> None:
+        self.structure_message, self.handle_message = protocol.structure_message, deliver
+
+
+def connect(protocol: Protocol, inbox: asyncio.Queue[Any]) -> None:
+    """Put each message from standard input into the inbox, and then `None`.
+
+    Whole messages are read on a thread of their own, so a burst of keystrokes is all there before any is linted.
+    """
+    loop = asyncio.get_running_loop()
+
+    def deliver(message: object) -> None:
+        loop.call_soon_threadsafe(inbox.put_nowait, message)
+
+    def read(stream: BinaryIO) -> None:
+        run(threading.Event(), stream, _Relay(protocol, deliver))  # type: ignore[arg-type]
+        deliver(None)
+
+    incoming, outgoing = os.fdopen(os.dup(sys.stdin.fileno()), "rb"), os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # A library's stray print must not break the stream.
+    protocol.set_writer(StdoutWriter(outgoing))
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_unexpected)
+    threading.Thread(target=read, args=[incoming], daemon=True).start()
+
+
+def _is_unexpected(record: logging.LogRecord) -> bool:
+    """Editors show standard error as a fault. A refusal that was sent as an answer is none, nor is a late cancel."""
+    return record.levelno > logging.WARNING and not (
+        record.exc_info and isinstance(record.exc_info[1], JsonRpcException)
+    )

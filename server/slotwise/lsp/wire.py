@@ -1,0 +1,143 @@
+"""Paths and code points on our side; URIs and the negotiated units on the editor's."""
+
+import codecs
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol, TypeAlias
+
+from pygls.uris import from_fs_path, to_fs_path
+
+from slotwise.ide.buffer import UNTITLED
+from slotwise.ide.workspace import Workspace
+from slotwise.project.discovery import absolute
+from slotwise.text.file import TextFile
+from slotwise.text.ranges import Position, Range, TextEdit
+
+Json: TypeAlias = dict[str, Any]
+
+
+class TheirPosition(Protocol):
+    line: int
+    character: int
+
+
+class Units(NamedTuple):
+    """How the editor counts columns."""
+
+    codec: str
+    size: int
+
+    def count(self, text: str) -> int:
+        return len(text) if text.isascii() else len(text.encode(self.codec, "surrogatepass")) // self.size
+
+    def column(self, line: str, units: int) -> int:
+        """A count past the line's end means that end, and one inside a character means its start."""
+        data = line.encode(self.codec, "surrogatepass")[: units * self.size]
+        return len(codecs.getincrementaldecoder(self.codec)("surrogatepass").decode(data))
+
+
+UNITS = {"utf-8": Units("utf-8", 1), "utf-16": Units("utf-16-le", 2), "utf-32": Units("utf-32-le", 4)}
+
+
+@dataclass
+class Wire:
+    workspace: Workspace
+    units: Units = UNITS["utf-16"]
+    versioned_edits: bool = False
+    # Open documents are answered under the very URI that they came with.
+    uris: dict[Path, str] = field(default_factory=dict)
+
+    def path(self, uri: str | None) -> Path | None:
+        if uri and uri.startswith("untitled:"):
+            return UNTITLED / f"untitled-{hashlib.sha256(uri.encode('utf-8', 'replace')).hexdigest()[:8]}"
+        name = uri and to_fs_path(uri)
+        return self._as_in_folders(absolute(name)) if name else None
+
+    def uri(self, path: Path) -> str:
+        return self.uris.get(path) or _file_uri(path)
+
+    def position(self, path: Path, theirs: TheirPosition) -> Position:
+        file = self.workspace.file(path) or TextFile.of(path, "")
+        if theirs.line >= len(file.lines):
+            return file.end
+        mark = self.mark(path) if theirs.line == 0 else ""
+        return Position(
+            theirs.line, max(self.units.column(mark + file.lines[theirs.line], theirs.character) - len(mark), 0)
+        )
+
+    def range(self, path: Path, start: TheirPosition, end: TheirPosition) -> Range:
+        return Range(path, *sorted([self.position(path, start), self.position(path, end)]))
+
+    def places(self) -> "Places":
+        return Places(self)
+
+    def workspace_edit(self, edits: Iterable[TextEdit]) -> Json:
+        places, by_path = self.places(), defaultdict(list)
+        for edit in edits:
+            by_path[edit.range.path].append(places.edit(edit))
+        if not self.versioned_edits:
+            return {"changes": {self.uri(path): its_edits for path, its_edits in by_path.items()}}
+        return {
+            "documentChanges": [
+                {"textDocument": {"uri": self.uri(path), "version": self.version(path)}, "edits": its_edits}
+                for path, its_edits in by_path.items()
+            ]
+        }
+
+    def version(self, path: Path) -> int | None:
+        buffer = self.workspace.buffers.get(path)
+        return buffer.version if buffer else None
+
+    def mark(self, path: Path) -> str:
+        """A byte-order mark takes up a column only if the editor sent it as text."""
+        buffer = self.workspace.buffers.get(path)
+        return "\ufeff" if buffer and buffer.file.has_bom else ""
+
+    def _as_in_folders(self, path: Path) -> Path:
+        """An editor may name a folder through a symbolic link and its files without, or the reverse."""
+        folders = self.workspace.folders
+        if path in self.workspace.buffers or any(map(path.is_relative_to, folders)):
+            return path
+        real = path.resolve()
+        inside = (f / real.relative_to(f.resolve()) for f in folders if real.is_relative_to(f.resolve()))
+        return next(inside, path)
+
+
+class Places:
+    """Converts many ranges for one answer, looking each file up once."""
+
+    def __init__(self, wire: Wire) -> None:
+        self._count = wire.units.count
+
+        @cache
+        def file(path: Path) -> tuple[str, list[str], int]:
+            found = wire.workspace.file(path)
+            return wire.uri(path), found.lines if found else [], wire.units.count(wire.mark(path))
+
+        self._file = file
+
+    def location(self, where: Range) -> Json:
+        path, start, end = where
+        uri, lines, mark = self._file(path)
+        return {"uri": uri, "range": {"start": self._point(lines, mark, *start), "end": self._point(lines, mark, *end)}}
+
+    def range(self, where: Range) -> Json:
+        converted: Json = self.location(where)["range"]
+        return converted
+
+    def edit(self, edit: TextEdit) -> Json:
+        return {"range": self.range(edit.range), "newText": edit.text}
+
+    def _point(self, lines: list[str], mark: int, line: int, column: int) -> Json:
+        if line < len(lines) and not lines[line].isascii():
+            column = self._count(lines[line][:column])
+        return {"line": line, "character": column if line else column + mark}
+
+
+@lru_cache(maxsize=10_000)
+def _file_uri(path: Path) -> str:
+    return str(from_fs_path(str(path)))

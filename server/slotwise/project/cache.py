@@ -1,0 +1,12 @@
+"""Where downloads and the editor's models are kept. All of it can be deleted."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+CACHE_VARIABLE = "SLOTWISE_CACHE"
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("slotwise")).expanduser().absolute()
