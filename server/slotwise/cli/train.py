@@ -1,5 +1,6 @@
 """`slotwise train`."""
 
+import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -54,6 +55,7 @@ def command(paths: tuple[str, ...], output: Path, reading: ReadOptions, **flags:
     slotwise train data/ -o model
     slotwise train data/ -o model --model transformer --encoder multilingual
     """
+    _check_writable(output)
     dataset = load(paths, reading)
     options = _overridden(dataset.documents[0].source.settings.values.model, flags)
     samples, dev = training_samples(dataset.index)
@@ -62,8 +64,6 @@ def command(paths: tuple[str, ...], output: Path, reading: ReadOptions, **flags:
         note(f"Left out {counted(tests, 'test sample')}.")
     if learned < len(samples):
         note(f"Left out {counted(len(samples) - learned, 'sample')} with no annotation.")
-    if options.kind == "transformer":  # Fail before the long wait, not after it.
-        output.mkdir(parents=True, exist_ok=True)
     started = time.monotonic()
     with _progress_bar() as report:
         tagger = train(samples, options, dev, report)
@@ -75,6 +75,13 @@ def command(paths: tuple[str, ...], output: Path, reading: ReadOptions, **flags:
     )
     if options.robust == "auto":
         note(f"The robust pipeline is {tagger.options.robust}, which did better on held-out samples.")
+
+
+def _check_writable(folder: Path) -> None:
+    """Fail before the long wait, not after it."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise SlotwiseError(f"{shown_path(folder)}: cannot write: {shown_path(nearest)} is not a writable folder.")
 
 
 def _overridden(options: ModelOptions, flags: dict[str, Any]) -> ModelOptions:

@@ -19,15 +19,14 @@ class Evidence(NamedTuple):
     unknown_share: float = 0.0  # Of the words in question.
 
     def features(self) -> tuple[float, ...]:
-        probability = min(max(self.probability, _NEAR_CERTAIN), 1 - _NEAR_CERTAIN)
-        log_odds = math.log(probability / (1 - probability))
-        return log_odds, math.log(max(self.intent_probability, _NEAR_CERTAIN)), self.unknown_share, 1.0
+        with_intent = self.probability * self.intent_probability
+        return _log_odds(self.probability), _log_odds(with_intent), self.unknown_share, 1.0
 
 
 class Calibration(Struct, frozen=True):
     """Platt scaling. The default is what holds for most corpora, and little held-out data moves it little."""
 
-    weights: tuple[float, ...] = (0.7, 2.0, 0.0, 0.0)
+    weights: tuple[float, ...] = (0.3, 0.4, 0.0, 0.0)
 
     @classmethod
     def fit(cls, guesses: Sequence[tuple[Evidence, bool]]) -> "Calibration":
@@ -48,3 +47,7 @@ class Calibration(Struct, frozen=True):
     def confidence(self, evidence: Evidence) -> float:
         score = sum(weight * feature for weight, feature in zip(self.weights, evidence.features(), strict=True))
         return 0.5 + 0.5 * math.tanh(score / 2)
+
+
+def _log_odds(probability: float) -> float:
+    return math.log((probability + _NEAR_CERTAIN) / (1 - probability + _NEAR_CERTAIN))

@@ -1,9 +1,11 @@
-"""Where the two kinds of model differ. Each is imported only when it is used."""
+"""Where the two kinds of model differ. torch is imported only for the one that needs it."""
 
 from collections.abc import Callable, Mapping, Sequence
 from importlib.util import find_spec
 
 from slotwise.errors import SlotwiseError
+from slotwise.model.blend import Blend
+from slotwise.model.fast.scorer import FastScorer
 from slotwise.model.labels import Example, Labels
 from slotwise.model.options import ModelOptions
 from slotwise.model.scorer import OnProgress, Scorer
@@ -21,25 +23,32 @@ def fit(
     judge: Callable[[Scorer], float] | None,
     report: OnProgress,
 ) -> Scorer:
-    if options.kind == "fast":
-        from slotwise.model.fast.scorer import FastScorer
-
+    def fast() -> Scorer:
         return FastScorer.fit(examples, labels, options, report)
+
+    if options.kind == "fast":
+        return fast()
     _require_extra()
     from slotwise.model.transformer.fitting import fine_tune
 
-    return fine_tune(examples, labels, options, judge, report)
+    return _blended(fine_tune(examples, labels, options, judge, report), fast, options)
 
 
 def load(files: Mapping[str, bytes], labels: Labels, options: ModelOptions) -> Scorer:
-    if options.kind == "fast":
-        from slotwise.model.fast.scorer import FastScorer
-
+    def fast() -> Scorer:
         return FastScorer.load(files, labels)
+
+    if options.kind == "fast":
+        return fast()
     _require_extra()
     from slotwise.model.transformer.scorer import TransformerScorer
 
-    return TransformerScorer.load(files, labels, options.transformer)
+    return _blended(TransformerScorer.load(files, labels, options.transformer), fast, options)
+
+
+def _blended(network: Scorer, fast: Callable[[], Scorer], options: ModelOptions) -> Scorer:
+    weight = options.transformer.fast_weight
+    return Blend(network, fast(), weight) if weight else network
 
 
 def _require_extra() -> None:

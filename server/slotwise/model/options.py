@@ -26,6 +26,9 @@ class TransformerOptions(Struct, frozen=True, rename="kebab", forbid_unknown_fie
     )
     split_camel_case: Annotated[bool, Meta(description="Whether `PlayMusic` is appended as `Play Music`.")] = True
     crf: Annotated[bool, Meta(description="Whether transitions between tags are learned.")] = True
+    fast_weight: Annotated[
+        float, Meta(ge=0, le=10, description="How much a `fast` model's scores count beside the encoder's. 0 is none.")
+    ] = 0.6
     learning_rate: Annotated[
         Annotated[float, Meta(gt=0, lt=1)] | None,
         Meta(description="The encoder's peak learning rate. By default, it follows the encoder's width."),

@@ -23,6 +23,7 @@ from slotwise.text.wording import counted
 MIN_SAMPLES = 10
 _HELD_OUT_SHARE = 0.2
 _MAX_HELD_OUT = 700
+_MAX_TRIAL = 5000  # Samples for a model that only serves to calibrate the final one.
 
 
 class TooFewSamplesError(SlotwiseError):
@@ -50,13 +51,16 @@ def train(
     learned, held_out = examples, [e for e in distinct_examples(annotated(dev), labels) if _text(e) not in texts]
     if len(held_out) < MIN_SAMPLES:
         learned, held_out = _held_apart(examples, options.seed)
+    is_trial = len(learned) < len(examples) <= kinds.MAX_REFITTED[options.kind]
+    if is_trial:
+        learned = learned if len(learned) <= _MAX_TRIAL else random.Random(options.seed).sample(learned, _MAX_TRIAL)
 
     modes = ("off", "on") if options.robust == "auto" else (options.robust,)
     rivals = (fit(learned, labels, structs.replace(options, robust=mode), report, held_out) for mode in modes)
     tagger, guesses = max(
         ((rival, _blind_guesses(rival, held_out)) for rival in rivals), key=lambda pair: _quality(pair[1], held_out)
     )
-    if len(learned) < len(examples) <= kinds.MAX_REFITTED[options.kind]:
+    if is_trial:
         tagger = fit(examples, labels, tagger.options, lambda step: report(_renamed(step)))
     return _calibrated(tagger, guesses, held_out)
 

@@ -28,7 +28,7 @@ class FastScorer:
     def fit(
         cls, examples: Sequence[Example], labels: Labels, options: ModelOptions, report: OnProgress
     ) -> "FastScorer":
-        schedule = Schedule(options.epochs, options.seed, report)
+        schedule = Schedule(options.epochs if options.kind == "fast" else None, options.seed, report)
         with threadpool_limits(1):  # The matrices are so small that more threads only spin.
             intents = fit_intents([e for e in examples if e.intents], labels, schedule)
             slots = fit_slots(examples if labels.kinds else [], labels, schedule)

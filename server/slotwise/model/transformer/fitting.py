@@ -3,8 +3,7 @@
 import copy
 import math
 import random
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +12,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from slotwise.model.chain import Lattice
-from slotwise.model.labels import Example, Labels, Span, Words
+from slotwise.model.labels import Example, Labels
 from slotwise.model.options import ModelOptions
 from slotwise.model.scorer import OnProgress, Progress, Scorer
 from slotwise.model.transformer.encoders import device_named, has_bfloat16, pretrained
@@ -23,8 +22,7 @@ from slotwise.model.transformer.scorer import TransformerScorer
 
 # The intent head must not see the intent's name, so in each epoch this share of the samples goes without it.
 _UNNAMED_SHARE = 0.3
-_SWAPPED_SHARE = 0.3
-_HEAD_RATE = 3e-3
+_HEAD_RATE = 2e-3
 _WARM_UP = 0.1
 _CHECKS = 10
 _BUCKET = 50  # Batches whose samples are sorted by length together.
@@ -54,9 +52,9 @@ def fine_tune(
     network = scorer.network.to(device)
 
     batch_size = settings.batch_size or min(max(len(examples) // 40, 8), 32)
-    epochs = options.epochs or min(max(round(600 / math.sqrt(len(examples))), 3), 30)
+    epochs = options.epochs or max(round(60 / len(examples) ** 0.25), 3)
     steps = epochs * math.ceil(len(examples) / batch_size)
-    rate = settings.learning_rate or 3e-4 * (384 / encoder.config.hidden_size) ** 2
+    rate = settings.learning_rate or 2.5e-4 * (384 / encoder.config.hidden_size) ** 2
     optimizer = _optimizer(network, rate)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / (_WARM_UP * steps), (1 - step / steps) / (1 - _WARM_UP))
@@ -104,12 +102,7 @@ def _epoch(
     """Batches of samples of like length, so that little is padding."""
     names_intents = scorer.network.options.intent_feature != "none" and bool(scorer.labels.kinds)
     items = []
-    values = defaultdict(list)
-    for example in examples:
-        for kind, start, end in example.spans:
-            values[kind].append(example.words[start:end])
-    for original in shuffler.sample(examples, len(examples)):
-        example = _with_other_values(original, values, shuffler)
+    for example in shuffler.sample(examples, len(examples)):
         named = shuffler.random() >= _UNNAMED_SHARE and names_intents
         windows = scorer.windows(example if named else example._replace(intents=()))
         items.append(_Item(example, windows, bool(example.intents) and not named))
@@ -117,19 +110,6 @@ def _epoch(
         items[start : start + size] = sorted(items[start : start + size], key=lambda item: len(item.windows[0].ids))
     starts = range(0, len(items), batch_size)
     return (items[start : start + batch_size] for start in shuffler.sample(starts, len(starts)))
-
-
-def _with_other_values(example: Example, values: Mapping[int | None, list[Words]], shuffler: random.Random) -> Example:
-    """Swap some slots' values for others of their kind, so that a sentence cannot be learned by heart."""
-    words: Words = ()
-    spans = []
-    done = 0
-    for kind, start, end in example.spans:
-        value = shuffler.choice(values[kind]) if shuffler.random() < _SWAPPED_SHARE else example.words[start:end]
-        words += example.words[done:start] + value
-        spans.append(Span(kind, len(words) - len(value), len(words)))
-        done = end
-    return Example(words + example.words[done:], example.intents, tuple(spans))
 
 
 def _loss(scorer: TransformerScorer, batch: list[_Item], logits: Tensor, emissions: Tensor) -> Tensor:
