@@ -76,7 +76,7 @@ class Run:
         return evaluate(tagger, test).to_json() | {
             "alone": evaluate(alone, test).overall._asdict() if alone else dict.fromkeys(Summary._fields),
             "dev_f1": evaluate(tagger, dev).overall.slot_f1 if split(self.corpus, "train") and dev else None,
-            "seqeval_f1": _seqeval_f1(test, guesses) if tagger.labels.kinds else None,
+            "seqeval_f1": seqeval_f1(test, guesses) if tagger.labels.kinds else None,
             "calibration_error": _calibration_error(test, guesses) if tagger.labels.kinds else None,
             "line_ms": statistics.median(_milliseconds(tagger, sample) for sample in test[:200]),
         }
@@ -94,7 +94,7 @@ def _dataset(corpus: str) -> Dataset:
     return Dataset.load(find_sources([data_folder() / CORPORA[corpus]]))
 
 
-def _seqeval_f1(samples: list[Sample], guesses: list[Suggestion]) -> float:
+def seqeval_f1(samples: list[Sample], guesses: list[Suggestion]) -> float:
     return float(f1_score(list(map(_tags, samples)), [_tags(guess.sample) for guess in guesses]))
 
 

@@ -30,7 +30,7 @@ def test_train_then_evaluate_on_the_test_split(folder, slotwise):
     write(folder, {"data/train.nlu": "\n".join([*lines(200), "not yet"]), "data/test.nlu": "\n".join(lines(30, 1))})
     trained = slotwise("train", "data", "-o", "model")
     assert (trained.exit_code, trained.stdout) == (0, "")
-    assert "Left out 30 test samples.\nLeft out 1 sample with no annotation." in trained.stderr
+    assert "Left out 30 samples of the test split.\nLeft out 1 sample with no annotation." in trained.stderr
     scores = json.loads(slotwise("evaluate", "data", "--model", "model", "--format", "json").stdout)
     assert scores["samples"] == 30
     assert min(scores["slot_f1"], scores["intent_accuracy"], scores["frame_accuracy"]) > 0.9

@@ -35,15 +35,8 @@ def test_subsets_hold_the_samples_with_something_new(tagger):
 
 
 def test_slot_f1_equals_seqeval(data):
-    metrics = pytest.importorskip("seqeval.metrics")
+    runs = pytest.importorskip("benchmarks.tagging_runs", reason="seqeval is not installed")
     tagger = train(random.Random(0).sample(list(load(data / "atis/train").index.samples()), 200))
     samples = list(load(data / "atis/dev").index.samples())
-
-    def tags(example):
-        return ["O" if not tag else f"{'IB'[tag % 2]}-{names[(tag - 1) // 2]}" for tag in example.tags()]
-
-    labels = type(tagger.labels).of([*samples, *(g.sample for g in tagger.predict(Sample(s.text) for s in samples))])
-    names = [label for label, _ in labels.kinds]
-    wanted = [tags(labels.example(each)) for each in samples]
-    guessed = [tags(labels.example(tagger.suggest(Sample(each.text), 0).sample)) for each in samples]
-    assert evaluate(tagger, samples).overall.slot_f1 == pytest.approx(metrics.f1_score(wanted, guessed))
+    guesses = list(tagger.predict(Sample(each.text) for each in samples))
+    assert evaluate(tagger, samples).overall.slot_f1 == pytest.approx(runs.seqeval_f1(samples, guesses))

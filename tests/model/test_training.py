@@ -6,7 +6,7 @@ import pytest
 
 from slotwise.corpus.sample import Sample
 from slotwise.errors import SlotwiseError
-from slotwise.model import kinds
+from slotwise.model import decoding, selection
 from slotwise.model.calibration import Calibration, Evidence
 from slotwise.model.evaluation import evaluate
 from slotwise.model.options import ModelOptions
@@ -73,9 +73,24 @@ def test_held_out_samples_are_learned_in_the_end(tagger):
 
 
 def test_a_huge_corpus_keeps_its_rare_labels(monkeypatch):
-    monkeypatch.setitem(kinds.MAX_EXAMPLES, "fast", 40)
+    monkeypatch.setitem(selection.MAX_CHARACTERS, "fast", 1200)
     tagger = train([*corpus(), sample("wake me at { time noon } -> SetAlarm")])
     assert tagger.suggest(Sample("wake me at noon"), 0).sample.intents == ("SetAlarm",)
+    assert tagger.scorer.slots.lexicon.samples < 50
+
+
+def test_too_many_labels():
+    with pytest.raises(SlotwiseError, match="1,001 slot labels"):
+        train(sample(f"a {{ label{n} b }}") for n in range(1001))
+
+
+def test_a_wrong_annotation_scores_below_the_right_one(tagger):
+    examples = [
+        tagger.labels.example(sample(f"play some {{ {label} jazz }} -> PlayMusic")) for label in ("genre", "day")
+    ]
+    lattice = decoding.lattice(tagger.scorer, [example._replace(spans=()) for example in examples])
+    right, wrong = (lattice.log_probability(row, example.tags()) for row, example in enumerate(examples))
+    assert wrong < -3 < -0.1 < right
 
 
 def test_the_seed_decides_the_model():

@@ -16,7 +16,7 @@ from slotwise.errors import SlotwiseError
 from slotwise.model import storage
 from slotwise.model.options import ModelOptions
 from slotwise.model.scorer import OnProgress, Progress
-from slotwise.model.selection import annotated, training_samples
+from slotwise.model.selection import annotated, capped, training_samples
 from slotwise.model.training import train
 from slotwise.project.discovery import ReadOptions
 from slotwise.text.ranges import shown_path
@@ -59,19 +59,25 @@ def command(paths: tuple[str, ...], output: Path, reading: ReadOptions, **flags:
     dataset = load(paths, reading)
     options = _overridden(dataset.documents[0].source.settings.values.model, flags)
     samples, dev = training_samples(dataset.index)
-    learned = len(annotated(samples))
-    if tests := len(dataset.index) - len(samples) - len(dev):
-        note(f"Left out {counted(tests, 'test sample')}.")
-    if learned < len(samples):
-        note(f"Left out {counted(len(samples) - learned, 'sample')} with no annotation.")
+    usable = annotated(samples)
+    learned = capped(usable, options)
+    left_out = {
+        "of the test split": len(dataset.index) - len(samples) - len(dev),
+        "with no annotation": len(samples) - len(usable),
+        "beyond what this tagger can use, and none with a rare label": len(usable) - len(learned),
+    }
+    for reason, count in left_out.items():
+        if count:
+            note(f"Left out {counted(count, 'sample')} {reason}.")
     started = time.monotonic()
     with _progress_bar() as report:
-        tagger = train(samples, options, dev, report)
+        tagger = train(learned, options, dev, report)
     storage.save(tagger, output)
     slots = {label for label, _ in tagger.labels.kinds}
     note(
-        f"Trained `{options.kind}` on {counted(learned, 'sample')} ({counted(len(tagger.labels.intents), 'intent')},"
-        f" {counted(len(slots), 'slot label')}) in {time.monotonic() - started:.1f} s. Saved in {shown_path(output)}."
+        f"Trained `{options.kind}` on {counted(len(learned), 'sample')} ({counted(len(tagger.labels.intents), 'intent')},"
+        f" {counted(len(slots), 'slot label')}) in {time.monotonic() - started:.1f} s."
+        f" Saved in {shown_path(output)}."
     )
     if options.robust == "auto":
         note(f"The robust pipeline is {tagger.options.robust}, which did better on held-out samples.")

@@ -3,8 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from slotwise.model.labels import Example, Labels, Scores, Words
 from slotwise.model.scorer import Scorer
+
+_NEGLIGIBLE_DOUBT = 0.005
 
 
 @dataclass(frozen=True)
@@ -22,7 +26,13 @@ class Blend:
         return self.main.transitions + self.weight * self.second.transitions
 
     def intent_logits(self, sentences: Sequence[Words]) -> Scores:
-        return self.main.intent_logits(sentences) + self.weight * self.second.intent_logits(sentences)
+        """Where the second is all but certain, the main one is not asked, which saves half of its time."""
+        logits = self.second.intent_logits(sentences)
+        probabilities = self.labels.intent_probabilities(logits)
+        doubts = np.maximum(np.minimum(probabilities, 1 - probabilities).max(axis=1), 1 - probabilities.max(axis=1))
+        if unsure := np.flatnonzero(doubts > _NEGLIGIBLE_DOUBT).tolist():
+            logits[unsure] = self.main.intent_logits([sentences[row] for row in unsure]) + self.weight * logits[unsure]
+        return logits
 
     def emissions(self, examples: Sequence[Example]) -> Scores:
         return self.main.emissions(examples) + self.weight * self.second.emissions(examples)

@@ -10,11 +10,6 @@ from slotwise.model.labels import Example, Labels
 from slotwise.model.options import ModelOptions
 from slotwise.model.scorer import OnProgress, Scorer
 
-# More samples than this add time and memory, and next to nothing else.
-MAX_EXAMPLES = {"fast": 50_000, "transformer": 200_000}
-# Up to this size, a model is trained once more, on the held-out samples too.
-MAX_REFITTED = {"fast": MAX_EXAMPLES["fast"], "transformer": 3_000}
-
 
 def fit(
     examples: Sequence[Example],

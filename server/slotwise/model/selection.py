@@ -1,5 +1,6 @@
 """Which samples of a corpus to train on, and which to evaluate on."""
 
+from collections import Counter
 from collections.abc import Iterable
 from itertools import groupby
 
@@ -8,7 +9,10 @@ import numpy as np
 from slotwise.corpus.arrays import Ints
 from slotwise.corpus.index import SPLITS, Index
 from slotwise.corpus.sample import Sample, Split
+from slotwise.model.options import ModelOptions
 
+# More text than this adds time and memory, and next to nothing else.
+MAX_CHARACTERS = {"fast": 1_500_000, "transformer": 15_000_000}
 _UNANNOTATED_RUN = 50
 
 
@@ -35,6 +39,22 @@ def annotated(samples: Iterable[Sample]) -> list[Sample]:
         if is_annotated or (not intents_are_usual and len(run) < _UNANNOTATED_RUN):
             kept += run
     return kept
+
+
+def capped(samples: list[Sample], options: ModelOptions) -> list[Sample]:
+    """All of a corpus or, of a huge one, a random part in which rare labels keep all of their samples."""
+    limit = MAX_CHARACTERS[options.kind]
+    if sum(len(sample.text) for sample in samples) <= limit:
+        return samples
+    seen: Counter[object] = Counter()
+    ranks = np.zeros(len(samples), np.int64)  # How many samples with its rarest label were drawn before each.
+    for row in np.random.default_rng(options.seed).permutation(len(samples)).tolist():
+        names = [samples[row].intents, *(slot.label for slot in samples[row].slots)]
+        ranks[row] = min(map(seen.__getitem__, names))
+        seen.update(names)
+    order = np.argsort(ranks, kind="stable")
+    fits = np.cumsum([len(samples[row].text) for row in order.tolist()]) <= limit
+    return [samples[row] for row in np.sort(order[fits]).tolist()]
 
 
 def _samples_in(index: Index, rows: Ints | None, *splits: Split | None) -> list[Sample]:

@@ -1,13 +1,13 @@
 """The one interface to a trained model of either kind."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from statistics import fmean
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from slotwise.corpus.sample import Sample
-from slotwise.corpus.tokens import tokenize
+from slotwise.corpus.tokens import Token, tokenize
 from slotwise.model import decoding
 from slotwise.model.calibration import Calibration, Evidence
 from slotwise.model.labels import Example, Labels, Span
@@ -17,7 +17,9 @@ from slotwise.model.robust import robust_spans
 from slotwise.model.scorer import Scorer
 from slotwise.model.suggestion import Stretch, Suggestion
 
-_BATCH = 512
+_BATCH_CHARACTERS = 25_000
+
+_Novelties: TypeAlias = tuple[tuple[Stretch, ...], tuple[Stretch, ...]]
 
 
 class Guess(NamedTuple):
@@ -45,28 +47,15 @@ class Tagger:
 
     def predict(self, samples: Iterable[Sample]) -> Iterator[Suggestion]:
         """The best guess for each sample, however unsure."""
-        samples = iter(samples)
-        while batch := list(islice(samples, _BATCH)):
+        for batch in _batches(samples):
             tokens = [tokenize(sample.text) for sample in batch]
             examples = list(map(self.labels.example, batch, tokens))
-            for sample, its_tokens, example, guess in zip(batch, tokens, examples, self.guess(examples), strict=True):
-                intents = {
-                    self.labels.intents[intent]: self.intent_calibration.confidence(evidence)
-                    for intent, evidence in guess.intents.items()
-                    if not sample.intents  # A typed intent stays alone, even one that the model lacks.
-                }
-                slots = {
-                    slot: self.slot_calibration.confidence(evidence)
-                    for span, evidence in guess.spans.items()
-                    if sample.with_slots([*sample.slots, slot := self.labels.slot(span, its_tokens)]).slots_are_flat()
-                }
-                spans = sorted([*example.spans, *guess.spans], key=lambda span: span.start)
-                yield Suggestion(sample, intents, slots, *self._novelties(sample.text, example.words, spans))
+            yield from map(self._suggestion, batch, tokens, examples, self.guess(examples))
 
-    def novelties(self, sample: Sample) -> tuple[tuple[Stretch, ...], tuple[Stretch, ...]]:
+    def novelties(self, sample: Sample) -> _Novelties:
         """The words and the patterns that training never saw, going by the sample's own slots."""
-        example = self.labels.example(sample)
-        return self._novelties(sample.text, example.words, example.spans)
+        tokens = tokenize(sample.text)
+        return self._novelties(sample.text, tokens, self.labels.example(sample, tokens).spans)
 
     def guess(self, examples: Sequence[Example]) -> list[Guess]:
         """Intents for the examples that have none, and then the slots that go with the intents."""
@@ -98,14 +87,39 @@ class Tagger:
             },
         )
 
-    def _novelties(
-        self, text: str, words: Sequence[str], spans: Sequence[Span]
-    ) -> tuple[tuple[Stretch, ...], tuple[Stretch, ...]]:
-        tokens = tokenize(text)
+    def _suggestion(self, sample: Sample, tokens: list[Token], example: Example, guess: Guess) -> Suggestion:
+        intents = {
+            self.labels.intents[intent]: self.intent_calibration.confidence(evidence)
+            for intent, evidence in guess.intents.items()
+            if not sample.intents  # A typed intent stays alone, even one that the model lacks.
+        }
+        # A given slot with no token of its own, such as an empty one, was no constraint.
+        edges = sorted(edge for slot in sample.slots for edge in (slot.start, slot.end))
+        slots = {}
+        for span, evidence in guess.spans.items():
+            slot = self.labels.slot(span, tokens)
+            if bisect_right(edges, slot.start) >= bisect_left(edges, slot.end):
+                slots[slot] = self.slot_calibration.confidence(evidence)
+        spans = sorted([*example.spans, *guess.spans], key=lambda span: span.start)
+        return Suggestion(sample, intents, slots, *self._novelties(sample.text, tokens, spans))
 
+    def _novelties(self, text: str, tokens: list[Token], spans: Sequence[Span]) -> _Novelties:
         def stretch(first: int, after_last: int) -> Stretch:
             start, end = tokens[first].start, tokens[after_last - 1].end
             return Stretch(text[start:end], start, end)
 
+        words = [token.text for token in tokens]
         oov = (stretch(at, at + 1) for at, is_new in enumerate(self.memory.unknown(words)) if is_new)
         return tuple(oov), tuple(stretch(*run) for run in self.memory.new_patterns(words, spans))
+
+
+def _batches(samples: Iterable[Sample]) -> Iterator[list[Sample]]:
+    batch, size = [], 0
+    for sample in samples:
+        batch.append(sample)
+        size += len(sample.text) + 1
+        if size >= _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

@@ -16,13 +16,15 @@ from slotwise.model.memory import Memory
 from slotwise.model.options import ModelOptions
 from slotwise.model.robust import with_variants
 from slotwise.model.scorer import OnProgress, Progress, Scorer, ignore_progress
-from slotwise.model.selection import annotated
+from slotwise.model.selection import annotated, capped
 from slotwise.model.tagger import Guess, Tagger
-from slotwise.text.wording import counted
 
 MIN_SAMPLES = 10
+_MAX_INTENTS = 5000
+_MAX_KINDS = 1000
 _HELD_OUT_SHARE = 0.2
 _MAX_HELD_OUT = 700
+_MAX_RETRAINED = 3000  # Past this, the held-out samples are not worth training a transformer again for.
 _MAX_TRIAL = 5000  # Samples for a model that only serves to calibrate the final one.
 
 
@@ -38,22 +40,17 @@ def train(
 ) -> Tagger:
     """Held-out samples stop training and calibrate it. They are `dev`, or else a part of `samples`."""
     options = options or ModelOptions()
-    samples = annotated(samples)
+    samples = capped(annotated(samples), options)
     labels = Labels.of(samples)
     examples = distinct_examples(samples, labels)
-    if len(examples) < MIN_SAMPLES:
-        raise TooFewSamplesError(
-            f"Training needs at least {MIN_SAMPLES} different annotated samples, and the corpus has"
-            f" {counted(len(examples), 'such sample')}."
-        )
-    examples = _capped(examples, kinds.MAX_EXAMPLES[options.kind], options.seed)
+    _check_size(examples, labels)
     texts = set(map(_text, examples))
     learned, held_out = examples, [e for e in distinct_examples(annotated(dev), labels) if _text(e) not in texts]
     if len(held_out) < MIN_SAMPLES:
         learned, held_out = _held_apart(examples, options.seed)
-    is_trial = len(learned) < len(examples) <= kinds.MAX_REFITTED[options.kind]
-    if is_trial:
-        learned = learned if len(learned) <= _MAX_TRIAL else random.Random(options.seed).sample(learned, _MAX_TRIAL)
+    is_trial = len(learned) < len(examples) and (options.kind == "fast" or len(examples) <= _MAX_RETRAINED)
+    if is_trial and len(learned) > _MAX_TRIAL:
+        learned = random.Random(options.seed).sample(learned, _MAX_TRIAL)
 
     modes = ("off", "on") if options.robust == "auto" else (options.robust,)
     rivals = (fit(learned, labels, structs.replace(options, robust=mode), report, held_out) for mode in modes)
@@ -87,25 +84,25 @@ def fit(
     return Tagger(options, kinds.fit(examples, labels, options, judge if held_out else None, report), memory)
 
 
+def _check_size(examples: Sequence[Example], labels: Labels) -> None:
+    if len(examples) < MIN_SAMPLES:
+        raise TooFewSamplesError(
+            f"Training needs at least {MIN_SAMPLES} different annotated samples, and the corpus has {len(examples)}."
+        )
+    for count, limit, what in (
+        (len(labels.intents), _MAX_INTENTS, "intents"),
+        (len(labels.kinds), _MAX_KINDS, "slot labels"),
+    ):
+        if count > limit:
+            raise SlotwiseError(f"The corpus has {count:,} {what}, and a tagger can learn {limit:,}.")
+
+
 def _renamed(step: Progress) -> Progress:
     return step._replace(stage=f"{step.stage} on all samples")
 
 
 def _text(example: Example) -> tuple[str, ...]:
     return tuple(map(fold, example.words))
-
-
-def _capped(examples: list[Example], limit: int, seed: int) -> list[Example]:
-    """A random part of a huge corpus, in which rare labels keep all of their samples."""
-    if len(examples) <= limit:
-        return examples
-    seen: dict[object, int] = {}
-    ranks = {}
-    for example in random.Random(seed).sample(examples, len(examples)):
-        names = [example.intents, *(span.kind for span in example.spans)]
-        ranks[example] = min(seen.get(name, 0) for name in names)
-        seen.update({name: seen.get(name, 0) + 1 for name in names})
-    return sorted(ranks, key=ranks.__getitem__)[:limit]
 
 
 def _held_apart(examples: list[Example], seed: int) -> tuple[list[Example], list[Example]]:

@@ -44,11 +44,10 @@ def fit_intents(examples: Sequence[Example], labels: Labels, schedule: Schedule)
     seen = np.bincount(rows[rows != 0], minlength=len(linear.keys))
     model = IntentModel(linear, np.sqrt(1 + np.log((1 + len(examples)) / (1 + seen)), dtype=np.float32))
     values, bounds = model.values(keys, rows, counts), offsets(counts)
-    targets = labels.intent_targets(examples)
     descent = Descent(linear.weights, _DAMPING)
 
     def gradient(batch: Ints, logits: Scores) -> Scores:
-        return labels.intent_probabilities(logits) - targets[batch]
+        return labels.intent_probabilities(logits) - labels.intent_targets([examples[row] for row in batch.tolist()])
 
     for batch, left in schedule.batches("learning intents", len(examples)):
         used = ranges(bounds[batch], bounds[batch + 1])
