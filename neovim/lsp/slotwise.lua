@@ -4,8 +4,6 @@ return {
   root_dir = function(buffer, on_root)
     require("slotwise.project").find_root(buffer, on_root)
   end,
-  -- Columns are then bytes, as everywhere in Neovim's API.
-  capabilities = { general = { positionEncodings = { "utf-8" } } },
   init_options = { commands = { "slotwise.showQuery", "slotwise.pickLabel" } },
   before_init = function(params, config)
     params.initializationOptions.settings = vim.tbl_get(config, "settings", "slotwise")

@@ -29,6 +29,7 @@ export function activate(context: vscode.ExtensionContext): void {
     pickLabel: (selection: Selection) => pickLabel(server, selection),
     labelSelection: () => pickLabel(server, activeSelection()),
     labelEverywhere: () => pickLabel(server, activeSelection(), true),
+    setIntent: () => pickLabel(server, { ...activeSelection(), kind: "intent" }),
     removeSlot: () => server.run("label", { ...activeSelection(), label: null }).then(showDone),
     renameEntry: (row: Required<Row>) => renameEntry(server, row),
     acceptLineSuggestions: () => server.run("acceptSuggestions", activeSelection()).then(showDone),
@@ -70,7 +71,7 @@ function startWhenNeeded(server: Server): vscode.Disposable {
   return vscode.workspace.onDidOpenTextDocument(consider);
 }
 
-/** Restarts the server when another program may be the right one, and passes on changed settings. */
+/** Restarts the server when another program may be the right one. */
 function followEnvironment(server: Server): vscode.Disposable {
   const restart = () => server.status !== "idle" && server.restart();
   let python: vscode.Disposable | undefined;
@@ -84,12 +85,8 @@ function followEnvironment(server: Server): vscode.Disposable {
   return vscode.Disposable.from(
     { dispose: () => void python?.dispose() },
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.status !== "idle" && followPython().then(restart)),
-    vscode.workspace.onDidChangeConfiguration(async (change) => {
-      if (change.affectsConfiguration("slotwise.serverPath")) {
-        restart();
-      } else if (change.affectsConfiguration("slotwise")) {
-        await server.sendSettings();
-      }
-    }),
+    vscode.workspace.onDidChangeConfiguration(
+      (change) => change.affectsConfiguration("slotwise.serverPath") && restart(),
+    ),
   );
 }

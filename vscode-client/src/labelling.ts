@@ -3,7 +3,7 @@ import type { Selection } from "./protocol";
 import { showDone, type Server } from "./server";
 import { withoutIcons } from "./wording";
 
-/** Offers the corpus's labels, likeliest first, and whatever is typed as a new one. */
+/** Offers the corpus's slot labels or intents, likeliest first, and whatever is typed as a new one. */
 export async function pickLabel(server: Server, selection: Selection, everywhere = false): Promise<void> {
   const { text, labels } = await server.run("labels", selection);
 
@@ -14,8 +14,8 @@ export async function pickLabel(server: Server, selection: Selection, everywhere
   });
 
   await livePick({
-    title: `Label “${text}”${everywhere ? " everywhere" : ""}`,
-    placeholder: "Choose a label, or type a new one",
+    title: `${selection.kind === "intent" ? "The intent of" : "Label"} “${text}”${everywhere ? " everywhere" : ""}`,
+    placeholder: "Choose one, or type a new name",
     choicesFor: (typed) => {
       const exact = labels.filter(({ label }) => label === typed);
       const partial = labels.filter(

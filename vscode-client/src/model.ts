@@ -5,13 +5,11 @@ import { showDone, type Server } from "./server";
 import { withoutIcons } from "./wording";
 
 export async function trainModel(server: Server): Promise<void> {
-  requireTrust();
   showDone(await server.run("train", activeScope()));
 }
 
 /** Shows the model's annotation of a sentence as it is typed. */
 export async function tryUtterance(server: Server): Promise<void> {
-  requireTrust();
   const scope = activeScope();
 
   async function annotate(text: string, token: vscode.CancellationToken): Promise<Choice[]> {
@@ -19,7 +17,7 @@ export async function tryUtterance(server: Server): Promise<void> {
     const notes = [
       `${Math.round(100 * confidence)}% sure.`,
       oov.length ? `Training never saw: ${oov.join(", ")}.` : "",
-      ood ? "No sample has this pattern." : "",
+      ood.length ? `New patterns: ${ood.join("; ")}.` : "",
       "Enter copies the line.",
     ];
     const copy = async () => {
@@ -34,10 +32,4 @@ export async function tryUtterance(server: Server): Promise<void> {
     placeholder: "Type a sentence to see how the model reads it",
     choicesFor: (text, token) => (text ? annotate(text, token) : []),
   });
-}
-
-function requireTrust(): void {
-  if (!vscode.workspace.isTrusted) {
-    throw new Error("Models are off in Restricted Mode. Trust this workspace to use them.");
-  }
 }

@@ -16,42 +16,47 @@ export interface Row {
 export function followOverview(server: Server): vscode.Disposable {
   const changed = new vscode.EventEmitter<void>();
   let corpora: Corpus[] = [];
-  let files = new Set<string>();
+  let corpusOfFile = new Map<string, Corpus>();
+  /** The corpus last edited. It comes first, and is the only one that starts unfolded. */
+  let current: Corpus | undefined;
 
-  function markActiveEditor(): void {
-    const document = vscode.window.activeTextEditor?.document;
-    const inCorpus = document && (document.languageId === "nlu" || files.has(document.uri.toString()));
-    void vscode.commands.executeCommand("setContext", "slotwise.inCorpus", inCorpus);
+  function followEditor(): void {
+    const corpus = corpusOfFile.get(vscode.window.activeTextEditor?.document.uri.fsPath ?? "");
+    current = corpus ?? corpora.find(({ id }) => id === current?.id) ?? corpora[0];
+    changed.fire();
   }
 
   async function refresh(): Promise<void> {
     corpora = (await server.run("overview", {}).catch(() => undefined))?.corpora ?? [];
-    files = new Set(corpora.flatMap((corpus) => corpus.files.map((uri) => vscode.Uri.parse(uri).toString())));
-    markActiveEditor();
-    changed.fire();
+    corpusOfFile = new Map(
+      corpora.flatMap((corpus) => corpus.files.map((uri) => [vscode.Uri.parse(uri).fsPath, corpus] as const)),
+    );
+    followEditor();
+    await vscode.commands.executeCommand("setContext", "slotwise.files", [...corpusOfFile.keys()]);
   }
 
   function view(kind: Kind): vscode.Disposable {
     const entriesOf = (corpus: Corpus) => corpus[`${kind}s`].map((entry) => ({ corpus, kind, entry }));
     return vscode.window.registerTreeDataProvider<Row>(`slotwise.${kind}s`, {
       onDidChangeTreeData: changed.event,
-      getTreeItem: (row) => treeItem(row, corpora.length),
+      getTreeItem: (row) => (row.entry ? entryItem(row, row.entry) : corpusItem(row.corpus, row.corpus === current)),
       getChildren: (parent) => {
         server.start();
-        if (parent) {
-          return entriesOf(parent.corpus);
+        if (parent || corpora.length === 1) {
+          return (parent ? [parent.corpus] : corpora).flatMap(entriesOf);
         }
-        return corpora.length === 1 ? corpora.flatMap(entriesOf) : corpora.map((corpus) => ({ corpus, kind }));
+        return corpora
+          .toSorted((a, b) => Number(b === current) - Number(a === current))
+          .map((corpus) => ({ corpus, kind }));
       },
     });
   }
 
-  markActiveEditor();
   return vscode.Disposable.from(
     view("intent"),
     view("slot"),
     server.onDidChangeSamples(throttled(refresh)),
-    vscode.window.onDidChangeActiveTextEditor(markActiveEditor),
+    vscode.window.onDidChangeActiveTextEditor(followEditor),
   );
 }
 
@@ -69,17 +74,19 @@ export async function renameEntry(server: Server, { corpus, kind, entry }: Requi
   }
 }
 
-function treeItem({ corpus, kind, entry }: Row, corpora: number): vscode.TreeItem {
-  if (!entry) {
-    const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
-    return {
-      id: corpus.id,
-      label: corpus.name,
-      description: counted(corpus.samples, "sample"),
-      contextValue: "slotwise.corpus",
-      collapsibleState: corpora > 2 ? Collapsed : Expanded,
-    };
-  }
+function corpusItem(corpus: Corpus, isCurrent: boolean): vscode.TreeItem {
+  const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
+  return {
+    // VS Code remembers by id whether a row is unfolded.
+    id: JSON.stringify([corpus.id, isCurrent]),
+    label: corpus.name,
+    description: counted(corpus.samples, "sample"),
+    contextValue: "slotwise.corpus",
+    collapsibleState: isCurrent ? Expanded : Collapsed,
+  };
+}
+
+function entryItem({ corpus, kind }: Row, entry: Entry): vscode.TreeItem {
   const query: Query = { query: entry.query, corpus: corpus.id };
   return {
     id: JSON.stringify([corpus.id, entry.name]),

@@ -43,6 +43,7 @@ export interface Corpus {
 export interface Selection {
   uri: string;
   range: Range;
+  kind?: Kind;
 }
 
 export interface Status {
@@ -72,5 +73,5 @@ export interface Commands {
   accept: [{ uri: string }, Done];
   acceptSuggestions: [{ uri: string; range?: Range }, Done];
   train: [Scope, Done];
-  try: [Scope & { text: string }, { line: string; confidence: number; oov: string[]; ood: boolean }];
+  try: [Scope & { text: string }, { line: string; confidence: number; oov: string[]; ood: string[] }];
 }

@@ -59,11 +59,6 @@ export class Server {
     return (await client.sendRequest(ExecuteCommandRequest.type, request, token)) as Commands[Name][1];
   }
 
-  async sendSettings(): Promise<void> {
-    const client = await this.client;
-    await client?.sendNotification("workspace/didChangeConfiguration", { settings: { slotwise: settings() } });
-  }
-
   private async launch({ command, args }: Program): Promise<LanguageClient> {
     const client = new LanguageClient(
       "slotwise",
@@ -72,12 +67,17 @@ export class Server {
       { command, args: [...args, "server"], options: { cwd: homedir() } },
       {
         documentSelector: DOCUMENTS,
+        synchronize: { configurationSection: "slotwise" },
         outputChannel: this.log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
-        initializationOptions: () => ({ settings: settings(), commands: CLIENT_COMMANDS }),
+        initializationOptions: () => ({
+          settings: vscode.workspace.getConfiguration("slotwise"),
+          commands: CLIENT_COMMANDS,
+          trusted: vscode.workspace.isTrusted,
+        }),
+        initializationFailedHandler: () => false,
         middleware: {
           executeCommand: (name, given, next) => reportErrors(async () => showDone((await next(name, given)) as Done)),
-          workspace: { configuration: ({ items }) => items.map(settings) },
         },
       },
     );
@@ -87,7 +87,9 @@ export class Server {
         this.setStatus(newState === State.Starting ? "starting" : "stopped");
       }
     });
-    await client.start();
+    await client.start().catch((cause: unknown) => {
+      throw new Error("The Slotwise server stopped as it started. Its log says why.", { cause });
+    });
     return client;
   }
 
@@ -124,14 +126,4 @@ export async function reportErrors(action: () => unknown): Promise<void> {
   } catch (error) {
     void vscode.window.showErrorMessage(withoutLinks(messageOf(error)));
   }
-}
-
-function settings(): object {
-  const section = vscode.workspace.getConfiguration("slotwise");
-  return {
-    lintOn: section.get("lintOn"),
-    maxDiagnostics: section.get("maxDiagnostics"),
-    // The workspace's slotwise.toml can name a model.
-    suggestions: vscode.workspace.isTrusted && section.get("suggestions"),
-  };
 }

@@ -8,6 +8,7 @@ local KEYS = {
   l = "label",
   L = "label-all",
   u = "unlabel",
+  i = "intent",
   g = "grow",
   s = "shrink",
   a = "accept",

@@ -29,12 +29,13 @@ local function usage(form)
   server.notify("write :Slotwise " .. form, vim.log.levels.WARN)
 end
 
-local function labelling(everywhere)
+local function labelling(kind, everywhere)
   return function(label, call)
+    local selection = vim.tbl_extend("error", labels.selection(call), { kind = kind })
     if label == "" then
-      labels.pick(labels.selection(call), everywhere)
+      labels.pick(selection, everywhere)
     else
-      labels.apply(labels.selection(call), label, everywhere)
+      labels.apply(selection, label, everywhere)
     end
   end
 end
@@ -47,8 +48,9 @@ end
 
 --- Each takes the text after its name, as typed, and the whole call.
 local subcommands = {
-  label = labelling(false),
-  ["label-all"] = labelling(true),
+  label = labelling("slot"),
+  ["label-all"] = labelling("slot", true),
+  intent = labelling("intent"),
   grow = moving_an_edge("grow"),
   shrink = moving_an_edge("shrink"),
   restart = server.restart,
@@ -92,7 +94,7 @@ function subcommands.rename(_, call)
   server.run("rename", server.here({ kind = kind, old = old, new = new }))
 end
 
-function subcommands.intended(rule, call)
+function subcommands.keep(rule, call)
   server.run("accept", vim.tbl_extend("error", labels.selection(call), { rule = rule ~= "" and rule or nil }))
 end
 
@@ -133,6 +135,8 @@ local function candidates(words)
     return vim.tbl_keys(subcommands)
   elseif name == "label" or name == "label-all" then
     return server.names("slots")
+  elseif name == "intent" then
+    return server.names("intents")
   elseif name == "query" then
     return server.names(vim.list_contains(words, "->") and "intents" or "slots")
   elseif name == "stats" or name == "rename" then

@@ -6,8 +6,8 @@ local M = {}
 
 local NEW_LABEL = { label = "A new label…", detail = "" }
 
-local function point(line, column)
-  return { line = line - 1, character = column }
+local function point(line, byte)
+  return { line = line - 1, character = vim.str_utfindex(vim.fn.getline(line), server.encoding(), byte, false) }
 end
 
 local function last_visual_range()
@@ -39,7 +39,7 @@ function M.apply(selection, label, everywhere)
   server.run("label", vim.tbl_extend("error", selection, { label = label, everywhere = everywhere }))
 end
 
---- Offers the corpus's labels, likeliest first.
+--- Offers the corpus's slot labels, or its intents if that is the selection's `kind`, likeliest first.
 function M.pick(selection, everywhere)
   local function apply(label)
     if label and vim.trim(label) ~= "" then
@@ -49,7 +49,11 @@ function M.pick(selection, everywhere)
 
   server.run("labels", selection, function(offer)
     vim.ui.select(vim.list_extend(offer.labels, { NEW_LABEL }), {
-      prompt = ("Label “%s”%s:"):format(offer.text, everywhere and " everywhere" or ""),
+      prompt = ("%s “%s”%s:"):format(
+        selection.kind == "intent" and "The intent of" or "Label",
+        offer.text,
+        everywhere and " everywhere" or ""
+      ),
       kind = "slotwise",
       format_item = function(choice)
         return vim.trim(("%-24s %s"):format(choice.label, choice.detail))

@@ -7,25 +7,23 @@ local M = {}
 
 local MOST_MATCHES = 10000
 
-local function item(location, preview)
-  local range = location.range
-  return {
-    filename = vim.uri_to_fname(location.uri),
-    lnum = range.start.line + 1,
-    col = range.start.character + 1,
-    end_lnum = range["end"].line + 1,
-    end_col = range["end"].character + 1,
-    text = preview.text,
-  }
+--- Neovim sorts locations by file and line, but a query can have an order of its own.
+local function items_of(found)
+  local by_location = {}
+  for _, item in ipairs(vim.lsp.util.locations_to_items(found.matches, server.encoding())) do
+    by_location[item.user_data] = item
+  end
+  local items = {}
+  for at, location in ipairs(found.matches) do
+    items[at] = vim.tbl_extend("force", by_location[location], { text = found.previews[at].text })
+  end
+  return items
 end
 
 --- `query` is the argument of the server's `slotwise.query`.
 function M.show(query)
   server.run("query", vim.tbl_extend("keep", query, { limit = MOST_MATCHES }), function(found)
-    local items = {}
-    for at, location in ipairs(found.matches) do
-      items[at] = item(location, found.previews[at])
-    end
+    local items = items_of(found)
     local total = status.counted(found.total, "sample")
       .. (found.truncated and (", the first %d listed"):format(#items) or "")
     vim.fn.setqflist({}, " ", { title = ("%s: %s"):format(query.query, total), items = items })

@@ -11,6 +11,10 @@ function M.client()
   return vim.lsp.get_clients({ name = "slotwise", bufnr = 0 })[1] or vim.lsp.get_clients({ name = "slotwise" })[1]
 end
 
+function M.encoding()
+  return (M.client() or {}).offset_encoding or "utf-8"
+end
+
 --- The current buffer as the scope of a command, with more fields.
 function M.here(fields)
   return vim.tbl_extend("error", { uri = vim.uri_from_bufnr(0) }, fields or {})

@@ -1,0 +1,159 @@
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.editors.support import FLAWED, SCRIPTS, nlu_corpus
+from tests.editors.workbench import install_extension, open_browser, open_workbench
+from tests.support import write
+
+# Each folder is a corpus of its own, so the tests can share a workbench in any order.
+FILES = {
+    **{f"{format}/{name}": text for format, (name, text, _, _) in FLAWED.items()},
+    "labels/towns.nlu": nlu_corpus("seats in San Jose now -> book_seat"),
+    "model/plain.nlu": nlu_corpus("get me two seats in Lima"),
+    "views/browse.nlu": nlu_corpus("good morning -> greet"),
+    "views/saved.nluq": '{ city "Oslo" }\n',
+}
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    home = tmp_path_factory.mktemp("home")
+    install_extension(home)
+    return home
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with open_browser() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def shared(browser, home, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("workspace")
+    write(folder, {**FILES, **{f"{name.split('/')[0]}/slotwise.toml": "" for name in FILES}})
+    with open_workbench(browser, folder, home) as workbench:
+        expect(workbench.status).to_contain_text("samples")
+        yield workbench
+
+
+@pytest.fixture
+def code(shared, tmp_path):
+    yield shared
+    shared.page.screenshot(path=tmp_path / "last.png")
+    shared.press("Escape")
+
+
+@pytest.mark.parametrize("format", FLAWED)
+def test_warning_fix_hover_and_query(code, format):
+    name, text, line, fixed = FLAWED[format]
+    code.open(f"{format}/{name}")
+    warnings = code.editor.locator(".squiggly-warning")
+    expect(warnings).to_have_count(1)
+
+    code.go_to(line, text.split("\n")[line - 1].index("movie") + 2)
+    expect(code.hover()).to_contain_text("slot-boundary")
+    code.press("Escape")
+    code.press("Control+.")
+    code.page.locator(".action-widget .monaco-list-row.action").first.wait_for()
+    code.press("Enter")
+    expect(code.line(fixed)).to_be_visible()
+    expect(warnings).to_have_count(0)
+
+    code.go_to(line, fixed.index("genre") + 2)
+    expect(code.hover()).to_contain_text(re.compile("33.*horror", re.DOTALL))
+
+    code.go_to(20, 1)
+    code.press("Alt+Q")
+    code.fill_box('"some { genre * }"')
+    expect(code.choices.nth(1)).to_contain_text("play some { genre horror } movie now")
+    code.press("Enter")
+    expect(code.rows("Query Results")).to_have_count(1)
+    code.rows("Query Results").filter(has_text=name).click()
+    code.expect_cursor(f"Ln {line},")
+
+
+def test_labelling_with_the_keys(code):
+    code.open("labels/towns.nlu")
+    code.go_to(1, 10)
+    code.press("Alt+L")
+    expect(code.choices.first).to_contain_text("city")
+    code.press("Enter")
+    expect(code.line("seats in { city San } Jose now")).to_be_visible()
+
+    code.go_to(1, 18)
+    code.press("Alt+U")
+    expect(code.line("seats in San Jose now")).to_be_visible()
+
+    code.go_to(1, 10)
+    code.press("Control+Shift+ArrowRight")
+    code.press("Control+Shift+ArrowRight")
+    code.press("Alt+L")
+    code.fill_box("town")
+    code.choose("new label")
+    expect(code.line("seats in { town San Jose } now")).to_be_visible()
+
+
+def test_a_lens_lists_results_that_follow_edits(code):
+    code.open("views/saved.nluq")
+    code.editor.locator(".codelens-decoration a", has_text="4 matches").click()
+    expect(code.rows("Query Results")).to_have_count(4)
+    code.open("views/browse.nlu")
+    code.go_to(1, 1)
+    code.page.keyboard.insert_text("fly to { city Oslo } -> book_seat\n")
+    expect(code.rows("Query Results")).to_have_count(5)
+
+
+def test_the_side_bar_history_and_report(code):
+    code.open("views/browse.nlu")
+    code.press("Alt+Q")
+    code.fill_box("-> gret")
+    expect(code.choices.nth(1)).to_contain_text("greet")
+    code.press("Enter")
+    expect(code.box).to_be_hidden()
+    code.run("Slotwise: Run Query")
+    expect(code.choices.first).to_contain_text("-> gret")
+    code.press("Escape")
+
+    code.rows("Intents").filter(has_text="greet").click()
+    expect(code.rows("Query Results")).to_contain_text(["good morning"])
+
+    code.run("Slotwise: Show Report")
+    report = code.page.frame_locator("iframe.webview").frame_locator("#active-frame")
+    expect(report.locator("body")).to_contain_text("find_film")
+    code.run("View: Close Editor")
+
+
+def test_a_suggestion_shows_and_is_accepted(code):
+    code.open("model/plain.nlu")
+    code.go_to(1, 1)
+    expect(code.line("get me two seats")).to_contain_text("book_seat")
+    expect(code.status).to_contain_text("model ready")
+    code.press("Alt+Enter")
+    expect(code.page.locator(".tab.active.dirty")).to_be_visible()
+    expect(code.line("get me two seats")).to_have_text("get me two seats in { city Lima } -> book_seat")
+
+    code.run("Slotwise: Try an Utterance")
+    code.fill_box("show me a good crime movie")
+    expect(code.choices.first).to_contain_text("show me a good { genre crime } movie -> find_film")
+    code.press("Escape")
+    code.run("Slotwise: Train Model")
+    expect(code.page.locator(".statusbar")).to_contain_text("Training")
+
+
+def test_restricted_mode_runs_no_program_that_the_workspace_names(browser, home, tmp_path):
+    name, text, _, _ = FLAWED["nlu"]
+    folder, mark = tmp_path / "workspace", tmp_path / "ran"
+    settings = json.dumps({"slotwise.serverPath": str(folder / "slotwise")})
+    write(folder, {name: text, "slotwise": f"#!/bin/sh\n: > {mark}\n", ".vscode/settings.json": settings})
+    (folder / "slotwise").chmod(0o755)
+
+    with open_workbench(browser, folder, home, trusted=False, server=False) as code:
+        code.open(name)
+        expect(code.notifications).to_contain_text("pip install")
+        code.configure({"slotwise.serverPath": str(SCRIPTS / "slotwise")})
+        expect(code.editor.locator(".squiggly-warning")).to_have_count(1)
+    assert not mark.exists()
