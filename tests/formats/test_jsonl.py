@@ -129,9 +129,9 @@ def test_a_stated_text_that_is_nowhere_gets_no_guess():
 
 
 def test_tag_faults_have_fixes():
-    dataset = jsonl({"tokens": ["a", "b"], "tags": ["B-x"]}, {"tokens": ["a", "b"], "tags": ["O", "I-x"]})
-    assert faults(dataset) == [("tag-count", 1, '["B-x"]'), ("tag-sequence", 2, "I-x")]
-    assert [json.loads(line)["tags"] for line in fixed(dataset).splitlines()] == [["B-x", "O"], ["O", "B-x"]]
+    dataset = jsonl({"tokens": ["a", "b"], "tags": ["O"]}, {"tokens": ["a", "b"], "tags": ["O", "I-x"]})
+    assert faults(dataset) == [("tag-count", 1, '["O"]'), ("tag-sequence", 2, "I-x")]
+    assert [json.loads(line)["tags"] for line in fixed(dataset).splitlines()] == [["O", "O"], ["O", "B-x"]]
 
 
 def test_edits_keep_spacing_escapes_and_other_fields():

@@ -44,7 +44,8 @@ def test_counts_that_differ_cost_one_sample():
     dataset = seq(seq_out="O B-city O\nO\n")
     assert lines(dataset) == LINES[1:]
     assert dataset.problems()[0].message == "The sample has 2 words but 3 tags."
-    assert fixed(dataset)[1] == "O B-city\nO\n"
+    assert dataset.problems()[0].fix is None
+    assert fixed(seq(seq_out="O\nO\n"))[1] == "O O\nO\n"
 
 
 def test_a_stray_inside_tag_is_marked_in_its_own_file():

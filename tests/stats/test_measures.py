@@ -106,7 +106,9 @@ def test_tfidf_takes_each_intent_as_a_document():
 
 def test_names_compare_without_case_and_the_exact_one_wins():
     index = index_of("{ City a } { City b } { city c }")
-    assert [slot_named(index, name) for name in ("city", "CITY")] == ["city", "City"]
+    assert [slot_named(index, name) for name in ("city", "City")] == ["city", "City"]
+    with pytest.raises(SlotwiseError, match="could be `City` or `city`"):
+        slot_named(index, "CITY")
     with pytest.raises(SlotwiseError, match="Did you mean"):
         slot_named(index, "citty")
 

@@ -12,6 +12,7 @@ from slotwise.errors import SlotwiseError
 # Summaries stand here so that `--help` imports no command.
 COMMANDS = {
     "check": "Find inconsistent annotations, and fix them.",
+    "audit": "Rank samples by how likely their labels are wrong.",
     "query": "Search a corpus.",
     "rewrite": "Change the annotations that a query matches.",
     "rename": "Rename or merge a slot label or an intent.",

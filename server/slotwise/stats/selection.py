@@ -1,36 +1,22 @@
 """Pick the rows and slots that a measure is about."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 
 import numpy as np
 
 from slotwise.corpus.arrays import Ints, mask_of
 from slotwise.corpus.index import Index
-from slotwise.corpus.tokens import fold
-from slotwise.errors import SlotwiseError
-from slotwise.text.wording import did_you_mean, shortened
+from slotwise.corpus.names import name_in
 
 
 def slot_named(index: Index, name: str) -> str:
     """The label that a user means, as the corpus spells it."""
-    return _spelling(name, index.label_counts(), "slot")
+    return name_in(index, "slot", name)
 
 
 def intent_named(index: Index, name: str) -> str:
     """The intent that a user means, as the corpus spells it."""
-    return _spelling(name, index.intent_counts(), "intent")
-
-
-def _spelling(name: str, counts: Mapping[str, int], kind: str) -> str:
-    if name in counts:
-        return name
-    if alike := [known for known in counts if fold(known) == fold(name)]:
-        return max(alike, key=counts.__getitem__)
-    if not counts:
-        raise SlotwiseError(f"Unknown {kind} `{name}`: this corpus has no {kind}s.")
-    hint = did_you_mean(name, counts) or f" The {kind}s are: {shortened(', '.join(sorted(counts)), 200)}"
-    raise SlotwiseError(f"Unknown {kind} `{name}`.{hint}")
+    return name_in(index, "intent", name)
 
 
 def live(index: Index, rows: Ints | None) -> Ints:

@@ -17,8 +17,14 @@ def reprint_line(line: str, old: Sample, new: Sample) -> str:
 
 
 def _body(line: str, columns: LineColumns, old: Sample, new: Sample) -> str:
+    def is_inner_space(at: int) -> bool:
+        """It needs no backslash once it is out of a slot."""
+        return old.text[at] == " " and 0 < at < len(old.text) - 1
+
     def written(start: int, end: int) -> str:
-        return "".join(line[columns.starts[at] : columns.ends[at]] for at in range(start, end))
+        return "".join(
+            " " if is_inner_space(at) else line[columns.starts[at] : columns.ends[at]] for at in range(start, end)
+        )
 
     by_range = {slot[1:]: (slot, where) for slot, where in zip(old.slots, columns.slots, strict=True)}
     parts, done = [], 0

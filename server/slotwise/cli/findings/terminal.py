@@ -31,7 +31,8 @@ def full(dataset: Dataset, findings: list[Finding], named_rules: Collection[str]
         else:
             weak.append(finding)
     for rule, count in sorted(Counter(finding.rule for finding in weak).items()):
-        yield from concise([finding for finding in weak if finding.rule == rule][:_WEAK_FINDINGS_OF_A_RULE])
+        first = [finding for finding in weak if finding.rule == rule][:_WEAK_FINDINGS_OF_A_RULE]
+        yield from concise([finding._replace(message=finding.message.partition(COMPARE)[0]) for finding in first])
         if count > _WEAK_FINDINGS_OF_A_RULE:
             yield paint(f"  and {count - _WEAK_FINDINGS_OF_A_RULE:,} more: see them with --select {rule}", dim=True)
 
@@ -57,8 +58,9 @@ def _block(dataset: Dataset, finding: Finding) -> Iterator[str]:
         yield f"{margin} {bar} {paint(carets, _COLOURS[finding.severity], bold=True)}"
     if finding.row is not None:
         sample = dataset.index.sample(finding.row)
-        # A column of tags says little without its sentence.
-        if not all(word in lines[start.line] for word in sample.text.split() if word.isalnum()):
+        # Where words and labels stand apart, the source line alone says little.
+        parts = [*filter(str.isalnum, sample.text.split()), *(slot.label for slot in sample.slots)]
+        if not all(part in lines[start.line] for part in parts):
             yield remark("sample", shortened(print_line(sample), 200))
     for where, note in finding.related:
         yield remark("compare", f"{example or note}  ({_place(where)})")

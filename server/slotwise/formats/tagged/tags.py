@@ -175,10 +175,10 @@ def _sequence_faults(tags: Sequence[str], spans: Sequence[Span], scheme: Scheme)
 
 
 def count_fault(words: int, tags: list[str]) -> tuple[str, str, list[str]]:
-    """A message, the title of a guess at a repair, and its tags, which are none if it would cut a slot."""
+    """A message, the title of a repair, and its tags. With a slot there are none: its place would be a guess."""
     message = f"The sample has {counted(words, 'word')} but {counted(len(tags), 'tag')}."
     title = "Add `O` tags at the end" if words > len(tags) else "Remove the last `O` tags"
-    return message, title, (tags + ["O"] * words)[:words] if OUTSIDE.issuperset(tags[words:]) else []
+    return message, title, (tags + ["O"] * words)[:words] if OUTSIDE.issuperset(tags) else []
 
 
 def write_tags(spans: Iterable[Span], length: int, scheme: Scheme = IOB2) -> list[str]:

@@ -16,6 +16,7 @@ from slotwise.lint.evidence.tally import NONE, OUTVOTED, Tally
 _WIDER_WEIGHT = 2.0
 # With no evidence at all, an outcome is taken to be as likely as not.
 _PRIOR, _PRIOR_WEIGHT = 0.5, 0.5
+CONVENTION_SHARE, _CONVENTION_SITES = 0.07, 4
 
 
 class Weighed(NamedTuple):
@@ -38,12 +39,12 @@ class Weighed(NamedTuple):
         return self.level, self.cell, self.votes, self.others
 
     def only(self, chosen: Ints | Mask) -> "Weighed":
-        return self._make(column[..., chosen] for column in self)
+        return Weighed._make(column[..., chosen] for column in self)
 
 
 def weigh(tally: Tally, wider: Sequence[Sequence[int]], sites: Ints, below: float = np.inf) -> Weighed:
     """Weigh sites, keeping those with a chance `below` some bound. Level `i` backs off to levels `wider[i]`."""
-    levels = tally.levels
+    levels = tally.levels[: len(wider)]
     cells = [level.cell.take(sites) for level in levels]
     groups = [level.group.take(cell) for level, cell in zip(levels, cells, strict=True)]
     agreeing = np.array([level.count.take(cell) - 1 for level, cell in zip(levels, cells, strict=True)])
@@ -62,6 +63,8 @@ def weigh(tally: Tally, wider: Sequence[Sequence[int]], sites: Ints, below: floa
     rival_chance = _backed_off(np.where(outcomes == rival, votes, 0), seen, wider)
     # Nested levels share samples, so their product can claim more than any one of them has seen.
     chance = np.maximum(chance, (agreeing[at] + 0.1) / (seen[at] + 1) / 2)
+    # What many samples do is a convention, and `mixed-convention` reports it once.
+    chance[(agreeing[at] >= _CONVENTION_SITES) & (agreeing[at] >= CONVENTION_SHARE * seen[at])] = 1
     outvoted = np.logical_or.reduce(votes >= OUTVOTED * (agreeing + 1))
     return Weighed(
         sites, chance, rival, rival_chance, outvoted, level, leaders[at], votes[at], seen[at], seen, agreeing

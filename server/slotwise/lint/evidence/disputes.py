@@ -3,6 +3,7 @@
 The rules on slots share this analysis, so that one mistake gives one finding: the clearest.
 """
 
+from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ from slotwise.lint.evidence.edges import Edges
 from slotwise.lint.evidence.frames import Frames
 from slotwise.lint.evidence.phrases import PLAIN, Phrases
 from slotwise.lint.evidence.roles import are_roles
-from slotwise.lint.evidence.tally import NONE
+from slotwise.lint.evidence.tally import NONE, Tally
 
 # Bounds on the chance that an annotation is right as it stands.
 WARNING_BELOW, INFO_BELOW = 0.035, 0.1
@@ -31,6 +32,11 @@ _NEW_INTENT = 25  # It has never occurred in this intent.
 _UNKNOWN_VALUE = 20  # Moving the edge would give a value that no sample has.
 # What is added when something speaks for the annotation. It leaves room for `info`, but not for a warning.
 _SPOKEN_FOR = 0.07
+
+_CONVENTION = 100  # Slots that must leave a word out before that holds for every value.
+_UNIT = 20  # Likewise, slots that must take a word in.
+_OPEN_CLASS = 0.2  # A label with this many different values for each slot takes names and titles.
+_COMPOUND = 5  # Two words that are in one slot this often belong together.
 _ESTABLISHED = 10  # A role with fewer slots than this has not shown where it belongs.
 
 
@@ -61,40 +67,64 @@ class Disputes(NamedTuple):
     others: Ints
 
     def only(self, chosen: Ints | Mask) -> "Disputes":
-        return self._make(column[chosen] for column in self)
+        return Disputes._make(column[chosen] for column in self)
 
 
 def disputes(context: Context) -> Disputes:
-    found = [_about_edges(context), _about_phrases(context)]
+    found = [*_about_edges(context), _about_phrases(context)]
     joined = Disputes(*map(np.concatenate, zip(*found, strict=True)))
     return _clearest(joined.only(joined.chance < _CANDIDATE_BELOW))
 
 
-def _outvoted(evidence: Phrases | Edges, wider: tuple[tuple[int, ...], ...]) -> Weighed:
-    weighed = weigh(evidence.tally, wider, evidence.tally.suspects(), _CANDIDATE_BELOW)
+def _outvoted(tally: Tally, wider: Sequence[Sequence[int]], sites: Ints) -> Weighed:
+    weighed = weigh(tally, wider, sites, _CANDIDATE_BELOW)
     return weighed.only(weighed.outvoted & (weighed.rival_chance > _MIN_RIVAL_CHANCE))
 
 
-def _about_edges(context: Context) -> Disputes:
-    index, evidence = context.index, context.evidence(Edges)
-    weighed = _outvoted(evidence, edges.WIDER)
+def _about_edges(context: Context) -> list[Disputes]:
+    index, evidence, phrase_evidence = context.index, context.evidence(Edges), context.evidence(Phrases)
+    tally, suspects = evidence.tally, evidence.tally.suspects()
+
+    general = _outvoted(tally, edges.WIDER[:1], suspects)
+    general = general.only(_holds_for_any_value(context, general))
+    local = _outvoted(tally, edges.WIDER, suspects[~np.isin(suspects, general.site)])
+    moved, (starts, ends) = _moved_edges(index, evidence, local)
+    chance = moved.chance * np.where(phrase_evidence.times_labelled(starts, ends, moved.label), 1, _UNKNOWN_VALUE)
+    # Titles and names hold common words too. Ask for the same pair of words, inwards or outwards.
+    familiar = (local.seen[edges.INNER] > 0) | ((local.seen[edges.OUTER] > 1) & (local.rival == edges.OUTSIDE))
+    return [_moved_edges(index, evidence, general)[0], moved._replace(chance=chance + _SPOKEN_FOR * ~familiar)]
+
+
+def _holds_for_any_value(context: Context, weighed: Weighed) -> Mask:
+    """Whether a word's usual side is a convention of its label, so that the value next to it does not matter."""
+    index, evidence, values = context.index, context.evidence(Edges), context.evidence(Phrases)
+    slots, inner = evidence.slot[weighed.site], evidence.tally.levels[edges.INNER]
+    labels = index.slot_label[slots]
+    # Hundreds of slots leave the word out, and the label is not one for names and titles.
+    variety = values.distinct_values()[labels] / context.evidence(Census).slots.sum(axis=0)[labels]
+    left_out = (
+        (weighed.votes >= _CONVENTION) & (variety < _OPEN_CLASS) & (inner.count[inner.cell[weighed.site]] < _COMPOUND)
+    )
+    # Every other slot takes the word in, as with a unit, and no other slot has this value without it.
+    taken_in = (weighed.votes >= _UNIT) & (weighed.votes == weighed.others)
+    taken_in &= values.times_labelled(index.slot_start[slots], index.slot_end[slots], labels) == 1
+    return np.where(weighed.chance < WARNING_BELOW, np.where(weighed.rival == edges.OUTSIDE, left_out, taken_in), False)
+
+
+def _moved_edges(index: Index, evidence: Edges, weighed: Weighed) -> tuple[Disputes, tuple[Ints, Ints]]:
+    """The disputes, and where each slot would start and end if the majority had its way."""
     slots, positions = evidence.slot[weighed.site], evidence.position[weighed.site]
     starts, ends, labels = index.slot_start[slots], index.slot_end[slots], index.slot_label[slots]
     at_start, inwards = positions <= starts, np.where(weighed.rival == edges.OUTSIDE, 1, -1)
-    new_starts, new_ends = starts + inwards * at_start, ends - inwards * ~at_start
-    known = context.evidence(Phrases).times_labelled(new_starts, new_ends, labels) > 0
-    chance = weighed.chance * np.where(known, 1, _UNKNOWN_VALUE)
-    # Titles and names hold common words too. Ask for the same pair of words, inwards or outwards.
-    familiar = (weighed.seen[edges.INNER] > 0) | ((weighed.seen[edges.OUTER] > 1) & (weighed.rival == edges.OUTSIDE))
-    chance += _SPOKEN_FOR * ~familiar
+    moved = starts + inwards * at_start, ends - inwards * ~at_start
+    extent = np.minimum(starts, moved[0]), np.maximum(ends, moved[1])
     kinds = np.full(len(slots), Kind.EDGE)
-    extent = np.minimum(starts, new_starts), np.maximum(ends, new_ends)
-    return Disputes(kinds, chance, *extent, labels, labels, weighed.site, *weighed.majority)
+    return Disputes(kinds, weighed.chance, *extent, labels, labels, weighed.site, *weighed.majority), moved
 
 
 def _about_phrases(context: Context) -> Disputes:
     evidence = context.evidence(Phrases)
-    weighed = _outvoted(evidence, phrases.WIDER)
+    weighed = _outvoted(evidence.tally, phrases.WIDER, evidence.tally.suspects())
     weighed = weighed.only(evidence.slots_with[evidence.phrase[weighed.site]] > 0)
     own, rival = evidence.outcomes(weighed.site), weighed.rival
     kinds, label, usual = _kinds(evidence, own, rival), evidence.label[own], evidence.label[rival]

@@ -10,9 +10,9 @@ _OTHER_ODD = np.int64(-0x40A7B892E31B1A47)
 
 def mixed(key: Ints | int, *features: Ints | int) -> Ints:
     """A key that depends on `key` and on each feature, in order. At least one must be an array."""
-    result: Ints = np.asarray(key, np.int64)
+    result: Ints = np.asarray(key, dtype=np.int64)
     for feature in features:
-        result = (np.multiply(result, _ODD) + feature + 1) * _OTHER_ODD
+        result = np.multiply(np.multiply(result, _ODD) + feature + 1, _OTHER_ODD)
         result ^= (result.view(np.uint64) >> np.uint64(29)).view(np.int64)
     return result
 

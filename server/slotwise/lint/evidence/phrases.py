@@ -66,6 +66,12 @@ class Phrases(Evidence):
         level = self.tally.levels[ANYWHERE]
         return level.outcome[level.cell[sites]]
 
+    def distinct_values(self) -> Ints:
+        """By label: how many different values it has."""
+        level = self.tally.levels[ANYWHERE]
+        labels = self.label.take(level.outcome[level.count > 0])
+        return np.bincount(labels[labels != NONE], minlength=len(self.index.labels))
+
     def times_labelled(self, starts: Ints, ends: Ints, labels: Ints) -> Ints:
         """How many slots have each label and, as their value, the tokens between some positions."""
         nodes = np.full(len(starts), NONE, np.int64)

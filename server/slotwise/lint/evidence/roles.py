@@ -28,7 +28,8 @@ def are_roles(phrases: Phrases, label_sizes: Ints, own: Ints, rival: Ints) -> Ma
     )
     firsts, lasts = groups.searchsorted(groups), groups.searchsorted(groups, "right")
     one, other = np.repeat(np.arange(len(cells)), lasts - firsts), ranges(firsts, lasts)
-    claimed = _COMPARABLE * counts[other] >= counts[one]
+    # One use against several is what a slip looks like, so it is no claim.
+    claimed = (_COMPARABLE * counts[other] >= counts[one]) & (counts[other] >= np.minimum(counts[one], 2))
     one, other = one[claimed], other[claimed]
     pairs = (labels[one] << 32) | labels[other]
     known = np.append(distinct(pairs), np.iinfo(np.int64).max)

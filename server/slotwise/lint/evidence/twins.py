@@ -14,9 +14,9 @@ _SEPARATORS = re.compile(r"[\W_]+")
 _MAX_NAMES = 2000  # Beyond this, only case and separators are compared.
 
 
-def twins(counts: Mapping[str, int], sensitivity: float = 1) -> dict[str, tuple[str, int]]:
-    """For each name that has a twin: the twin, and by how many edits they differ apart from case and separators."""
-    found: dict[str, tuple[str, int]] = {}
+def twins(counts: Mapping[str, int], sensitivity: float = 1) -> dict[str, str]:
+    """The twin of each name that has one."""
+    found: dict[str, str] = {}
     for name, other, edits in _look_alikes(tuple(sorted(counts))):
         if edits:
             # Real names can be one letter apart, so a misspelling must also be much the rarer.
@@ -24,8 +24,8 @@ def twins(counts: Mapping[str, int], sensitivity: float = 1) -> dict[str, tuple[
             is_twin = ratio >= 20 or (ratio >= 4 and counts[name] <= 2)
         else:
             is_twin = (counts[other], other) > (counts[name], name)
-        if is_twin and (name not in found or counts[other] > counts[found[name][0]]):
-            found[name] = other, edits
+        if is_twin and (name not in found or counts[other] > counts[found[name]]):
+            found[name] = other
     return found
 
 
@@ -37,7 +37,7 @@ def _look_alikes(names: tuple[str, ...]) -> list[tuple[str, str, int]]:
     keys = list(spellings)
     pairs = []
     for key in keys:
-        most = (len(key) >= 4) + (len(key) >= 12) if len(keys) <= _MAX_NAMES else 0
+        most = int(len(key) >= 4 and len(keys) <= _MAX_NAMES)
         near = process.extract(key, keys, scorer=OSA.distance, score_cutoff=most, limit=None) if most else [(key, 0, 0)]
         for other_key, edits, _ in near:
             # `step1` and `step2` differ on purpose.

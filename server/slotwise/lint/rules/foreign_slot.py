@@ -109,7 +109,8 @@ def foreign_slot(context: Context) -> Iterator[Flags]:
         rivals = rivals[(level.count[rivals] > 0) & ~odd[rivals]]
         model_rows = tally.row[tally.examples(np.zeros(len(rivals), int), rivals)]
         order = np.lexsort((index.order(model_rows), -level.count[rivals], level.group[rivals]))
-        return model_rows.take(order[level.group[rivals][order].searchsorted(level.group[cells[chosen]])])
+        best: Ints = order[level.group[rivals][order].searchsorted(level.group[cells[chosen]])]
+        return model_rows[best]
 
     uses = level.count[cells]
     evidence = np.column_stack([slots, uses, own_size[cells], level.total[level.group[cells]] - uses, misfiled])

@@ -13,8 +13,8 @@ from slotwise.text.wording import counted
 def label_twin(context: Context) -> Iterator[Flags]:
     """A slot label or an intent is a more common one with another case, other separators, or a typo.
 
-    To a model the two are different classes. A typo is one edit away (two are `info`, in long names),
-    and much rarer than its twin. Names that the schema lists are left alone.
+    To a model the two are different classes. A typo is one edit away from its twin, and much rarer.
+    Names that the schema lists are left alone.
 
     Flagged:
 
@@ -38,11 +38,11 @@ def label_twin(context: Context) -> Iterator[Flags]:
             name: Remark(
                 f"The {noun} `{name}` ({counted(counts[name], 'use')}) looks like another spelling of"
                 f" `{twin}` ({counted(counts[twin], 'use')}).",
-                Severity.WARNING if edits < 2 else Severity.INFO,
+                Severity.WARNING,
                 twin,
                 compare=True,
             )
-            for name, (twin, edits) in twins(counts, context.sensitivity).items()
+            for name, twin in twins(counts, context.sensitivity).items()
             if name not in listed
         }
         yield label_flags(context, kind, remarks)

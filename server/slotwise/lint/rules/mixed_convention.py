@@ -7,6 +7,7 @@ from slotwise.corpus.arrays import Ints, Mask, ranges, run_starts
 from slotwise.formats.base import Part
 from slotwise.lint.context import Context
 from slotwise.lint.evidence import edges, phrases
+from slotwise.lint.evidence.backoff import CONVENTION_SHARE
 from slotwise.lint.evidence.edges import Edges
 from slotwise.lint.evidence.phrases import Phrases
 from slotwise.lint.evidence.tally import Tally
@@ -15,7 +16,6 @@ from slotwise.lint.phrasing import compare, quoted, setting, text_range
 from slotwise.lint.rule import rule
 from slotwise.text.wording import counted
 
-_MIN_SHARE = 0.07  # Below this, the rules on single samples take over.
 # Samples that contradict another in the very same context.
 _CLASHES_TO_WARN, _CLASHES = 8, 3
 
@@ -114,7 +114,7 @@ def _splits(context: Context, tally: Tally, wide: int, narrow: int, rivals: Call
     count, other_count = outer.count[pattern], outer.count[other_pattern]
     # In a tie, plain text (outcome 0) counts as the rarer convention.
     rarer = (count < other_count) | ((count == other_count) & (inner.outcome[one] == 0))
-    rarer &= count >= _MIN_SHARE * (count + other_count)
+    rarer &= count >= CONVENTION_SHARE * (count + other_count)
     one, other, pattern, other_pattern = one[rarer], other[rarer], pattern[rarer], other_pattern[rarer]
     _, pair = np.unique((pattern.astype(np.int64) << 32) | other_pattern, return_inverse=True)
     clashes = np.bincount(pair, np.minimum(inner.count[one], inner.count[other])).astype(np.int64)[pair]

@@ -1,0 +1,125 @@
+import json
+
+import pytest
+
+from slotwise.errors import SlotwiseError
+from slotwise.project.checking import corpora_to_check
+from slotwise.project.discovery import ReadOptions, find_sources
+from slotwise.project.settings import settings_for
+from slotwise.project.splits import split_of
+from tests.lint.checking import numbered
+from tests.support import write
+
+FILMS = numbered("# a { GENRE horror } movie -> find", 40) + numbered("# rate it -> rate", 40)
+FLIGHTS = numbered("# to { CITY rome } -> book", 40) + numbered("# cancel it -> cancel", 40)
+RASA = "nlu:\n- intent: {}\n  examples: |\n    - {}\n"
+
+
+def corpora(folder, *paths):
+    checked = corpora_to_check(paths or ["."], ReadOptions())
+    return [[doc.source.location.relative_to(folder).as_posix() for doc in c.dataset.documents] for c in checked]
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"a.nlu": FILMS, "b.nlu": "one more -> other\n"}, [["a.nlu", "b.nlu"]]),
+        ({"a.nlu": FILMS, "b.nlu": FLIGHTS}, [["a.nlu"], ["b.nlu"]]),
+        ({"a/x.nlu": FILMS, "b/x.nlu": FILMS.replace("n", "m", 1)}, [["a/x.nlu"], ["b/x.nlu"]]),
+        ({"a.nlu": FILMS, "a.old.nlu": FILMS + "x\n"}, [["a.nlu"], ["a.old.nlu"]]),
+        ({"d/train/a.nlu": FILMS, "d/test/a.nlu": FILMS}, [["d/test/a.nlu", "d/train/a.nlu"]]),
+        ({"a.nlu": FILMS, "more/b.nlu": "x -> find\n"}, [["a.nlu", "more/b.nlu"]]),
+        ({"go/x.nlu": "a -> go\n", "stay/x.nlu": "b -> stay\n"}, [["go/x.nlu", "stay/x.nlu"]]),
+        (
+            {
+                "bot/domain.yml": "intents: [a, b]\n",
+                "bot/x/a.yml": RASA.format("a", "1"),
+                "bot/y/b.yml": RASA.format("b", "2"),
+            },
+            [["bot/x/a.yml", "bot/y/b.yml"]],
+        ),
+    ],
+)
+def test_files_form_a_corpus_only_if_they_belong_together(folder, files, expected):
+    write(folder, files)
+    assert corpora(folder) == expected
+
+
+def test_files_named_together_are_one_corpus(folder):
+    write(folder, {"a/x.nlu": FILMS, "b/y.nlu": "x -> find\n"})
+    assert corpora(folder, "a/x.nlu", "b/y.nlu") == [["a/x.nlu", "b/y.nlu"]]
+
+
+def test_ignored_hidden_and_foreign_files_are_left_alone(folder):
+    names = ["a.nlu", "keep.tmp.nlu", "x.tmp.nlu", "out/a.nlu", ".cache/a.nlu", "old/a.nlu", "node_modules/a.nlu"]
+    write(folder, dict.fromkeys(names, "a -> x\n"))
+    write(folder, {".gitignore": "out/\n*.tmp.nlu\n!keep.tmp.nlu\n", "slotwise.toml": 'exclude = ["old"]'})
+    write(
+        folder,
+        {"ci.yml": "jobs: {}\n", "package.json": "{}", "README.md": "## Title\n- item\n", "notes.txt": "a -> b\n"},
+    )
+    assert [source.path.name for source in find_sources(["."])] == ["a.nlu", "keep.tmp.nlu"]
+    assert len(find_sources(["out"])) == len(find_sources(["x.tmp.nlu"])) == 1
+
+
+def test_settings_name_corpora_splits_fields_and_a_schema(folder, slotwise):
+    settings = """
+    [[tool.slotwise.corpus]]
+    name = "bot"
+    train = ["a/*.nlu"]
+    test = ["b/held.jsonl"]
+    fields = { text = "said", intent = "meant" }
+    [tool.slotwise.schema]
+    intents = ["go"]
+    [tool.slotwise.lint.rules.leak]
+    severity = "error"
+    """
+    held = '{"said": "Go on!", "meant": "og"}\n'
+    write(folder, {"pyproject.toml": settings, "a/x.nlu": "go on -> go\n", "b/held.jsonl": held, "c/other.nlu": "{\n"})
+    assert corpora(folder) == [["a/x.nlu", "b/held.jsonl"]]
+    # One file of a named corpus is checked against all of it.
+    found = json.loads(slotwise("check", "b/held.jsonl", "--select", "leak,unknown-label", "--format", "json").stdout)
+    assert sorted((item["rule"], item["severity"]) for item in found) == [("leak", "error"), ("unknown-label", "error")]
+
+
+def test_a_rasa_domain_is_the_schema(folder, slotwise):
+    write(folder, {"domain.yml": "intents:\n- greet\n", "data/nlu.yml": RASA.format("gret", "hi")})
+    assert "`gret` is not in domain.yml. Did you mean `greet`?" in slotwise("check").stdout
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("exclude = [", "slotwise.toml: Invalid"),
+        ("[lint]\nselct = []", "unknown field `selct` - at `lint`"),
+        ('[lint]\nignore = ["leek"]', "Did you mean `leak`?"),
+        ("[editor]\nmax-diagnostics = 0", "at `editor.max-diagnostics`"),
+        ('[[corpus]]\nformat = "csvv"', "Did you mean `csv`?"),
+    ],
+)
+def test_bad_settings_name_the_place_and_the_cause(folder, text, message):
+    write(folder, {"slotwise.toml": text})
+    with pytest.raises(SlotwiseError) as caught:
+        settings_for(folder)
+    assert message in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("name", "sibling", "split"),
+    [
+        ("train.nlu", None, "train"),
+        ("bot.dev.conll", None, "dev"),
+        ("TestData.csv", None, "test"),
+        ("validation/a.nlu", None, "dev"),
+        ("test/train_tickets.csv", None, "test"),
+        ("testset/csv/a.csv", "trainset/a.csv", "test"),
+        ("engtest.bio", "engtrain.bio", "test"),
+        ("validate_Play.json", "train_Play_full.json", "dev"),
+        ("latest.nlu", None, None),
+        ("test_drive.yml", "greet.yml", None),
+        ("test/fixtures/a.nlu", None, None),
+    ],
+)
+def test_a_split_is_told_from_the_name(folder, name, sibling, split):
+    write(folder, dict.fromkeys(filter(None, [name, sibling]), ""))
+    assert split_of(folder / name) == split
