@@ -69,7 +69,7 @@ def test_tag_completes_annotated_lines(model, folder, slotwise):
 def test_what_cannot_be_trained_gets_a_plain_message(folder, slotwise, monkeypatch):
     write(folder, {"few.nlu": "\n".join(lines(3)), "a.nlu": "\n".join(lines(40))})
     assert "the corpus has 3" in failure(slotwise("train", "few.nlu", "-o", "model"))
-    assert "--crf needs `--model transformer`" in failure(slotwise("train", "a.nlu", "-o", "model", "--crf"))
+    assert "`crf` is for the `transformer` tagger" in failure(slotwise("train", "a.nlu", "-o", "model", "--crf"))
     assert "a.nlu is not a writable folder" in failure(slotwise("train", "a.nlu", "-o", "a.nlu/model"))
     monkeypatch.setattr(kinds, "find_spec", lambda name: None)
     assert "slotwise[model]" in failure(slotwise("train", "a.nlu", "-o", "model", "--model", "transformer"))

@@ -8,21 +8,17 @@ from pathlib import Path
 from typing import Any
 
 import click
-import msgspec
 from tqdm import tqdm
 
 from slotwise.cli.inputs import load, note, paths_argument, read_options
 from slotwise.errors import SlotwiseError
 from slotwise.model import storage
-from slotwise.model.options import ModelOptions
 from slotwise.model.scorer import OnProgress, Progress
 from slotwise.model.selection import annotated, capped, training_samples
 from slotwise.model.training import train
 from slotwise.project.discovery import ReadOptions
 from slotwise.text.ranges import shown_path
 from slotwise.text.wording import counted
-
-_TRANSFORMER_FLAGS = ("encoder", "intent_feature", "pooling", "split_camel_case", "crf", "device")
 
 
 @click.command()
@@ -57,7 +53,7 @@ def command(paths: tuple[str, ...], output: Path, reading: ReadOptions, **flags:
     """
     _check_writable(output)
     dataset = load(paths, reading)
-    options = _overridden(dataset.documents[0].source.settings.values.model, flags)
+    options = dataset.documents[0].source.settings.values.model.changed(**flags)
     samples, dev = training_samples(dataset.index)
     usable = annotated(samples)
     learned = capped(usable, options)
@@ -74,11 +70,10 @@ def command(paths: tuple[str, ...], output: Path, reading: ReadOptions, **flags:
         tagger = train(learned, options, dev, report)
     storage.save(tagger, output)
     slots = {label for label, _ in tagger.labels.kinds}
-    note(
-        f"Trained `{options.kind}` on {counted(len(learned), 'sample')} ({counted(len(tagger.labels.intents), 'intent')},"
-        f" {counted(len(slots), 'slot label')}) in {time.monotonic() - started:.1f} s."
-        f" Saved in {shown_path(output)}."
-    )
+    labels = f"{counted(len(tagger.labels.intents), 'intent')}, {counted(len(slots), 'slot label')}"
+    seconds = time.monotonic() - started
+    note(f"Trained `{options.kind}` on {counted(len(learned), 'sample')} ({labels}) in {seconds:.1f} s.")
+    note(f"Saved in {shown_path(output)}.")
     if options.robust == "auto":
         note(f"The robust pipeline is {tagger.options.robust}, which did better on held-out samples.")
 
@@ -88,16 +83,6 @@ def _check_writable(folder: Path) -> None:
     nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
         raise SlotwiseError(f"{shown_path(folder)}: cannot write: {shown_path(nearest)} is not a writable folder.")
-
-
-def _overridden(options: ModelOptions, flags: dict[str, Any]) -> ModelOptions:
-    given = {name: value for name, value in flags.items() if value is not None}
-    for_transformer = {name: given.pop(name) for name in _TRANSFORMER_FLAGS if name in given}
-    transformer = msgspec.structs.replace(options.transformer, **for_transformer)
-    options = msgspec.structs.replace(options, transformer=transformer, **given)
-    if for_transformer and options.kind != "transformer":
-        raise SlotwiseError(f"--{next(iter(for_transformer)).replace('_', '-')} needs `--model transformer`.")
-    return options
 
 
 @contextmanager

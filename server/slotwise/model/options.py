@@ -1,8 +1,11 @@
 """Which tagger is trained, and how. Every command reads these, so nothing heavy is imported."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
+import msgspec
 from msgspec import Meta, Struct
+
+from slotwise.errors import SlotwiseError
 
 ENCODERS = {
     "small": "sentence-transformers/all-MiniLM-L6-v2",
@@ -64,3 +67,16 @@ class ModelOptions(Struct, frozen=True, rename="kebab", forbid_unknown_fields=Tr
         Meta(description="Slots whose values are open-ended, such as titles. By default, found from the data."),
     ] = None
     transformer: TransformerOptions = TransformerOptions()
+
+    def changed(self, **changes: Any) -> "ModelOptions":
+        """With some options, the transformer's too, given by their Python names. None changes nothing."""
+        table = msgspec.to_builtins(self)
+        given = {name.replace("_", "-"): value for name, value in changes.items() if value is not None}
+        nested = {name: given.pop(name) for name in list(given) if name in table["transformer"]}
+        try:
+            options = msgspec.convert(table | {"transformer": table["transformer"] | nested} | given, ModelOptions)
+        except msgspec.ValidationError as error:
+            raise SlotwiseError(f"{str(error).replace('`$.', '`')}.") from None
+        if nested and options.kind != "transformer":
+            raise SlotwiseError(f"`{next(iter(nested))}` is for the `transformer` tagger, not `{options.kind}`.")
+        return options

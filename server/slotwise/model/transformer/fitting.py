@@ -54,6 +54,7 @@ def fine_tune(
     batch_size = settings.batch_size or min(max(len(examples) // 40, 8), 32)
     epochs = options.epochs or max(round(60 / len(examples) ** 0.25), 3)
     steps = epochs * math.ceil(len(examples) / batch_size)
+    check_every = math.ceil(steps / max(epochs, _CHECKS))
     rate = settings.learning_rate or 2.5e-4 * (384 / encoder.config.hidden_size) ** 2
     optimizer = _optimizer(network, rate)
     schedule = torch.optim.lr_scheduler.LambdaLR(
@@ -73,7 +74,7 @@ def fine_tune(
         schedule.step()
         report(Progress("training", step, steps))
         # The falling rate improves most models late, so the checks wait for the second half.
-        if judge and 2 * step > steps and (steps - step) % math.ceil(steps / _CHECKS) == 0:
+        if judge and 2 * step > steps and (steps - step) % check_every == 0:
             network.eval()
             with torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device)):
                 score = judge(scorer)

@@ -36,7 +36,10 @@ class TransformerScorer:
     @classmethod
     def load(cls, files: Mapping[str, bytes], labels: Labels, options: TransformerOptions) -> "TransformerScorer":
         design = msgspec.json.decode(files["encoder.json"], type=_Design)
-        config = AutoConfig.for_model(**design.encoder)
+        # An `attn_implementation` and the like can name code to download.
+        config = AutoConfig.for_model(
+            **{key: value for key, value in design.encoder.items() if "implementation" not in key}
+        )
         encoder = AutoModel.from_config(config, trust_remote_code=False)  # type: ignore[no-untyped-call]
         cutter = Cutter(Tokenizer.from_str(design.tokenizer), design.specials, options.split_camel_case)
         scorer = cls(encoder, cutter, labels, options)
@@ -58,7 +61,8 @@ class TransformerScorer:
         """End training. One line takes as long as reading the weights does, so smaller ones are faster."""
         self.network.eval()
         if has_bfloat16(self.network.transitions.device):
-            self.network.encoder.to(torch.bfloat16)
+            for weights in self.network.encoder.parameters():  # Not buffers: position tables need their precision.
+                weights.data = weights.data.bfloat16()
 
     @property
     def transitions(self) -> Scores:
