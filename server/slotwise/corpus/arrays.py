@@ -10,6 +10,7 @@ Ints: TypeAlias = NDArray[np.signedinteger[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
 Floats: TypeAlias = NDArray[np.float64]
 
+_FEW = 6
 _Element = TypeVar("_Element", bound=np.generic)
 
 
@@ -52,11 +53,13 @@ def mask_of(members: ArrayLike, size: int) -> Mask:
     return mask
 
 
-def is_in(values: Ints, wanted: Sequence[int], size: int) -> Mask:
-    """Which values, all below `size`, are wanted. One comparison is ten times as fast as a table."""
-    if len(wanted) in (0, size):
-        return np.full(len(values), bool(wanted))
-    found: Mask = values == wanted[0] if len(wanted) == 1 else mask_of(wanted, size).take(values)
+def is_in(values: Ints, wanted: Sequence[int] | Ints, size: int) -> Mask:
+    """Which values, all below `size`, are wanted. A few comparisons are faster than a table."""
+    if len(wanted) > _FEW:
+        return mask_of(wanted, size).take(values)
+    found = np.zeros(len(values), bool)
+    for value in wanted:
+        found |= values == int(value)
     return found
 
 
@@ -65,6 +68,17 @@ def run_starts(values: Ints) -> Mask:
     starts = np.ones(len(values), bool)
     starts[1:] = values[1:] != values[:-1]
     return starts
+
+
+def first_in_groups(groups: Ints, order: Ints, size: int) -> Mask:
+    """The one element of each group that is least by `order`, and then by its place. Groups are below `size`."""
+    least = np.empty(size, np.int64)
+    least[groups] = np.iinfo(np.int64).max
+    np.minimum.at(least, groups, order)
+    tied = np.flatnonzero(order == least.take(groups))
+    least[groups[tied]] = len(groups)
+    np.minimum.at(least, groups[tied], tied)
+    return mask_of(least[groups[tied]], len(groups))
 
 
 def distinct(values: Ints) -> Ints:

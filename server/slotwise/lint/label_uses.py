@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from slotwise.corpus.arrays import Ints, distinct, is_in, no_ints, ranges
+from slotwise.corpus.arrays import Ints, distinct, first_in_groups, is_in, no_ints, ranges
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import LabelKind
 from slotwise.corpus.vocabulary import Vocabulary
@@ -82,7 +82,7 @@ def _uses(index: Index, kind: LabelKind, names: list[str]) -> tuple[Ints, Ints, 
         if name in numbers
     ]
     sets, places, name_numbers = np.array(found).T
-    rows = np.flatnonzero(is_in(index.intent_set, distinct(sets).tolist(), len(index.intent_sets)) & index.alive)
+    rows = np.flatnonzero(is_in(index.intent_set, distinct(sets), len(index.intent_sets)) & index.alive)
     firsts, lasts = (sets.searchsorted(index.intent_set[rows], side) for side in ("left", "right"))
     uses = ranges(firsts, lasts)
     return np.repeat(rows, lasts - firsts), places[uses], name_numbers[uses]
@@ -90,9 +90,5 @@ def _uses(index: Index, kind: LabelKind, names: list[str]) -> tuple[Ints, Ints, 
 
 def _first_uses(index: Index, kind: LabelKind, names: list[str]) -> tuple[Ints, Ints, Ints]:
     rows, places, numbers = _uses(index, kind, names)
-    order = index.order(rows)
-    earliest = np.full(len(names), np.iinfo(np.int64).max)
-    np.minimum.at(earliest, numbers, order)
-    firsts = np.flatnonzero(order == earliest[numbers])
-    firsts = firsts[np.unique(numbers[firsts], return_index=True)[1]]
+    firsts = first_in_groups(numbers, index.order(rows), len(names))
     return rows[firsts], places[firsts], numbers[firsts]

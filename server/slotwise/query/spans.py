@@ -136,7 +136,8 @@ class Matcher:
         return is_in(tokens, self._ids(word), len(self.index.vocabulary))
 
     def _has_label(self, pattern: SlotPattern, labels: Ints) -> Mask:
-        return is_in(labels, matching_ids(pattern.label, self.index.labels.by_id), len(self.index.labels))
+        wanted, size = matching_ids(pattern.label, self.index.labels.by_id), len(self.index.labels)
+        return np.ones(len(labels), bool) if len(wanted) == size else is_in(labels, wanted, size)
 
     def _has_value(self, pattern: SlotPattern, slots: Ints) -> Mask:
         index = self.index

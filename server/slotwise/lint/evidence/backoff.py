@@ -4,19 +4,23 @@ Each level's rate is smoothed towards the estimate from its wider levels, so a n
 few samples says little, and one with many overrules the wide ones. A site never counts for itself.
 """
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from slotwise.corpus.arrays import Floats, Ints, Mask
-from slotwise.lint.evidence.tally import NONE, OUTVOTED, Tally
+from slotwise.lint.evidence.level import NONE, OUTVOTED
+from slotwise.lint.evidence.tally import Tally
 
 # How many samples of its own a level needs to weigh as much as what it backs off to.
 _WIDER_WEIGHT = 2.0
 # With no evidence at all, an outcome is taken to be as likely as not.
 _PRIOR, _PRIOR_WEIGHT = 0.5, 0.5
 CONVENTION_SHARE, _CONVENTION_SITES = 0.07, 4
+CANDIDATE_BELOW = 0.2
+_MIN_RIVAL_CHANCE = 0.7
+
+Wider: TypeAlias = tuple[tuple[int, ...], ...]  # For each level, the levels that it backs off to.
 
 
 class Weighed(NamedTuple):
@@ -24,33 +28,34 @@ class Weighed(NamedTuple):
 
     site: Ints
     chance: Floats
-    rival: Ints  # That other outcome, or `NONE`.
-    rival_chance: Floats
-    outvoted: Mask  # Whether some level has a clear majority for another outcome.
+    rival: Ints  # That other outcome.
     level: Ints
     cell: Ints  # The rival's, on that level.
     votes: Ints  # For the rival, on that level.
     others: Ints  # All other sites on that level.
     seen: Ints  # Level by site: how many other sites share its context.
-    agreeing: Ints  # Level by site: how many of those share its outcome.
 
     @property
     def majority(self) -> tuple[Ints, Ints, Ints, Ints]:
         return self.level, self.cell, self.votes, self.others
 
-    def only(self, chosen: Ints | Mask) -> "Weighed":
-        return Weighed._make(column[..., chosen] for column in self)
+    def only(self, chosen: Mask) -> "Weighed":
+        numbers = np.flatnonzero(chosen)
+        return Weighed._make(column.take(numbers, axis=-1) for column in self)
+
+    def joined(self, other: "Weighed") -> "Weighed":
+        return Weighed._make(np.concatenate(columns, axis=-1) for columns in zip(self, other, strict=True))
 
 
-def weigh(tally: Tally, wider: Sequence[Sequence[int]], sites: Ints, below: float = np.inf) -> Weighed:
-    """Weigh sites, keeping those with a chance `below` some bound. Level `i` backs off to levels `wider[i]`."""
+def weigh(tally: Tally, wider: Wider, sites: Ints) -> Weighed:
+    """Those of some sites that a likely rival outvotes."""
     levels = tally.levels[: len(wider)]
     cells = [level.cell.take(sites) for level in levels]
     groups = [level.group.take(cell) for level, cell in zip(levels, cells, strict=True)]
     agreeing = np.array([level.count.take(cell) - 1 for level, cell in zip(levels, cells, strict=True)])
     seen = np.array([level.total.take(group) - 1 for level, group in zip(levels, groups, strict=True)])
     chance = _backed_off(agreeing, seen, wider)
-    kept = np.flatnonzero(chance < below)
+    kept = np.flatnonzero(chance < CANDIDATE_BELOW)
     sites, agreeing, seen, chance = sites[kept], agreeing[:, kept], seen[:, kept], chance[kept]
 
     leaders = np.array([level.leader[group[kept]] for level, group in zip(levels, groups, strict=True)])
@@ -66,12 +71,11 @@ def weigh(tally: Tally, wider: Sequence[Sequence[int]], sites: Ints, below: floa
     # What many samples do is a convention, and `mixed-convention` reports it once.
     chance[(agreeing[at] >= _CONVENTION_SITES) & (agreeing[at] >= CONVENTION_SHARE * seen[at])] = 1
     outvoted = np.logical_or.reduce(votes >= OUTVOTED * (agreeing + 1))
-    return Weighed(
-        sites, chance, rival, rival_chance, outvoted, level, leaders[at], votes[at], seen[at], seen, agreeing
-    )
+    weighed = Weighed(sites, chance, rival, level, leaders[at], votes[at], seen[at], seen)
+    return weighed.only(outvoted & (chance < CANDIDATE_BELOW) & (rival_chance > _MIN_RIVAL_CHANCE))
 
 
-def _backed_off(hits: Ints, seen: Ints, wider: Sequence[Sequence[int]]) -> Floats:
+def _backed_off(hits: Ints, seen: Ints, wider: Wider) -> Floats:
     chances: list[Floats] = []
     for level, parents in enumerate(wider):
         prior = sum(chances[parent] for parent in parents) / len(parents) if parents else _PRIOR

@@ -3,28 +3,25 @@
 The rules on slots share this analysis, so that one mistake gives one finding: the clearest.
 """
 
-from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 
-from slotwise.corpus.arrays import Floats, Ints, Mask
+from slotwise.corpus.arrays import Floats, Ints, Mask, is_in
 from slotwise.corpus.index import Index
 from slotwise.lint.context import Context
 from slotwise.lint.evidence import edges, frames, phrases
-from slotwise.lint.evidence.backoff import Weighed, weigh
+from slotwise.lint.evidence.backoff import CANDIDATE_BELOW, Weighed
 from slotwise.lint.evidence.census import Census
 from slotwise.lint.evidence.edges import Edges
 from slotwise.lint.evidence.frames import Frames
+from slotwise.lint.evidence.level import NONE
 from slotwise.lint.evidence.phrases import PLAIN, Phrases
 from slotwise.lint.evidence.roles import are_roles
-from slotwise.lint.evidence.tally import NONE, Tally
 
 # Bounds on the chance that an annotation is right as it stands.
 WARNING_BELOW, INFO_BELOW = 0.035, 0.1
-_CANDIDATE_BELOW = 0.2
-_MIN_RIVAL_CHANCE = 0.7
 
 # What multiplies that chance when the evidence comes from contexts unlike this one.
 _NEW_NEIGHBOURS = 4  # The phrase has never stood beside these words, so it may have another sense here.
@@ -67,27 +64,22 @@ class Disputes(NamedTuple):
     others: Ints
 
     def only(self, chosen: Ints | Mask) -> "Disputes":
-        return Disputes._make(column[chosen] for column in self)
+        numbers = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
+        return Disputes._make(column.take(numbers) for column in self)
 
 
 def disputes(context: Context) -> Disputes:
     found = [*_about_edges(context), _about_phrases(context)]
     joined = Disputes(*map(np.concatenate, zip(*found, strict=True)))
-    return _clearest(joined.only(joined.chance < _CANDIDATE_BELOW))
-
-
-def _outvoted(tally: Tally, wider: Sequence[Sequence[int]], sites: Ints) -> Weighed:
-    weighed = weigh(tally, wider, sites, _CANDIDATE_BELOW)
-    return weighed.only(weighed.outvoted & (weighed.rival_chance > _MIN_RIVAL_CHANCE))
+    return _clearest(joined.only(joined.chance < CANDIDATE_BELOW))
 
 
 def _about_edges(context: Context) -> list[Disputes]:
     index, evidence, phrase_evidence = context.index, context.evidence(Edges), context.evidence(Phrases)
-    tally, suspects = evidence.tally, evidence.tally.suspects()
-
-    general = _outvoted(tally, edges.WIDER[:1], suspects)
+    general = evidence.tally.outvoted(edges.WIDER[:1])
     general = general.only(_holds_for_any_value(context, general))
-    local = _outvoted(tally, edges.WIDER, suspects[~np.isin(suspects, general.site)])
+    local = evidence.tally.outvoted(edges.WIDER)
+    local = local.only(~is_in(local.site, general.site, len(evidence.slot)))
     moved, (starts, ends) = _moved_edges(index, evidence, local)
     chance = moved.chance * np.where(phrase_evidence.times_labelled(starts, ends, moved.label), 1, _UNKNOWN_VALUE)
     # Titles and names hold common words too. Ask for the same pair of words, inwards or outwards.
@@ -107,7 +99,7 @@ def _holds_for_any_value(context: Context, weighed: Weighed) -> Mask:
     )
     # Every other slot takes the word in, as with a unit, and no other slot has this value without it.
     taken_in = (weighed.votes >= _UNIT) & (weighed.votes == weighed.others)
-    taken_in &= values.times_labelled(index.slot_start[slots], index.slot_end[slots], labels) == 1
+    taken_in &= values.times_as_labelled(slots) == 1
     return np.where(weighed.chance < WARNING_BELOW, np.where(weighed.rival == edges.OUTSIDE, left_out, taken_in), False)
 
 
@@ -124,7 +116,7 @@ def _moved_edges(index: Index, evidence: Edges, weighed: Weighed) -> tuple[Dispu
 
 def _about_phrases(context: Context) -> Disputes:
     evidence = context.evidence(Phrases)
-    weighed = _outvoted(evidence.tally, phrases.WIDER, evidence.tally.suspects())
+    weighed = evidence.tally.outvoted(phrases.WIDER)
     weighed = weighed.only(evidence.slots_with[evidence.phrase[weighed.site]] > 0)
     own, rival = evidence.outcomes(weighed.site), weighed.rival
     kinds, label, usual = _kinds(evidence, own, rival), evidence.label[own], evidence.label[rival]
@@ -187,10 +179,9 @@ def _swapped(index: Index, starts: Ints, own: Ints, rival: Ints, chance: Floats)
 
 def _clearest(found: Disputes) -> Disputes:
     """Of disputes that overlap, keep the surest; then one about an edge; then the longest."""
-    found = found.only(np.lexsort((found.kind, found.end, found.start)))
+    found = found.only(np.argsort((found.start.astype(np.int64) << 32) | ((found.end - found.start) << 4) | found.kind))
     tier = np.digitize(found.chance, [WARNING_BELOW, INFO_BELOW])
-    rank = np.empty(len(tier), np.int64)
-    rank[np.lexsort((found.chance, found.start - found.end, found.kind != Kind.EDGE, tier))] = range(len(tier))
+    rank = (2 * tier + (found.kind != Kind.EDGE)) * 1e6 + (found.start - found.end) + found.chance
     kept = np.ones(len(rank), bool)
     for gap in range(1, len(rank)):
         first = np.flatnonzero(found.start[gap:] < found.end[:-gap])

@@ -5,8 +5,8 @@ import numpy as np
 from slotwise.corpus.arrays import Ints, appended, no_ints
 from slotwise.corpus.index import BOUNDARY, NO_SLOT, Index
 from slotwise.lint.context import Evidence
+from slotwise.lint.evidence.ballot import Ballot
 from slotwise.lint.evidence.keys import mixed
-from slotwise.lint.evidence.tally import Tally
 
 # Levels: the label, the side and the word; then with the next word inwards, outwards, and both.
 WORD, INNER, OUTER, BOTH = range(4)
@@ -19,7 +19,7 @@ class Edges(Evidence):
 
     def __init__(self, index: Index) -> None:
         super().__init__(index)
-        self.tally = Tally(index, len(WIDER))
+        self.tally = Ballot(index, len(WIDER))
         self.slot, self.position = no_ints(), no_ints()  # By site.
 
     def add(self, rows: Ints) -> None:

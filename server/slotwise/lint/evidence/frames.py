@@ -17,7 +17,7 @@ class Frames(Evidence):
 
     def __init__(self, index: Index) -> None:
         super().__init__(index)
-        self.tally = Tally(index, 2, watch=False)
+        self.tally = Tally(index, 2)
 
     def add(self, rows: Ints) -> None:
         index, slots = self.index, self.index.slots_of(rows)

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from slotwise.corpus.arrays import Ints, no_ints, offsets, ranges, run_starts
+from slotwise.corpus.arrays import Ints, Mask, no_ints, offsets, ranges, run_starts
 
+_WORTH_SORTING = 500
 _ODD = np.int64(-0x61C8864680B583EB)
 _OTHER_ODD = np.int64(-0x40A7B892E31B1A47)
 
@@ -43,6 +44,13 @@ class KeyIds:
 
     def find(self, keys: Ints) -> Ints:
         """Ids, and -1 for keys that were never added."""
+        if len(keys) < _WORTH_SORTING:
+            return self._find(keys)
+        # Sorted keys are found several times as fast, and repeated ones need finding once.
+        order, firsts = _sorted_runs(keys)
+        return _spread(self._find(keys.take(order[firsts])), order, firsts)
+
+    def _find(self, keys: Ints) -> Ints:
         found = np.full(len(keys), -1, np.int32)
         for known, ids in self._tables:
             if len(known):
@@ -52,10 +60,9 @@ class KeyIds:
 
     def add(self, keys: Ints) -> tuple[Ints, Ints]:
         """Each key's id; and for each new id in turn, one place in `keys` that has it."""
-        order = np.argsort(keys)
-        firsts = run_starts(keys[order])
+        order, firsts = _sorted_runs(keys)
         unique = keys[order[firsts]]
-        unique_ids = self.find(unique)
+        unique_ids = self._find(unique)
         new = np.flatnonzero(unique_ids < 0)
         if len(new):
             unique_ids[new] = np.arange(len(self), len(self) + len(new))
@@ -63,9 +70,7 @@ class KeyIds:
             if len(self._tables[1][0]) > 4096:
                 self._insert(0, *self._tables[1])
                 self._tables[1] = (np.zeros(0, np.int64), no_ints())
-        ids = np.empty(len(keys), np.int32)
-        ids[order] = unique_ids[np.cumsum(firsts) - 1]
-        return ids, order[firsts][new]
+        return _spread(unique_ids, order, firsts), order[firsts][new]
 
     def between(self, low: Ints, high: Ints) -> Ints:
         """The ids of all keys from `low[i]` up to `high[i]`."""
@@ -77,3 +82,15 @@ class KeyIds:
         known, known_ids = self._tables[table]
         places = known.searchsorted(keys)
         self._tables[table] = np.insert(known, places, keys), np.insert(known_ids, places, ids)
+
+
+def _sorted_runs(keys: Ints) -> tuple[Ints, Mask]:
+    order = np.argsort(keys)
+    return order, run_starts(keys.take(order))
+
+
+def _spread(unique_ids: Ints, order: Ints, firsts: Mask) -> Ints:
+    """From an id for each run of sorted keys to an id for each key."""
+    ids = np.empty(len(order), np.int32)
+    ids[order] = unique_ids.take(np.cumsum(firsts) - 1)
+    return ids

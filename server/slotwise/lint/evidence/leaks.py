@@ -19,7 +19,7 @@ class Leaks(Evidence):
 
     def __init__(self, index: Index) -> None:
         super().__init__(index)
-        self.tally = Tally(index, 1, watch=False)
+        self.tally = Tally(index, 1)
         self._words = Words(index)
         self._wanted = KeyIds()
         self._rows_asked = 0
@@ -45,8 +45,7 @@ class Leaks(Evidence):
 
     def _add_training(self, rows: Ints, first_key: int) -> None:
         rows, keys, shortened = self._keys(rows[~is_held_out(self.index, rows)])
-        order = np.argsort(keys)  # Sorted keys are found several times as fast.
-        wanted = np.sort(order[self._wanted.find(keys[order]) >= first_key])
+        wanted = self._wanted.find(keys) >= first_key
         self.tally.add(rows[wanted], [keys[wanted]], TRAINED + shortened[wanted])
 
     def _keys(self, rows: Ints) -> tuple[Ints, Ints, Ints]:

@@ -5,9 +5,10 @@ import numpy as np
 from slotwise.corpus.arrays import Ints, Mask, appended, distinct, is_in, no_ints, ranges
 from slotwise.corpus.index import NO_SLOT, Index
 from slotwise.lint.context import Evidence
+from slotwise.lint.evidence.ballot import Ballot
 from slotwise.lint.evidence.keys import KeyIds, mixed, sequence_keys
+from slotwise.lint.evidence.level import NONE
 from slotwise.lint.evidence.neighbours import neighbour
-from slotwise.lint.evidence.tally import NONE, Tally
 
 MAX_TOKENS = 10
 
@@ -26,7 +27,7 @@ class Phrases(Evidence):
 
     def __init__(self, index: Index) -> None:
         super().__init__(index)
-        self.tally = Tally(index, len(WIDER))
+        self.tally = Ballot(index, len(WIDER))
         self.start, self.end, self.phrase = no_ints(), no_ints(), no_ints()  # By site.
         self.site_of_slot = no_ints()
         # By outcome: how many slots it has, and the label if it is one slot over the whole phrase.
@@ -72,6 +73,11 @@ class Phrases(Evidence):
         labels = self.label.take(level.outcome[level.count > 0])
         return np.bincount(labels[labels != NONE], minlength=len(self.index.labels))
 
+    def times_as_labelled(self, slots: Ints) -> Ints:
+        """How many slots have the same value and label as each of some slots. A very long value counts as lone."""
+        level, sites = self.tally.levels[ANYWHERE], self.site_of_slot[slots]
+        return np.where(sites == NONE, 1, level.count[level.cell[sites]]) if len(level.cell) else np.ones_like(slots)
+
     def times_labelled(self, starts: Ints, ends: Ints, labels: Ints) -> Ints:
         """How many slots have each label and, as their value, the tokens between some positions."""
         nodes = np.full(len(starts), NONE, np.int64)
@@ -99,7 +105,7 @@ class Phrases(Evidence):
         old_tokens = index.tokens[: index.token_bounds[self._rows_seen]]
         # Look for each phrase's newest token, likely its rarest, and then around it.
         rarest = np.maximum.reduceat(index.tokens[ranges(starts, ends)], np.cumsum(ends - starts) - (ends - starts))
-        hits = np.flatnonzero(is_in(old_tokens, distinct(rarest).tolist(), len(index.vocabulary)))
+        hits = np.flatnonzero(is_in(old_tokens, distinct(rarest), len(index.vocabulary)))
         hits = hits[~np.isin(index.token_row[hits], index.retired[: self._retired_seen])]
         around = distinct(np.maximum(hits[:, None] - np.arange((ends - starts).max()), 1).ravel())
         found = self._occurrences(around)

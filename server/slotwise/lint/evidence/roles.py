@@ -7,8 +7,8 @@ the rarer of the two is most often right, and the rules ask for much more before
 import numpy as np
 
 from slotwise.corpus.arrays import Ints, Mask, distinct, ranges
+from slotwise.lint.evidence.level import NONE
 from slotwise.lint.evidence.phrases import ANYWHERE, Phrases
-from slotwise.lint.evidence.tally import NONE
 
 _SHARED_SLOTS = 0.12  # Above this share of one label's slots, the overlap is no accident.
 _COMPARABLE = 4  # A label has a real claim on a value unless the other has it this many times as often.

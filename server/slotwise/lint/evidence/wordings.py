@@ -62,7 +62,7 @@ class _ByRow(Evidence):
     def __init__(self, index: Index, levels: int = 1) -> None:
         super().__init__(index)
         self.words = Words(index)
-        self.tally = Tally(index, levels, watch=False)
+        self.tally = Tally(index, levels)
 
     def retire(self, rows: Ints) -> None:
         self.tally.retire(rows)

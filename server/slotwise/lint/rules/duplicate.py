@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from slotwise.corpus.arrays import Ints, first_in_groups
 from slotwise.lint.context import Context
 from slotwise.lint.evidence.wordings import Copies
 from slotwise.lint.finding import Fix, Flags, Related, Report, Severity
@@ -30,15 +31,11 @@ def duplicate(context: Context) -> Iterator[Flags]:
     """
     index, tally = context.index, context.evidence(Copies).tally
     level = tally.levels[0]
-    rows = np.flatnonzero((level.count > 1).take(level.cell) & index.alive)
-    rows = rows[index.token_bounds[rows + 1] - index.token_bounds[rows] > 1]
-    cells = level.cell[rows]
-    earliest = np.full(len(level.count), np.iinfo(np.int64).max)
-    np.minimum.at(earliest, cells, index.order(rows))
-    firsts = np.full(len(level.count), len(index.texts))
-    is_first = index.order(rows) == earliest[cells]
-    np.minimum.at(firsts, cells[is_first], rows[is_first])
-    rows = rows[rows != firsts[cells]]
+    rows = tally.live_sites_in(0, np.flatnonzero(level.count > 1))
+    rows = rows[index.token_bounds.take(rows + 1) - index.token_bounds.take(rows) > 1]
+    cells = level.cell.take(rows)
+    is_first = first_in_groups(cells, index.order(rows), len(level.count))
+    rows, cells = rows[~is_first], cells[~is_first]
 
     def describe(row: int, copies: int, first: int) -> Report:
         return Report(
@@ -48,5 +45,7 @@ def duplicate(context: Context) -> Iterator[Flags]:
             pattern=first,
         )
 
-    cells = level.cell[rows]
-    yield Flags(rows, Severity.INFO, np.column_stack([level.count[cells], firsts[cells]]), describe)
+    def firsts(chosen: Ints) -> Ints:
+        return tally.examples(np.zeros(len(chosen), int), cells[chosen])
+
+    yield Flags(rows, Severity.INFO, level.count.take(cells)[:, None], describe, None, firsts)

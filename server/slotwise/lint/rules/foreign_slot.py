@@ -9,7 +9,8 @@ from slotwise.lint.context import Context, Evidence
 from slotwise.lint.evidence.census import Census
 from slotwise.lint.evidence.keys import run_sums
 from slotwise.lint.evidence.keywords import Keywords
-from slotwise.lint.evidence.tally import NONE, Tally
+from slotwise.lint.evidence.level import NONE
+from slotwise.lint.evidence.tally import Tally
 from slotwise.lint.finding import Fix, Flags, Related, Report, Severity
 from slotwise.lint.phrasing import compare, named
 from slotwise.lint.rule import rule
@@ -26,7 +27,7 @@ class _IntentsByLabel(Evidence):
 
     def __init__(self, index: Index) -> None:
         super().__init__(index)
-        self.tally = Tally(index, 1, watch=False)
+        self.tally = Tally(index, 1)
 
     def add(self, rows: Ints) -> None:
         index, slots = self.index, self.index.slots_of(rows)

@@ -6,7 +6,7 @@ from slotwise.corpus.arrays import Ints
 from slotwise.corpus.index import NO_INTENTS
 from slotwise.lint.context import Context
 from slotwise.lint.evidence.census import Census
-from slotwise.lint.evidence.tally import NONE
+from slotwise.lint.evidence.level import NONE
 from slotwise.lint.evidence.wordings import TEMPLATE, IntentsByWording
 from slotwise.lint.finding import Fix, Flags, Related, Report, Severity
 from slotwise.lint.phrasing import compare, named, share

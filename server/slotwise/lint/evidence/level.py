@@ -1,0 +1,107 @@
+"""Counts of outcomes in the contexts of one kind."""
+
+import numpy as np
+
+from slotwise.corpus.arrays import Ints, Mask, appended, distinct, is_in, no_ints
+from slotwise.lint.evidence.keys import KeyIds
+
+NONE = -1
+# An outcome is outvoted where a majority outnumbers it this many times. Nothing else can become a finding.
+OUTVOTED = 3
+_BULK = 1000
+
+
+class Level:
+    """A *site* is a place with an outcome. A *group* is one context, and a *cell* is one outcome in one group."""
+
+    def __init__(self) -> None:
+        self._groups, self._cells = KeyIds(), KeyIds()
+        self.cell = no_ints()  # By site.
+        self.total, self.leader = no_ints(), no_ints()  # By group. The leader is the cell with more than half.
+        self.count, self.group, self.outcome = no_ints(), no_ints(), no_ints()  # By cell.
+        self.some_site = no_ints()  # By cell; perhaps retired. Through it, a cell finds its wider cells.
+        self._contested: Mask = np.zeros(0, bool)  # By cell.
+        # The cells whose sites have been asked for, and those sites. Asking again then needs no scan.
+        self._listed: Mask = np.zeros(0, bool)
+        self._listed_sites, self._listed_cells = no_ints(), no_ints()
+        # How many there were after the last large addition. A newer cell has only newer sites.
+        self._bulk_cells = self._bulk_sites = 0
+
+    def add(self, contexts: Ints, outcomes: Ints) -> Ints:
+        """Add sites without counting them yet, and return their cells."""
+        groups, new_groups = self._groups.add(contexts.astype(np.int64))
+        cells, new = self._cells.add((groups.astype(np.int64) << 32) | outcomes)
+        first = len(self.cell)
+        if len(cells) > _BULK:
+            self._bulk_cells, self._bulk_sites = len(self._cells), first + len(cells)
+        self.cell = appended(self.cell, cells)
+        if len(new_groups):
+            self.total = appended(self.total, np.zeros(len(new_groups)))
+            self.leader = appended(self.leader, np.full(len(new_groups), NONE))
+        if len(new):
+            self.count = appended(self.count, np.zeros(len(new)))
+            self.group, self.outcome = appended(self.group, groups[new]), appended(self.outcome, outcomes[new])
+            self.some_site = appended(self.some_site, first + new)
+            self._contested = appended(self._contested, np.zeros(len(new), bool))
+            self._listed = appended(self._listed, np.zeros(len(new), bool))
+        if len(self._listed_sites):
+            self._list(first + np.flatnonzero(self._listed[cells]))
+        return cells
+
+    def vote(self, cells: Ints, weight: int) -> Ints:
+        """Count sites in (1) or out (-1). Returns the outvoted cells of their groups."""
+        groups = self.group[cells]
+        np.add.at(self.count, cells, np.int32(weight))
+        np.add.at(self.total, groups, np.int32(weight))
+        groups = distinct(groups)
+        rivals = self.cells_in(groups)
+        counts, rival_groups = self.count[rivals], self.group[rivals]
+        totals = self.total[rival_groups]
+        self._contested[rivals] = (counts > 0) & (counts < totals)
+        self.leader[groups] = NONE
+        self.leader[rival_groups[2 * counts > totals]] = rivals[2 * counts > totals]
+        leaders = self.leader[rival_groups]
+        outvoted: Ints = rivals[(leaders != NONE) & (self.count[leaders] >= OUTVOTED * counts) & (counts > 0)]
+        return outvoted
+
+    def groups_of(self, contexts: Ints) -> Ints:
+        return self._groups.find(contexts.astype(np.int64))
+
+    def contested_cells(self) -> Ints:
+        """The cells that have sites and share their group with others that do, sorted by group."""
+        cells = np.flatnonzero(self._contested)
+        return np.sort((self.group.take(cells).astype(np.int64) << 32) | cells) & 0xFFFFFFFF
+
+    def cells_in(self, groups: Ints) -> Ints:
+        low = groups.astype(np.int64) << 32
+        return self._cells.between(low, low + (1 << 32))
+
+    def counts_of(self, groups: Ints, outcomes: Ints) -> Ints:
+        """How many sites have each outcome in each group. Either may be `NONE`."""
+        return _or_zero(self.count, self._cells.find((groups.astype(np.int64) << 32) | outcomes))
+
+    def totals_of(self, groups: Ints) -> Ints:
+        return _or_zero(self.total, groups)
+
+    def scan_for(self, cells: Ints) -> Ints:
+        """The sites in some cells, in ascending order. Retired sites are among them."""
+        if not len(cells):
+            return no_ints()
+        first = self._bulk_sites if cells.min() >= self._bulk_cells else 0
+        return first + np.flatnonzero(is_in(self.cell[first:], cells, len(self.count)))
+
+    def sites_in(self, cells: Ints) -> Ints:
+        """Like `scan_for`, in no order, for small cells that are asked for again and again."""
+        new = cells[~self._listed[cells]]
+        self._listed[new] = True
+        self._list(self.scan_for(new))
+        return self._listed_sites[is_in(self._listed_cells, cells, len(self.count))]
+
+    def _list(self, sites: Ints) -> None:
+        if len(sites):
+            self._listed_sites = appended(self._listed_sites, sites)
+            self._listed_cells = appended(self._listed_cells, self.cell[sites])
+
+
+def _or_zero(counts: Ints, ids: Ints) -> Ints:
+    return np.where(ids == NONE, 0, counts[ids]) if len(counts) else np.zeros_like(ids)
