@@ -36,7 +36,7 @@ def diagnostics(workspace: Workspace, path: Path) -> Diagnostics:
     markup = sorted((f for f in results.markup if f.range.path == path), key=lambda finding: finding.severity)
     numbers = results.in_document(document.number)
     # Faults of markup come first, as they cost samples, but they never crowd out all the rest.
-    chosen = results.worst(numbers, max(limit - len(markup), limit // 2, 1))
+    chosen = results.worst(numbers, max(limit - len(markup), limit // 2))
     room = limit - len(chosen)
     shown = markup[:room] + [f for f in markup[room:] if edited and abs(f.range.start.line - edited) <= _NEAR_LINES]
     if len(chosen) < len(numbers) and edited:

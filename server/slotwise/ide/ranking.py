@@ -16,6 +16,7 @@ from slotwise.text.wording import counted
 
 _UNKNOWN = -1
 _MOST_ROWS = 10_000  # For the words of intents; more would change little.
+_MOST_TOKENS = 50
 
 
 class Surroundings(NamedTuple):
@@ -99,7 +100,7 @@ def _intents(corpus: LiveCorpus, around: Surroundings) -> list[Choice]:
     rows = thinned(np.flatnonzero(_others(index, around)), _MOST_ROWS)
     sizes = np.bincount(index.intent_set[rows], minlength=len(index.intent_sets))
     prior = (sizes + 1e-3) / (len(rows) + 1)
-    wanted = set(_ids(index, " ".join(around[:3]))) - {_UNKNOWN}
+    wanted = set(_ids(index, " ".join(around[:3]))[:_MOST_TOKENS]) - {_UNKNOWN}
     positions = index.positions_of(rows)
     positions = positions[mask_of(list(wanted), len(index.vocabulary))[index.tokens[positions]]]
     tokens, sets = index.tokens[positions], index.intent_set[index.token_row[positions]]

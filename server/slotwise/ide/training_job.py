@@ -1,10 +1,13 @@
 """What one training needs, and the cache that it fills."""
 
 import hashlib
+import importlib
 import json
 import shutil
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
+from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -41,9 +44,9 @@ class Job:
         request = {"folder": str(folder), "options": msgspec.to_builtins(options), "samples": samples, "dev": dev}
         return cls(folder, json.dumps(request).encode() + b"\n", len(samples))
 
-    @property
+    @cached_property
     def digest(self) -> bytes:
-        return hashlib.sha256(self.request).hexdigest().encode()
+        return hashlib.sha256(version("slotwise").encode() + self.request).hexdigest().encode()
 
     @property
     def is_done(self) -> bool:
@@ -66,11 +69,20 @@ def model_folder(corpus_id: str, kind: str) -> Path:
     return cache_folder() / "editor-models" / f"{name}-{kind}"
 
 
-def cached_tagger(folder: Path) -> "Tagger | None":
-    if not (folder / _DIGEST).is_file():
-        return None
+def prepare_to_load() -> None:
+    """Import what loading a tagger needs, which can be done while it is still being trained."""
+    for module in ("storage", "fast.scorer"):
+        importlib.import_module(f"slotwise.model.{module}")
+
+
+def load_tagger(folder: Path) -> "Tagger":
     from slotwise.model.storage import load
 
+    return load(folder)
+
+
+def cached_tagger(folder: Path) -> "Tagger | None":
+    """A missing or damaged one is simply trained again."""
     with suppress(SlotwiseError):
-        return load(folder)
+        return load_tagger(folder) if (folder / _DIGEST).is_file() else None
     return None

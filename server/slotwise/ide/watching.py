@@ -16,6 +16,7 @@ from slotwise.project.walk import walk
 Stamps: TypeAlias = dict[Path, Hashable]
 
 _SETTLED_LINES = 200
+_LISTED = "listed"  # So that a file's stamp also changes when it comes to be ignored.
 
 
 def stamps_under(folders: Sequence[Path]) -> Iterator[tuple[Path, Hashable]]:
@@ -25,7 +26,7 @@ def stamps_under(folders: Sequence[Path]) -> Iterator[tuple[Path, Hashable]]:
         try:
             for path, settings in walk(folder):
                 matters = suffix_of(path) in suffixes or path.name in SETTINGS_NAMES or _is_named(path, settings)
-                yield path, _stamp(path) if matters else None
+                yield path, (_LISTED, _stamp(path)) if matters else None
         except SlotwiseError as error:
             yield folder, str(error)
 

@@ -1,9 +1,9 @@
 """Keep an eye on the disk, and load corpora on another thread while requests go on being answered."""
 
 import asyncio
+import gc
 from collections.abc import Callable
 from pathlib import Path
-from time import monotonic
 
 from lsprotocol import types
 
@@ -15,7 +15,7 @@ from slotwise.lsp.pace import Pace, in_background, wait_at_most
 from slotwise.project.source import Source
 
 _POLL_SECONDS = 1.0
-_POLL_SHARE = 0.03  # Of all time, the most that goes into looking at a large folder.
+_PAUSE_PER_FILE = 0.002  # So that looking at a large folder takes a few percent of the time.
 _BRIEF_BYTES = 3_000_000
 _BRIEF_SECONDS = 5.0
 
@@ -57,14 +57,16 @@ class Loader:
     async def step(self) -> None:
         await wait_at_most(self._wake, self._pause)
         self._wake.clear()
-        workspace, started = self._workspace, monotonic()
+        workspace = self._workspace
         try:
             walked = await self._pace.gather(stamps_under(list(workspace.folders)))
-            stamps = {path: stamp for path, stamp in walked if stamp} | stamps_in_use(workspace)
-            self._pause = max(_POLL_SECONDS, (monotonic() - started) / _POLL_SHARE)
+            stamps = stamps_in_use(workspace) | {path: stamp for path, stamp in walked if stamp}
+            self._pause = max(_POLL_SECONDS, _PAUSE_PER_FILE * len(walked))
             changed, self._stamps = changed_between(workspace, self._stamps, stamps), stamps
             if self._forced or changed or any(corpus.is_worn for corpus in workspace.corpora):
                 await self._load(changed)
+                if self._is_building:
+                    gc.collect()  # The corpora that were replaced.
         finally:
             self._is_building = False
             if not self._wake.is_set() and not self.settled.is_set():

@@ -56,7 +56,7 @@ class Publisher:
         self._wake.set()
 
     async def step(self) -> None:
-        if not self._pending:
+        while not self._pending:
             self._wake.clear()
             await self._wake.wait()
         await self._pace.breathe()

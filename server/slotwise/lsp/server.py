@@ -22,7 +22,8 @@ from slotwise.lsp.transport import Protocol, connect, encoded
 
 def serve() -> int:
     """Returns the exit status."""
-    gc.freeze()  # Or each full collection would walk all of the protocol's classes, and stall a keystroke.
+    # A full collection walks the whole corpus, and by default the findings of a few keystrokes bring one on.
+    gc.set_threshold(50_000, 20, 100)
     sys.setswitchinterval(0.001)
     try:
         asyncio.run(_serve())
@@ -43,10 +44,9 @@ async def _serve() -> None:
 
     connect(server.protocol, session.pace.inbox)
     while (message := await session.pace.inbox.get()) is not None:
-        if hasattr(message, "jsonrpc"):
-            with session.pace.urgent:
-                server.protocol.handle_message(message)
-                await asyncio.sleep(0)  # A request starts before the next message can change its document.
+        with session.pace.urgent:
+            server.protocol.handle_message(message)
+            await asyncio.sleep(0)  # A request starts before the next message can change its document.
 
 
 @request(types.WORKSPACE_EXECUTE_COMMAND)

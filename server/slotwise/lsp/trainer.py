@@ -15,7 +15,7 @@ from slotwise.errors import SlotwiseError
 from slotwise.ide.buffer import is_untitled
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.model_state import ModelState, Stage
-from slotwise.ide.training_job import Job, cached_tagger, model_folder
+from slotwise.ide.training_job import Job, cached_tagger, load_tagger, model_folder, prepare_to_load
 from slotwise.ide.workspace import Workspace
 from slotwise.lsp.client import Client
 from slotwise.lsp.pace import in_background, wait_at_most
@@ -47,7 +47,7 @@ class Trainer:
         self._wake = asyncio.Event()
         self._child: asyncio.subprocess.Process | None = None
         self._detail = ""
-        self._finished = asyncio.Condition()
+        self._news = asyncio.Event()
         self._wanted: list[LiveCorpus] = []  # Corpora that need a model though none of their files is open.
 
     @property
@@ -76,12 +76,9 @@ class Trainer:
         """Wait until a corpus has a tagger, or it is clear that it will not."""
         self._wanted = [corpus]
         self._wake.set()
-
-        def is_known() -> bool:
-            return corpus.model.tagger is not None or corpus.model.stage in ("too-small", "failed") or not self.is_on
-
-        async with self._finished:
-            await self._finished.wait_for(is_known)
+        while self.is_on and corpus.model.tagger is None and corpus.model.stage in ("off", "training"):
+            self._news.clear()
+            await self._news.wait()
 
     def stop(self) -> None:
         if self._child and self._child.stdin:
@@ -101,8 +98,6 @@ class Trainer:
                 await self._train(corpus, self._options(corpus, ordered=bool(ordered)), ordered=bool(ordered))
             except (SlotwiseError, OSError) as error:
                 self._set(corpus, ModelState("failed", str(error), corpus.model.tagger))
-            async with self._finished:
-                self._finished.notify_all()
 
     def _options(self, corpus: LiveCorpus, *, ordered: bool) -> ModelOptions:
         options = corpus.settings.model
@@ -138,7 +133,7 @@ class Trainer:
         this.rests_until = monotonic() + _REST * (monotonic() - started)
         if stage == "ready":
             job.mark_done()
-            tagger, message = await in_background(cached_tagger, job.folder), trained
+            tagger, message = await in_background(load_tagger, job.folder), trained
         self._set(corpus, ModelState(stage, message, None if stage == "too-small" else tagger))
         if ordered and stage != "ready" and self.is_on:
             self._client.show(f"Slotwise: {message}", types.MessageType.Warning)
@@ -157,6 +152,7 @@ class Trainer:
         assert child.stdin and child.stdout
         try:
             child.stdin.write(job.request)
+            await in_background(prepare_to_load)
             async for line in child.stdout:
                 reply = json.loads(line)
                 if reply["stage"] != "training":
@@ -176,4 +172,5 @@ class Trainer:
             each.model = state if self.is_on else ModelState()
         if corpus.model.tagger is not old:
             self._client.refresh(types.WORKSPACE_INLAY_HINT_REFRESH, "inlay_hint")
+        self._news.set()
         self._on_change()

@@ -7,11 +7,11 @@ import os
 import sys
 import threading
 from collections.abc import Callable
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import msgspec
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.io_ import StdoutWriter, run
 from pygls.protocol import LanguageServerProtocol
 
@@ -39,6 +39,12 @@ class Protocol(LanguageServerProtocol):
         for method in _REPLACED:
             del self.fm.builtin_features[method]
 
+    def handle_message(self, message: Any) -> None:
+        if isinstance(message, Malformed):
+            self._send_response(message.id, error=JsonRpcInvalidParams().to_response_error())
+        elif hasattr(message, "jsonrpc"):
+            super().handle_message(message)
+
     def _send_data(self, data: Any) -> None:
         if self.writer and isinstance(getattr(data, "params", getattr(data, "result", None)), msgspec.Raw):
             body = msgspec.json.encode(data)
@@ -47,11 +53,24 @@ class Protocol(LanguageServerProtocol):
             super()._send_data(data)
 
 
+class Malformed(NamedTuple):
+    """A request that does not fit its method."""
+
+    id: int | str
+
+
 class _Relay:
     """Stands in for the protocol on the reading thread."""
 
     def __init__(self, protocol: Protocol, deliver: Callable[[object], object]) -> None:
-        self.structure_message, self.handle_message = protocol.structure_message, deliver
+        self._protocol, self.handle_message = protocol, deliver
+
+    def structure_message(self, data: dict[str, Any]) -> object:
+        try:
+            return self._protocol.structure_message(data)
+        except JsonRpcException:
+            # pygls would leave a malformed request unanswered.
+            return Malformed(data["id"]) if "id" in data and "method" in data else data
 
 
 def connect(protocol: Protocol, inbox: asyncio.Queue[Any]) -> None:

@@ -1,13 +1,13 @@
 """Paths and code points on our side; URIs and the negotiated units on the editor's."""
 
 import codecs
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeAlias
+from urllib.parse import quote
 
 from pygls.uris import from_fs_path, to_fs_path
 
@@ -53,7 +53,7 @@ class Wire:
 
     def path(self, uri: str | None) -> Path | None:
         if uri and uri.startswith("untitled:"):
-            return UNTITLED / f"untitled-{hashlib.sha256(uri.encode('utf-8', 'replace')).hexdigest()[:8]}"
+            return UNTITLED / (quote(uri.removeprefix("untitled:"), safe="")[-100:].lstrip(".") or "untitled")
         name = uri and to_fs_path(uri)
         return self._as_in_folders(absolute(name)) if name else None
 

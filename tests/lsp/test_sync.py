@@ -1,0 +1,132 @@
+"""Following documents, folders, settings and the disk."""
+
+import json
+import random
+from pathlib import Path
+
+import pytest
+
+from slotwise.project.convert import write_samples
+from tests.ide.corpora import MOVIES, TRAVEL
+from tests.support import sample, write
+
+WRONG = "get a { GENRE horror movie } -> find\n"
+FILES = {"a.nlu": WRONG, "b.nlu": MOVIES}
+FLAGGED = ["slot-boundary"]
+
+
+async def test_an_edit_reaches_closed_files_and_closing_takes_it_back(start):
+    editor = await start(FILES)
+    await editor.until(lambda: editor.codes("a.nlu") == FLAGGED)
+    editor.open("b.nlu")
+    editor.replace("b.nlu", 0, len(MOVIES), "")
+    await editor.until(lambda: editor.codes("a.nlu") == [])
+    editor.close("b.nlu")
+    await editor.until(lambda: editor.codes("a.nlu") == FLAGGED)
+
+
+async def test_the_disk_is_watched_without_the_editors_help(start, folder):
+    editor = await start(FILES)
+    await editor.until(lambda: editor.codes("a.nlu") == FLAGGED)
+    (folder / "a.nlu").rename(folder / "c.nlu")
+    await editor.until(lambda: (editor.codes("a.nlu"), editor.codes("c.nlu")) == ([], FLAGGED))
+    write(folder, {"slotwise.toml": "[lint]\nignore = 1\n"})
+    await editor.until(lambda: editor.client.messages)
+    assert "slotwise.toml: Expected `array`, got `int` - at `lint.ignore`." in editor.client.messages[0].message
+    write(folder, {"slotwise.toml": '[lint]\nignore = ["slots"]\n'})
+    await editor.until(lambda: editor.codes("c.nlu") == [])
+
+
+async def test_linting_on_save_and_changing_that_live(start, profile):
+    editor = await start(FILES, profile, settings={"lintOn": "save", "suggestions": False})
+    editor.open("a.nlu")
+    await editor.settle()
+    editor.append("a.nlu", "\n" * 100 + "{")
+    await editor.settle()
+    assert editor.codes("a.nlu") == FLAGGED
+    editor.save("a.nlu")
+    assert len(await editor.diagnostics("a.nlu")) == 2
+
+    editor.client.set_configuration({"maxDiagnostics": 1, "suggestions": False}, section="slotwise")
+    editor.notify("workspace/didChangeConfiguration", settings={})
+    await editor.until(lambda: "capped" in editor.codes("a.nlu"))
+    editor.notify("workspace/didChangeConfiguration", settings={"slotwise": {"lintOn": "never"}})
+    await editor.until(lambda: editor.client.messages and "capped" not in editor.codes("a.nlu"))
+    assert "Invalid enum value 'never' - at `slotwise.lintOn`" in editor.client.messages[0].message
+
+
+async def test_other_folders_linked_folders_and_files_in_none(start, folder, tmp_path_factory):
+    other, link = tmp_path_factory.mktemp("other"), tmp_path_factory.mktemp("links") / "link"
+    write(other, FILES)
+    link.symlink_to(other)
+    editor = await start({})
+    editor.open("untitled:Untitled-1", "{", "nlu")
+    editor.open("git:/a.nlu", "{", "nlu")
+    assert len(await editor.diagnostics("untitled:Untitled-1")) == 1
+
+    event = {"added": [{"uri": link.as_uri(), "name": "other"}], "removed": []}
+    editor.notify("workspace/didChangeWorkspaceFolders", event=event)
+    real = (other / "a.nlu").as_uri()
+    editor.open(real, "\n" + WRONG + "hello -> find", "nlu")
+    await editor.settle()
+    assert editor.codes(real) == FLAGGED
+    assert (await editor.command("query", query="*"))["total"] == 26
+
+    editor.close(real)
+    editor.close("untitled:Untitled-1")
+    editor.notify("workspace/didChangeWorkspaceFolders", event={"added": [], "removed": event["added"]})
+    await editor.settle()
+    assert not any(params["diagnostics"] for params in editor.published.values())
+    assert "git:/a.nlu" not in editor.published
+
+
+SNIPPETS = [
+    "{ ",
+    " }",
+    "->",
+    "\n",
+    "\r\n",
+    "\r",
+    "😀",
+    "明天",
+    "\u2028",
+    "\x85",
+    " movie",
+    "[",
+    "](CITY)",
+    '"',
+    "- ",
+    WRONG,
+]
+REQUESTS = ["hover", "completion", "documentHighlight", "prepareRename"]
+
+
+@pytest.mark.parametrize(("name", "format"), [("a.nlu", "nlu"), ("a.yml", "rasa"), ("a.jsonl", "jsonl")])
+async def test_after_random_edits_it_agrees_with_a_fresh_server_and_the_command_line(
+    start, folder, slotwise, profile, name, format
+):
+    generator = random.Random(name + profile)
+    write_samples(list(map(sample, (WRONG + MOVIES + TRAVEL).splitlines())), folder / name, format)
+    settings = f'[[corpus]]\ninclude = ["{name}"]\nformat = "{format}"\n'
+    editor = await start({"slotwise.toml": settings}, profile)
+    editor.open(name)
+    for _ in range(150):
+        text = editor.texts[name]
+        edges = [at for at in range(len(text) + 1) if text[at - 1 : at + 1] != "\r\n"]
+        first = generator.randrange(len(edges) // 10, len(edges))
+        last = min(first + generator.choice([0, 0, 1, 5, 60]), len(edges) - 1)
+        editor.replace(name, edges[first], edges[last], generator.choice(["", *SNIPPETS]))
+        position = editor.position(name, edges[first])
+        await editor.request(f"textDocument/{generator.choice(REQUESTS)}", name, position=position)
+        await editor.actions(name, {"start": position, "end": position})
+    edited = await editor.diagnostics(name)
+
+    fresh = await start({name: editor.texts[name]}, profile)
+    assert sorted(map(json.dumps, await fresh.diagnostics(name))) == sorted(map(json.dumps, edited))
+    assert await fresh.command("query", query="{ * * }") == await editor.command("query", query="{ * * }")
+
+    reported = json.loads(slotwise("check", ".", "--format", "json").stdout)
+    assert reported
+    assert sorted((Path(f["path"]).name, f["line"], f["rule"], f["message"]) for f in reported) == sorted(
+        (name, item["range"]["start"]["line"] + 1, item["code"], item["message"]) for item in edited
+    )
