@@ -8,7 +8,7 @@ from tests.ide.corpora import MOVIES, TRAVEL
 from tests.support import sample
 
 WRONG = "get a { GENRE hor‸ror movie } -> find\n"
-MOVE = "Move “movie” out of `GENRE`"
+MOVE = "Move “movie” out of GENRE"
 
 
 def test_the_fix_clears_the_finding(scene):
@@ -60,7 +60,13 @@ def test_fix_all_makes_the_safe_fixes_alone_and_only_through_the_editor(scene):
 )
 def test_labelling(scene, line, title, expected):
     shown = scene(f"{line}\n{TRAVEL}")
-    assert shown.apply(shown.actions()[title]) == [expected]
+    assert shown.apply(shown.actions("label", "grow", "shrink")[title]) == [expected]
+
+
+def test_an_edit_that_a_fix_makes_is_not_offered_twice(scene):
+    assert [title for title in scene(WRONG + MOVIES).actions() if "Shrink" in title] == [
+        "Shrink GENRE to leave out “horror”"
+    ]
 
 
 def test_a_slot_does_not_grow_into_its_neighbour(scene):

@@ -45,7 +45,7 @@ def first_slots(shown):
 @pytest.mark.parametrize(
     ("title", "expected"),
     [
-        ("Move “movie” out of `GENRE`", [("GENRE", "horror")]),
+        ("Move “movie” out of GENRE", [("GENRE", "horror")]),
         ("Grow GENRE to take in “😀”", [("GENRE", "😀 horror movie")]),
         ("Shrink GENRE to leave out “horror”", [("GENRE", "movie")]),
         ("Remove the GENRE slot", []),

@@ -2,7 +2,7 @@ import pytest
 
 from slotwise.errors import SlotwiseError
 from slotwise.ide.colouring import colourer
-from slotwise.ide.formatting import formatting
+from slotwise.ide.formatting import formatter
 from slotwise.ide.references import highlights, references
 from slotwise.ide.rename import Renaming
 from slotwise.ide.symbols import document_symbols, workspace_symbols
@@ -65,14 +65,14 @@ def test_symbols(scene):
 
 def test_formatting_can_keep_to_some_lines(scene):
     shown = scene(FILES)
-    assert formatting(shown.workspace, shown.path("a.nlu"), range(1)) == []
-    assert shown.apply(formatting(shown.workspace, shown.path("a.nlu"))) == ["{ CITY oslo } to { CITY Rome } -> book"]
+    assert formatter(shown.workspace, shown.path("a.nlu"), range(1))() == []
+    assert shown.apply(formatter(shown.workspace, shown.path("a.nlu"))()) == ["{ CITY oslo } to { CITY Rome } -> book"]
 
 
 def test_yaml_keeps_its_own_outline_formatter_and_colours(scene):
     workspace, path, _ = scene("=== nlu.yml\nnlu:\n- intent: a\n  examples: |\n    -  hi   [x](y)\n").cursor
     assert path in workspace.by_path
-    assert not (list(document_symbols(workspace, path)) or formatting(workspace, path) or colourer(workspace, path))
+    assert not (list(document_symbols(workspace, path)) or formatter(workspace, path) or colourer(workspace, path))
 
 
 @pytest.mark.parametrize(

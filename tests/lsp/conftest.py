@@ -147,7 +147,7 @@ class Editor:
 
     def apply_edits(self, name, edits):
         placed = [[self.offset(self.texts[name], e["range"][edge]) for edge in ("start", "end")] for e in edits]
-        for (start, end), edit in reversed(sorted(zip(placed, edits, strict=True), key=lambda pair: pair[0])):
+        for (start, end), edit in sorted(zip(placed, edits, strict=True), key=lambda pair: pair[0])[::-1]:
             self.replace(name, start, end, edit["newText"])
 
     def _apply_edit(self, params):

@@ -12,7 +12,7 @@ WRONG = "😀 明天\u2028get a { GENRE horror movie } -> find\n"
 RIGHT = "😀 明天\u2028get a { GENRE horror } movie -> find\n"
 A, B = "my data/a é.nlu", "my data/b.nlu"
 FILES = {A: WRONG, B: MOVIES, "slotwise.toml": '[lint.rules.hygiene]\nallow = ["find", "rent"]\n'}
-MOVE = "Move “movie” out of `GENRE`"
+MOVE = "Move “movie” out of GENRE"
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """Following documents, folders, settings and the disk."""
 
+import asyncio
 import json
 import random
 from pathlib import Path
@@ -66,10 +67,11 @@ async def test_other_folders_linked_folders_and_files_in_none(start, folder, tmp
 
     event = {"added": [{"uri": link.as_uri(), "name": "other"}], "removed": []}
     editor.notify("workspace/didChangeWorkspaceFolders", event=event)
-    real = (other / "a.nlu").as_uri()
+    real, linked = ((place / "a.nlu").as_uri() for place in (other, link))
+    await editor.until(lambda: editor.codes(linked) == FLAGGED)
     editor.open(real, "\n" + WRONG + "hello -> find", "nlu")
     await editor.settle()
-    assert editor.codes(real) == FLAGGED
+    assert (editor.codes(real), editor.codes(linked)) == (FLAGGED, [])
     assert (await editor.command("query", query="*"))["total"] == 26
 
     editor.close(real)
@@ -98,7 +100,8 @@ SNIPPETS = [
     "- ",
     WRONG,
 ]
-REQUESTS = ["hover", "completion", "documentHighlight", "prepareRename"]
+REQUESTS = ["hover", "completion", "codeAction", "references", "documentHighlight", "semanticTokens/range"]
+CANCELLED, OUTDATED = -32800, -32801
 
 
 @pytest.mark.parametrize(("name", "format"), [("a.nlu", "nlu"), ("a.yml", "rasa"), ("a.jsonl", "jsonl")])
@@ -110,15 +113,25 @@ async def test_after_random_edits_it_agrees_with_a_fresh_server_and_the_command_
     settings = f'[[corpus]]\ninclude = ["{name}"]\nformat = "{format}"\n'
     editor = await start({"slotwise.toml": settings}, profile)
     editor.open(name)
-    for _ in range(150):
+    asked = []
+    for number in range(400):
         text = editor.texts[name]
         edges = [at for at in range(len(text) + 1) if text[at - 1 : at + 1] != "\r\n"]
         first = generator.randrange(len(edges) // 10, len(edges))
         last = min(first + generator.choice([0, 0, 1, 5, 60]), len(edges) - 1)
         editor.replace(name, edges[first], edges[last], generator.choice(["", *SNIPPETS]))
         position = editor.position(name, edges[first])
-        await editor.request(f"textDocument/{generator.choice(REQUESTS)}", name, position=position)
-        await editor.actions(name, {"start": position, "end": position})
+        method = f"textDocument/{generator.choice(REQUESTS)}"
+        where = {"position": position, "range": {"start": position, "end": position}}
+        context = {"context": {"diagnostics": [], "includeDeclaration": True, "triggerKind": 1}}
+        asked.append(asyncio.create_task(editor.request(method, name, id=number, **where, **context)))
+        await asyncio.sleep(0)
+        if generator.random() < 0.3:
+            editor.notify("$/cancelRequest", id=number)
+        elif generator.random() < 0.2:
+            await asyncio.wait(asked[-1:])
+    answers = await asyncio.gather(*asked, return_exceptions=True)
+    assert {answer.code for answer in answers if isinstance(answer, Exception)} <= {CANCELLED, OUTDATED}
     edited = await editor.diagnostics(name)
 
     fresh = await start({name: editor.texts[name]}, profile)

@@ -59,7 +59,7 @@ async def test_a_corpus_that_is_too_small_is_trained_on_once_it_has_grown(start)
     editor = await start({"a.nlu": "hi -> greet\n"}, settings=ON)
     editor.open("a.nlu")
     assert "at least 10" in await state(editor, "too-small")
-    with pytest.raises(JsonRpcException, match="no model yet. Training needs"):
+    with pytest.raises(JsonRpcException, match=r"no model yet\. Training needs"):
         await editor.command("try", text="hello")
     editor.append("a.nlu", TRAVEL)
     assert await state(editor, "ready") == "Trained on 129 samples."

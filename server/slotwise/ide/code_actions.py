@@ -28,7 +28,8 @@ def _actions(workspace: Workspace, selection: Range, only: Collection[ActionKind
         if wanted("suggestion"):
             yield from suggestion_actions(workspace, selection)
         if wanted("label", "grow", "shrink"):
-            yield from label_actions(workspace, selection)
+            fixed = [action.effect for action in fixes]
+            yield from (action for action in label_actions(workspace, selection) if action.effect not in fixed)
         # Unasked, it would be in every menu, so then it comes only beside a safe fix.
         if only or any(action.finding and action.finding.fix and action.finding.fix.safe for action in fixes):
             yield fix_all_action(workspace, selection.path)

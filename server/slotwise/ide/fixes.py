@@ -19,6 +19,7 @@ from slotwise.project.checking import accept, accepted_in
 from slotwise.project.draft import Draft
 from slotwise.project.fixing import fix_all, fix_edits, is_fixable
 from slotwise.text.diff import changed_blocks
+from slotwise.text.display import printable
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position, Range, TextEdit, shown_path
 from slotwise.text.wording import counted
@@ -33,7 +34,7 @@ def fix_actions(workspace: Workspace, selection: Range) -> Iterator[Action]:
     found = findings_in(workspace, selection, _MOST_OFFERED)
     for finding in sorted(found, key=lambda f: (not f.range.contains(selection.path, cursor), f.severity)):
         if finding.fix and (edits := _edits_of(corpus, finding)):
-            yield Action(finding.fix.title, "fix", edits, finding, preferred=True)
+            yield Action(_plain(finding.fix.title), "fix", edits, finding, preferred=True)
             yield from _pattern_action(corpus, finding)
         if finding.rule != "syntax-error" and not is_untitled(selection.path):
             title = f"This is intended: stop reporting {finding.rule} here"
@@ -67,6 +68,11 @@ def accept_findings(workspace: Workspace, selection: Range, rule: str | None) ->
     return f"Recorded {counted(len(found), 'finding')} as intended in {shown_path(path)}."
 
 
+def _plain(title: str) -> str:
+    """Menus show no Markdown."""
+    return printable(title.replace("`", ""))
+
+
 def _edits_of(corpus: LiveCorpus, finding: Finding) -> list[TextEdit]:
     try:
         return fix_edits(corpus.dataset, [finding]) if _can_fix(corpus, finding) else []
@@ -86,7 +92,9 @@ def _pattern_action(corpus: LiveCorpus, finding: Finding) -> Iterator[Action]:
     count = len(_alike(corpus, finding, corpus.results().findings(numbers))) if few else None
     if count != 1:
         places = f"all {count:,} places" if count else "all places like this"
-        yield Action(f"{finding.fix.title}, in {places}", "fix", partial(_pattern_edits, corpus, finding), finding)
+        yield Action(
+            f"{_plain(finding.fix.title)}, in {places}", "fix", partial(_pattern_edits, corpus, finding), finding
+        )
 
 
 def _pattern_edits(corpus: LiveCorpus, finding: Finding) -> Iterator[Sequence[TextEdit]]:

@@ -1,14 +1,22 @@
 """Give a document's markup its canonical spacing."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from slotwise.ide.workspace import Workspace
 from slotwise.text.ranges import TextEdit
 
 
-def formatting(workspace: Workspace, path: Path, lines: range | None = None) -> list[TextEdit]:
+def formatter(workspace: Workspace, path: Path, lines: range | None = None) -> Callable[[], list[TextEdit]] | None:
+    """The work to do, which reads copies of the files and so can run on another thread."""
     corpus, buffer = workspace.by_path.get(path), workspace.buffers.get(path)
     if corpus is None or (buffer and buffer.has_own_support):
-        return []
-    edits = corpus.dataset.by_path[path].reader.formatting()
-    return [edit for edit in edits if edit.range.path == path and (lines is None or edit.range.start.line in lines)]
+        return None
+    document = corpus.dataset.by_path[path]
+    source, files = document.source, [file.copy() for file in document.reader.files]
+
+    def edits() -> list[TextEdit]:
+        found = source.format.reader(files, source.fields).formatting()
+        return [edit for edit in found if edit.range.path == path and (not lines or edit.range.start.line in lines)]
+
+    return edits

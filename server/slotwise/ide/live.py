@@ -9,11 +9,9 @@ from slotwise.corpus.index import Index
 from slotwise.corpus.sample import LabelKind, Sample
 from slotwise.corpus.vocabulary import Vocabulary
 from slotwise.formats.base import CannotEditError
-from slotwise.ide.buffer import is_untitled
 from slotwise.ide.model_state import ModelState
 from slotwise.lint.linter import Linter, Results
 from slotwise.project.dataset import Dataset
-from slotwise.project.grouping import declared_corpus, home_of
 from slotwise.project.settings import SettingsFile
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position, TextEdit, shown_path
@@ -22,8 +20,8 @@ _TOLERATED_RETIRED = 5_000
 
 
 class LiveCorpus:
-    def __init__(self, dataset: Dataset, linter: Linter) -> None:
-        self.dataset, self.linter = dataset, linter
+    def __init__(self, name: str, dataset: Dataset, linter: Linter) -> None:
+        self.name, self.dataset, self.linter = name, dataset, linter
         self.sources = tuple(document.source for document in dataset.documents)
         self.buffered: set[Path] = set()  # The files whose content came from the editor and not from disk.
         self.model = ModelState()
@@ -41,17 +39,6 @@ class LiveCorpus:
     @property
     def id(self) -> str:
         return self.sources[0].path.as_posix()
-
-    @property
-    def name(self) -> str:
-        first = self.sources[0]
-        if first.table and first.table.name:
-            return first.table.name
-        if declared := declared_corpus(first):
-            return declared[0].name
-        if len(self.sources) == 1 or is_untitled(first.path):
-            return first.location.name
-        return min(map(home_of, self.sources), key=lambda folder: len(folder.parts)).name
 
     @property
     def is_worn(self) -> bool:

@@ -1,5 +1,6 @@
 """Bring the workspace's corpora in line with its folders, its buffers and the disk."""
 
+import os
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
@@ -17,7 +18,7 @@ from slotwise.lint.linter import Linter
 from slotwise.project.checking import accepted_in, schema_of
 from slotwise.project.dataset import Dataset
 from slotwise.project.discovery import ReadOptions, source_at, sources_under
-from slotwise.project.grouping import declared_corpus, group_sources
+from slotwise.project.grouping import declared_corpus, group_sources, home_of
 from slotwise.project.settings import Settings, settings_for
 from slotwise.project.source import OpenSource, ReadFile, Source
 from slotwise.text.file import TextFile
@@ -49,18 +50,24 @@ class Reload:
 
     def run(self) -> None:
         """All the steps, on this thread."""
-        for sources in self.plan():
+        for sources in self.by_urgency(self.plan()):
             self.install(self.build(sources))
         self.finish()
 
     def plan(self) -> list[tuple[Source, ...]]:
-        """The corpora that must be built, those with an open file first."""
+        """The corpora that must be built."""
         groups = self._groups(*self._sources())
         self._kept = [self._known[group] for group in groups if self._can_keep(group)]
         kept = {corpus.sources for corpus in self._kept}
         self._opened = {s: self._opened[s] for g in groups if g not in kept for s in g if s in self._opened}
-        wanted = [group for group in groups if group not in kept]
-        return sorted(wanted, key=lambda group: all(self._buffers.keys().isdisjoint(s.paths) for s in group))
+        return [group for group in groups if group not in kept]
+
+    def by_urgency(self, groups: Sequence[tuple[Source, ...]]) -> Iterator[tuple[Source, ...]]:
+        """Those with an open file first, also if it is opened meanwhile."""
+        left, buffers = list(groups), self._workspace.buffers
+        while left:
+            in_use = (at for at, group in enumerate(left) if any(p in buffers for s in group for p in s.paths))
+            yield left.pop(next(in_use, 0))
 
     def size(self, sources: Sequence[Source]) -> int:
         """About how many bytes some sources have."""
@@ -75,7 +82,8 @@ class Reload:
             return None
         dataset = Dataset(opened)
         options = sources[0].settings.values.lint
-        corpus = LiveCorpus(dataset, Linter(dataset, options, self._schema(sources[0]), self._accepted(dataset)))
+        linter = Linter(dataset, options, self._schema(sources[0]), self._accepted(dataset))
+        corpus = LiveCorpus(self._name(sources), dataset, linter)
         corpus.buffered = dataset.by_path.keys() & self._buffers.keys()
         corpus.results()
         return corpus
@@ -96,6 +104,16 @@ class Reload:
             if not corpus.dataset.by_path.keys() >= set(self._changed):
                 corpus.linter.accepted = self._accepted(corpus.dataset)
                 corpus.forget()
+
+    def _name(self, sources: Sequence[Source]) -> str:
+        """The one in the settings, or else the corpus's path from its workspace folder."""
+        first, declared = sources[0], declared_corpus(sources[0])
+        if first.table and first.table.name:
+            return first.table.name
+        place = Path(os.path.commonpath(list(map(home_of, sources)))) if sources[1:] else first.location
+        place = declared[0] if declared else place
+        inside = (place.relative_to(folder).as_posix() for folder in self._folders if folder in place.parents)
+        return next(inside, place.name)
 
     def _sources(self) -> tuple[list[Source], list[Source]]:
         """The sources that may belong together, and those that stand alone."""

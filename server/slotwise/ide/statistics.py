@@ -16,6 +16,7 @@ def statistics(index: Index, name: str, *, slot: str | None = None, intent: str 
     figures = (
         f"- **{figure.name}** {figure.value}" + f" ({figure.note})" * bool(figure.note)
         for figure in display.figures(measured.summary)
+        if figure.value not in ("-", "0")
     )
     concerns = [f"- {code(concern.name)}: {warning(concern)}" for concern in measured.concerns[:_MOST_CONCERNS]]
     if rest := measured.concerns[_MOST_CONCERNS:]:

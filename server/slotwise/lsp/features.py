@@ -7,10 +7,11 @@ from lsprotocol import types
 
 from slotwise.errors import SlotwiseError
 from slotwise.ide import completion, formatting, hover, queries, references, rename, suggestions, symbols
-from slotwise.ide.buffer import QUERIES
+from slotwise.ide.buffer import QUERIES, SAMPLES
 from slotwise.ide.cursor import Name, name_at
 from slotwise.lsp.client import SHOW_QUERY
 from slotwise.lsp.handlers import request
+from slotwise.lsp.pace import in_background
 from slotwise.lsp.session import Session
 from slotwise.lsp.wire import Json, Places
 from slotwise.syntax.blanks import Wanted
@@ -24,12 +25,11 @@ _SYMBOL_KINDS = {"slot": types.SymbolKind.Class, "intent": types.SymbolKind.Func
 
 @request(types.TEXT_DOCUMENT_HOVER)
 async def on_hover(session: Session, params: types.HoverParams) -> Json | None:
-    cursor = await _cursor(session, params)
-    if cursor and (found := hover.hover(session.workspace, *cursor)):
+    cursor, workspace = await _cursor(session, params), session.workspace
+    if cursor and (found := hover.hover(workspace, *cursor)):
         return {"contents": _markdown(found.markdown), "range": session.wire.places().range(found.range)}
-    if cursor and session.loader.is_loading and session.workspace.language(cursor[0]):
-        return None if cursor[0] in session.workspace.by_path else {"contents": _markdown("The corpus is loading…")}
-    return None
+    is_awaited = cursor and cursor[0] not in workspace.by_path and workspace.language(cursor[0]) == SAMPLES
+    return {"contents": _markdown("The corpus is loading…")} if is_awaited and session.loader.is_loading else None
 
 
 @request(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=list('{ >,("-')))
@@ -175,8 +175,13 @@ async def _renamed(session: Session, params: types.PrepareRenameParams | types.R
 
 async def _formatted(session: Session, uri: str, lines: range | None) -> list[Json] | None:
     path = await session.document(uri)
-    edits = formatting.formatting(session.workspace, path, lines) if path else []
-    return list(map(session.wire.places().edit, edits)) or None
+    work, revision = path and formatting.formatter(session.workspace, path, lines), session.workspace.revision
+    if not work:
+        return None
+    async with session.client.progress("Formatting"):
+        edits = await in_background(work)
+    session.expect(revision)
+    return await session.gather(map(session.wire.places().edit, edits))
 
 
 def _symbol(symbol: symbols.Symbol) -> Json:

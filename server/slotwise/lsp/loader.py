@@ -12,7 +12,6 @@ from slotwise.ide.watching import Stamps, changed_between, stamps_in_use, stamps
 from slotwise.ide.workspace import Workspace
 from slotwise.lsp.client import Client
 from slotwise.lsp.pace import Pace, in_background, wait_at_most
-from slotwise.project.source import Source
 
 _POLL_SECONDS = 1.0
 _PAUSE_PER_FILE = 0.002  # So that looking at a large folder takes a few percent of the time.
@@ -78,12 +77,12 @@ class Loader:
         self._is_building, self._forced, self._entries_read = self._forced, False, 0
         reload = Reload(self._workspace, changed, self._count)
         async with self._client.progress("Loading corpora", lambda: f"{self._entries_read:,} samples"):
-            groups: list[tuple[Source, ...]] = await in_background(reload.plan)
+            groups = await in_background(reload.plan)
             self._is_building = bool(groups)
             if sum(map(reload.size, groups)) > _BRIEF_BYTES:
                 self._not_brief.set()
                 self._on_change()
-            for sources in groups:
+            for sources in reload.by_urgency(groups):
                 reload.install(await in_background(reload.build, sources))
                 self._on_change()
         reload.finish()

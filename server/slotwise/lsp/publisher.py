@@ -42,6 +42,13 @@ class Publisher:
         elif self._workspace.language(path) == QUERIES:
             self.refresh([path])
 
+    def withdraw(self, path: Path) -> None:
+        """Clear what was sent under a URI that is about to change."""
+        if self._sent.pop(path, None) is not None:
+            self._client.notify(
+                types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, {"uri": self._wire.uri(path), "diagnostics": []}
+            )
+
     def resend(self, path: Path) -> None:
         """Answer an opening or a saving even if nothing has changed."""
         if path in self._sent:

@@ -58,6 +58,8 @@ def shutdown(session: Session, _: None) -> None:
 def did_open(session: Session, params: types.DidOpenTextDocumentParams) -> None:
     document = params.text_document
     if path := session.wire.path(document.uri):
+        if session.wire.is_alias(path, document.uri):
+            session.publisher.withdraw(path)
         session.wire.uris[path] = document.uri
         session.workspace.open(Buffer(TextFile.of(path, document.text), document.language_id, document.version))
         _take_up(session, path)

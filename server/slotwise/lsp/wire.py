@@ -60,6 +60,10 @@ class Wire:
     def uri(self, path: Path) -> str:
         return self.uris.get(path) or _file_uri(path)
 
+    def is_alias(self, path: Path, uri: str) -> bool:
+        """Whether the editor would take a URI for another file than the one that we have been naming."""
+        return Path(to_fs_path(uri) or "") != Path(to_fs_path(self.uri(path)) or "")
+
     def position(self, path: Path, theirs: TheirPosition) -> Position:
         file = self.workspace.file(path) or TextFile.of(path, "")
         if theirs.line >= len(file.lines):
