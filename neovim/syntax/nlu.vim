@@ -12,9 +12,9 @@ syntax match nluComment /^#\%(\s.*\)\=$/
 syntax sync maxlines=1
 
 highlight default link nluSlot String
-highlight default link nluLabel Type
-highlight default link nluBrace Delimiter
-highlight default link nluArrow Operator
+highlight default link nluLabel Special
+highlight default link nluBrace Comment
+highlight default link nluArrow Comment
 highlight default link nluIntents Function
 highlight default link nluComment Comment
 

@@ -129,7 +129,7 @@ def test_labelling_with_the_default_keys(edit):
     nvim.keys(r"0fS\u")
     nvim.until_line(1, "seats in San Jose now -> book_seat")
 
-    nvim.answer("new label", typed="town")
+    nvim.answer("Another name", typed="town")
     nvim.keys(r"0fSvee\L")
     nvim.until_line(2, "not in { town San Jose } -> book_seat")
 
@@ -142,9 +142,12 @@ def test_statistics_completion_and_mistakes(edit):
     nvim = edit({"a.nlu": nlu_corpus()})
     nvim.until_served()
     nvim.command("Slotwise stats slot city")
-    assert "oslo" in nvim.read_float().lower()
+    nvim.until("vim.fn.search('Values')")
+    assert "oslo" in str(nvim.api.current.buffer[:]).lower()
+    nvim.keys("q")
     nvim.command("Slotwise stats")
-    assert "64" in nvim.read_float()
+    nvim.until("vim.fn.search('Samples.*64')")
+    nvim.keys("q")
 
     assert nvim.api.funcs.getcompletion("Slotwise st", "cmdline") == ["stats", "status"]
     assert nvim.api.funcs.getcompletion("Slotwise rename intent f", "cmdline") == ["find_film"]
@@ -209,11 +212,13 @@ def test_a_long_file_gets_colours_and_text_objects_with_no_tree(edit):
     assert nvim.api.current.line == "to "
 
 
-def test_an_unrelated_file_starts_no_server(edit):
+def test_an_unrelated_file_is_served_only_on_request(edit):
     nvim = edit({"ci.yml": "jobs:\n  test: {}\n", "a.nlu": nlu_corpus()})
     nvim.command("edit a.nlu")
     nvim.until_served()
     assert nvim.lua("#vim.lsp.get_clients({ bufnr = vim.fn.bufnr('ci.yml') })") == 0
+    nvim.command("edit ci.yml | Slotwise restart")
+    nvim.until_served()
 
 
 def test_the_active_environment_provides_the_server_and_it_restarts(edit, home):

@@ -12,6 +12,8 @@ from tests.support import write
 FILES = {
     **{f"{format}/{name}": text for format, (name, text, _, _) in FLAWED.items()},
     "labels/towns.nlu": nlu_corpus("seats in San Jose now -> book_seat"),
+    "labels/tidy.nlu": "stay in {city Oslo} -> book_seat\n",
+    "labels/other.json": '{"private":true}',
     "model/plain.nlu": nlu_corpus("get me two seats in Lima"),
     "views/browse.nlu": nlu_corpus("good morning -> greet"),
     "views/saved.nluq": '{ city "Oslo" }\n',
@@ -71,6 +73,7 @@ def test_warning_fix_hover_and_query(code, format):
     code.fill_box('"some { genre * }"')
     expect(code.choices.nth(1)).to_contain_text("play some { genre horror } movie now")
     code.press("Enter")
+    code.expect_results('"some { genre * }"')
     expect(code.rows("Query Results")).to_have_count(1)
     code.rows("Query Results").filter(has_text=name).click()
     code.expect_cursor(f"Ln {line},")
@@ -85,6 +88,13 @@ def test_labelling_with_the_keys(code):
     expect(code.line("seats in { city San } Jose now")).to_be_visible()
 
     code.go_to(1, 18)
+    code.press("Alt+=")
+    code.page.locator(".action-widget .monaco-list-row.action", has_text="Jose").wait_for()
+    code.press("ArrowDown")
+    code.press("Enter")
+    expect(code.line("seats in { city San Jose } now")).to_be_visible()
+
+    code.go_to(1, 18)
     code.press("Alt+U")
     expect(code.line("seats in San Jose now")).to_be_visible()
 
@@ -97,9 +107,19 @@ def test_labelling_with_the_keys(code):
     expect(code.line("seats in { town San Jose } now")).to_be_visible()
 
 
+def test_only_our_own_languages_get_our_formatter(code):
+    code.open("labels/tidy.nlu")
+    code.run("Format Document")
+    expect(code.line("{ city Oslo }")).to_be_visible()
+    code.open("labels/other.json")
+    code.run("Format Document")
+    expect(code.line('"private": true')).to_be_visible()
+
+
 def test_a_lens_lists_results_that_follow_edits(code):
     code.open("views/saved.nluq")
     code.editor.locator(".codelens-decoration a", has_text="4 matches").click()
+    code.expect_results('{ city "Oslo" }')
     expect(code.rows("Query Results")).to_have_count(4)
     code.open("views/browse.nlu")
     code.go_to(1, 1)
@@ -113,12 +133,13 @@ def test_the_side_bar_history_and_report(code):
     code.fill_box("-> gret")
     expect(code.choices.nth(1)).to_contain_text("greet")
     code.press("Enter")
-    expect(code.box).to_be_hidden()
+    code.expect_results("-> gret")
     code.run("Slotwise: Run Query")
     expect(code.choices.first).to_contain_text("-> gret")
     code.press("Escape")
 
     code.rows("Intents").filter(has_text="greet").click()
+    code.expect_results("greet")
     expect(code.rows("Query Results")).to_contain_text(["good morning"])
 
     code.run("Slotwise: Show Report")

@@ -18,6 +18,7 @@ USER_SETTINGS = {
     "editor.minimap.enabled": False,
     "files.autoSave": "off",
     "git.enabled": False,
+    "json.schemaDownload.enable": False,
     "security.workspace.trust.startupPrompt": "never",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.startupEditor": "none",
@@ -95,13 +96,12 @@ class Workbench:
     def run(self, command):
         self.press("F1")
         self.fill_box(f">{command}")
-        self.choose(command)
+        self.choices.get_by_text(command, exact=True).first.click()
 
     def open(self, path):
-        name = Path(path).name
         self.press("Control+P")
         self.fill_box(path)
-        self.choose(name)
+        self.choose(Path(path).name)
         expect(self.editor).to_have_attribute("data-uri", re.compile(f"{re.escape(path)}$"))
 
     def go_to(self, line, column):
@@ -121,6 +121,10 @@ class Workbench:
         self.press("Control+K")
         self.press("Control+I")
         return self.editor.locator(".monaco-hover:visible")
+
+    def expect_results(self, query):
+        """The view takes the focus last, which would close a box that was opened too soon."""
+        expect(self.page.locator(".pane:focus-within", has_text="Query Results")).to_contain_text(query)
 
     def rows(self, view):
         return self.page.get_by_role("tree", name=view).get_by_role("treeitem")

@@ -1,7 +1,13 @@
 // Which documents the server hears of, and how they are named to it.
 
 import * as vscode from "vscode";
-import type { Location, Range } from "vscode-languageclient/node";
+import {
+  DocumentFormattingRequest,
+  DocumentRangeFormattingRequest,
+  type LanguageClient,
+  type Location,
+  type Range,
+} from "vscode-languageclient/node";
 import type { Scope, Selection } from "./protocol";
 
 const OUR_LANGUAGES = ["nlu", "nluq"];
@@ -25,6 +31,16 @@ export function mayBeCorpus(document: vscode.TextDocument): boolean {
       CORPUS_NAME.test(document.uri.path) ||
       CORPUS_HEAD.test(document.getText(new vscode.Range(0, 0, 60, 0))))
   );
+}
+
+/** A second formatter for YAML or JSON would make VS Code ask which one to use. */
+export function formatOurLanguagesOnly(client: LanguageClient): void {
+  const whole = client.getFeature(DocumentFormattingRequest.method);
+  const ranges = client.getFeature(DocumentRangeFormattingRequest.method);
+  for (const feature of [whole, ranges]) {
+    const initialize = feature.initialize.bind(feature);
+    feature.initialize = (capabilities) => initialize(capabilities, OUR_LANGUAGES);
+  }
 }
 
 export function activeScope(): Scope {

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { messageOf, withoutIcons } from "./wording";
+import { headlineOf, withoutIcons } from "./wording";
 
 export interface Choice extends vscode.QuickPickItem {
   choose?: () => unknown;
@@ -28,7 +28,7 @@ export async function livePick({ title, placeholder, value = "", choicesFor }: L
     try {
       choices = await choicesFor(box.value.trim(), token);
     } catch (error) {
-      choices = [{ label: `$(error) ${withoutIcons(messageOf(error))}` }];
+      choices = [{ label: `$(error) ${withoutIcons(headlineOf(error))}` }];
     }
     if (!token.isCancellationRequested) {
       box.items = choices.map((choice) => ({ ...choice, alwaysShow: true }));

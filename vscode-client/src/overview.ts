@@ -1,5 +1,6 @@
 // The corpora that the server knows: the side bar's intents and slots, and where the labelling keys work.
 
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import type { Corpus, Entry, Kind, Query } from "./protocol";
 import { showDone, type Server } from "./server";
@@ -15,39 +16,36 @@ export interface Row {
 
 export function followOverview(server: Server): vscode.Disposable {
   const changed = new vscode.EventEmitter<void>();
+  /** The corpus that was last in the editor comes first, and is the one that starts unfolded. */
   let corpora: Corpus[] = [];
-  let corpusOfFile = new Map<string, Corpus>();
-  /** The corpus last edited. It comes first, and is the only one that starts unfolded. */
-  let current: Corpus | undefined;
 
-  function followEditor(): void {
-    const corpus = corpusOfFile.get(vscode.window.activeTextEditor?.document.uri.fsPath ?? "");
-    current = corpus ?? corpora.find(({ id }) => id === current?.id) ?? corpora[0];
-    changed.fire();
+  /** A redraw flashes a progress bar, so the views get one only when they would differ. */
+  function show(next: Corpus[]): void {
+    const path = vscode.window.activeTextEditor?.document.uri.fsPath;
+    const active = next.find((corpus) => path && pathsOf(corpus).includes(path))?.id ?? corpora[0]?.id;
+    const ordered = next.toSorted((a, b) => Number(b.id === active) - Number(a.id === active));
+    if (!isDeepStrictEqual(ordered, corpora)) {
+      corpora = ordered;
+      changed.fire();
+    }
   }
 
   async function refresh(): Promise<void> {
-    corpora = (await server.run("overview", {}).catch(() => undefined))?.corpora ?? [];
-    corpusOfFile = new Map(
-      corpora.flatMap((corpus) => corpus.files.map((uri) => [vscode.Uri.parse(uri).fsPath, corpus] as const)),
-    );
-    followEditor();
-    await vscode.commands.executeCommand("setContext", "slotwise.files", [...corpusOfFile.keys()]);
+    show((await server.run("overview", {}).catch(() => undefined))?.corpora ?? []);
+    await vscode.commands.executeCommand("setContext", "slotwise.files", corpora.flatMap(pathsOf));
   }
 
   function view(kind: Kind): vscode.Disposable {
     const entriesOf = (corpus: Corpus) => corpus[`${kind}s`].map((entry) => ({ corpus, kind, entry }));
     return vscode.window.registerTreeDataProvider<Row>(`slotwise.${kind}s`, {
       onDidChangeTreeData: changed.event,
-      getTreeItem: (row) => (row.entry ? entryItem(row, row.entry) : corpusItem(row.corpus, row.corpus === current)),
+      getTreeItem: (row) => (row.entry ? entryItem(row, row.entry) : corpusItem(row.corpus, row.corpus === corpora[0])),
       getChildren: (parent) => {
         server.start();
         if (parent || corpora.length === 1) {
           return (parent ? [parent.corpus] : corpora).flatMap(entriesOf);
         }
-        return corpora
-          .toSorted((a, b) => Number(b === current) - Number(a === current))
-          .map((corpus) => ({ corpus, kind }));
+        return corpora.filter((corpus) => corpus[`${kind}s`].length).map((corpus) => ({ corpus, kind }));
       },
     });
   }
@@ -56,7 +54,7 @@ export function followOverview(server: Server): vscode.Disposable {
     view("intent"),
     view("slot"),
     server.onDidChangeSamples(throttled(refresh)),
-    vscode.window.onDidChangeActiveTextEditor(followEditor),
+    vscode.window.onDidChangeActiveTextEditor(() => show(corpora)),
   );
 }
 
@@ -72,6 +70,10 @@ export async function renameEntry(server: Server, { corpus, kind, entry }: Requi
   if (name && name !== entry.name) {
     showDone(await server.run("rename", { corpus: corpus.id, kind, old: entry.name, new: name }));
   }
+}
+
+function pathsOf(corpus: Corpus): string[] {
+  return corpus.files.map((uri) => vscode.Uri.parse(uri).fsPath);
 }
 
 function corpusItem(corpus: Corpus, isCurrent: boolean): vscode.TreeItem {

@@ -25,7 +25,7 @@ export class Pages implements vscode.TextDocumentContentProvider {
       this.report = vscode.window.createWebviewPanel("slotwise.report", title, vscode.ViewColumn.Active, options);
       this.report.onDidDispose(() => (this.report = undefined));
     }
-    this.report.title = title;
+    this.report.title = `Report: ${title}`;
     this.report.webview.html = html.replace("<head>", `<head>${POLICY}`);
     this.report.reveal();
   }

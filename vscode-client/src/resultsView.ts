@@ -1,12 +1,13 @@
 // The side bar's list of a query's matches. It follows edits to the corpus.
 
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import type { Location } from "vscode-languageclient/node";
 import { openCommand, placeOf } from "./documents";
 import type { Matches, Preview, Query } from "./protocol";
 import type { Server } from "./server";
 import { throttled } from "./throttle";
-import { counted, grouped, messageOf } from "./wording";
+import { counted, grouped, headlineOf } from "./wording";
 
 const VIEW = "slotwise.results";
 const CONTEXT_CHARACTERS = 14;
@@ -66,12 +67,14 @@ export class ResultsView implements vscode.TreeDataProvider<Result> {
   private async load(query: Query): Promise<void> {
     const [results, summary] = await this.server.run("query", query).then(
       (found) => [resultsOf(found), summaryOf(found)] as const,
-      (error: unknown) => [[] as Result[], messageOf(error)] as const,
+      (error: unknown) => [[] as Result[], headlineOf(error)] as const,
     );
     if (query === this.query) {
-      this.results = results;
       this.tree.message = `${query.query}: ${summary}`;
-      this.changed.fire();
+      if (!isDeepStrictEqual(results, this.results)) {
+        this.results = results;
+        this.changed.fire();
+      }
     }
   }
 }

@@ -3,10 +3,10 @@
 import { homedir } from "node:os";
 import * as vscode from "vscode";
 import { ExecuteCommandRequest, LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
-import { DOCUMENTS } from "./documents";
+import { DOCUMENTS, formatOurLanguagesOnly } from "./documents";
 import { findProgram, type Program } from "./program";
 import type { Commands, Done, Status } from "./protocol";
-import { messageOf, withoutIcons, withoutLinks } from "./wording";
+import { headlineOf, messageOf, withoutIcons, withoutLinks } from "./wording";
 
 const CLIENT_COMMANDS = ["slotwise.showQuery", "slotwise.pickLabel"];
 const MESSAGE_MILLISECONDS = 6000;
@@ -81,6 +81,7 @@ export class Server {
         },
       },
     );
+    formatOurLanguagesOnly(client);
     client.onNotification("slotwise/status", (status: Status) => this.setStatus(status));
     client.onDidChangeState(({ newState }) => {
       if (newState !== State.Running) {
@@ -124,6 +125,6 @@ export async function reportErrors(action: () => unknown): Promise<void> {
   try {
     await action();
   } catch (error) {
-    void vscode.window.showErrorMessage(withoutLinks(messageOf(error)));
+    void vscode.window.showErrorMessage(withoutLinks(headlineOf(error)));
   }
 }

@@ -19,3 +19,8 @@ export function counted(count: number, noun: string): string {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** A query's error goes on to quote the query, which a one-line widget cannot lay out. */
+export function headlineOf(error: unknown): string {
+  return messageOf(error).replace(/\n.*/s, "");
+}

@@ -16,7 +16,13 @@ local KEYS = {
 }
 local TEXT_OBJECTS = { as = "slot.outer", is = "slot.inner" }
 
+-- Neovim's default colours give types and punctuation none, and a line would be hard to tell from its markup.
+local COLOURS = { ["@type"] = "Special", ["@punctuation.bracket"] = "Comment", ["@operator"] = "Comment" }
+
 local function use_parser(buffer, language)
+  for capture, group in pairs(COLOURS) do
+    vim.api.nvim_set_hl(0, capture .. ".nlu", { link = group, default = true })
+  end
   if vim.api.nvim_buf_line_count(buffer) <= slotwise.options.max_tree_lines then
     vim.treesitter.start(buffer, language)
   end
@@ -42,7 +48,8 @@ function M.set_up(language)
   vim.bo.comments = "b:#"
   -- A sample is one line, however long.
   vim.opt_local.formatoptions:remove("t")
-  vim.b.undo_ftplugin = "setlocal commentstring< comments< formatoptions< | call v:lua.vim.treesitter.stop()"
+  vim.opt_local.linebreak = true
+  vim.b.undo_ftplugin = "setlocal commentstring< comments< formatoptions< linebreak< | call v:lua.vim.treesitter.stop()"
   require("slotwise.parsers").load(language, function(outcome)
     if outcome == true and vim.api.nvim_buf_is_loaded(buffer) and vim.bo[buffer].filetype == language then
       use_parser(buffer, language)

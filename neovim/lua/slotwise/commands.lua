@@ -7,10 +7,18 @@ local M = {}
 
 local KINDS = { "slot", "intent" }
 
-local function show_markdown(markdown, title)
-  local lines = vim.split(markdown, "\n", { trimempty = true })
-  local options = { border = "rounded", title = title, focus_id = "slotwise", max_width = 100 }
-  vim.lsp.util.open_floating_preview(lines, "markdown", options)
+local function lines_of(text)
+  return vim.split(text, "\n", { trimempty = true })
+end
+
+local function open_page(markdown)
+  local buffer = vim.api.nvim_create_buf(false, true)
+  vim.api.nvim_buf_set_lines(buffer, 0, -1, true, lines_of(markdown))
+  vim.api.nvim_open_win(buffer, true, { split = "right" })
+  -- The page holds a corpus's words, which must not be read as a modeline.
+  vim.cmd("setlocal nomodeline nomodifiable nonumber nowrap bufhidden=wipe conceallevel=2 filetype=markdown")
+  vim.treesitter.start(buffer)
+  vim.keymap.set("n", "q", "<C-w>c", { buffer = buffer })
 end
 
 --- Calls `action` with the typed text, or asks for one.
@@ -69,14 +77,14 @@ function subcommands.stats(text, call)
     return usage("stats [slot NAME | intent NAME]")
   end
   server.run("stats", server.here(kind and { [kind] = name }), function(stats)
-    show_markdown(stats.markdown, stats.title)
+    open_page(stats.markdown)
   end)
 end
 
 function subcommands.report()
   server.run("report", server.here(), function(report)
     local path = vim.fn.tempname() .. ".html"
-    vim.fn.writefile(vim.split(report.html, "\n"), path)
+    vim.fn.writefile(lines_of(report.html), path)
     server.notify("the report is in " .. path)
     vim.ui.open(path)
   end)
@@ -109,7 +117,7 @@ end
 function subcommands.try(text)
   with_text(text, "Utterance: ", function(utterance)
     server.run("try", server.here({ text = utterance }), function(tried)
-      show_markdown(tried.markdown)
+      vim.lsp.util.open_floating_preview(lines_of(tried.markdown), "markdown", { border = "rounded" })
     end)
   end)
 end

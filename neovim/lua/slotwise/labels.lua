@@ -4,7 +4,7 @@ local server = require("slotwise.server")
 
 local M = {}
 
-local NEW_LABEL = { label = "A new label…", detail = "" }
+local OTHER = { label = "Another name…", detail = "" }
 
 local function point(line, byte)
   return { line = line - 1, character = vim.str_utfindex(vim.fn.getline(line), server.encoding(), byte, false) }
@@ -48,7 +48,9 @@ function M.pick(selection, everywhere)
   end
 
   server.run("labels", selection, function(offer)
-    vim.ui.select(vim.list_extend(offer.labels, { NEW_LABEL }), {
+    -- Neovim's own menu would scroll the likeliest off the screen.
+    local choices = vim.list_extend(vim.list_slice(offer.labels, 1, vim.o.lines - 5), { OTHER })
+    vim.ui.select(choices, {
       prompt = ("%s “%s”%s:"):format(
         selection.kind == "intent" and "The intent of" or "Label",
         offer.text,
@@ -59,10 +61,10 @@ function M.pick(selection, everywhere)
         return vim.trim(("%-24s %s"):format(choice.label, choice.detail))
       end,
     }, function(_, at)
-      if at == #offer.labels then
-        vim.ui.input({ prompt = "New label: " }, apply)
+      if at == #choices then
+        vim.ui.input({ prompt = "Name: " }, apply)
       elseif at then
-        apply(offer.labels[at].label)
+        apply(choices[at].label)
       end
     end)
   end)

@@ -51,9 +51,10 @@ local function root_of(path)
 end
 
 function M.find_root(buffer, on_root)
-  if may_be_corpus(buffer) then
-    local path = vim.api.nvim_buf_get_name(buffer)
-    on_root(path ~= "" and root_of(path) or nil)
+  -- Buffers with no name all have the same URI, so an edit could not find its way back to one.
+  local path = vim.api.nvim_buf_get_name(buffer)
+  if path ~= "" and (vim.b[buffer].slotwise_wanted or may_be_corpus(buffer)) then
+    on_root(root_of(path))
   end
 end
 

@@ -32,7 +32,7 @@ end
 function M.run(name, argument, on_result)
   local client = M.client()
   if not client then
-    return M.notify("the server is not running. Open a corpus, or see :checkhealth slotwise.", vim.log.levels.WARN)
+    return M.notify("the server is not running. Try :Slotwise restart, or :checkhealth slotwise.", vim.log.levels.WARN)
   end
   local method, params = request(name, argument)
   client:request(method, params, function(failure, result)
@@ -57,7 +57,9 @@ function M.names(kind)
   return vim.tbl_keys(names)
 end
 
+--- Also attaches to the current buffer, even if it does not look like a corpus.
 function M.restart()
+  vim.b.slotwise_wanted = true
   for _, client in ipairs(vim.lsp.get_clients({ name = "slotwise" })) do
     client:stop(true)
   end
