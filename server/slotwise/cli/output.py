@@ -1,9 +1,10 @@
 """Colour, bulk output, and how commands that change files end."""
 
+import json
 import os
 import sys
-from collections.abc import Iterable, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, pairwise
 
 import click
 
@@ -29,6 +30,15 @@ def echo_lines(lines: Iterable[str]) -> None:
     remaining = iter(lines)
     while batch := list(islice(remaining, 1000)):
         click.echo("\n".join(batch), color=True)
+
+
+def json_list(records: Iterable[object]) -> Iterator[str]:
+    """The lines of a JSON array with one record to a line, which is never all in memory."""
+    yield "["
+    lines = ("  " + json.dumps(record, ensure_ascii=False) for record in records)
+    for line, following in pairwise(chain(lines, [None])):
+        yield f"{line}{',' if following else ''}"
+    yield "]"
 
 
 def echo_diff(drafts: Sequence[Draft]) -> None:

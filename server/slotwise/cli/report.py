@@ -3,7 +3,9 @@
 import click
 
 from slotwise.cli.inputs import load, note, paths_argument, read_options
+from slotwise.cli.progress import progress_bar
 from slotwise.errors import SlotwiseError
+from slotwise.project.auditing import QUICK_SAMPLES, doubts_about
 from slotwise.project.discovery import ReadOptions, absolute
 from slotwise.stats.report.page import report_page
 from slotwise.text.atomic import write_files
@@ -14,15 +16,23 @@ from slotwise.text.ranges import shown_path
 @paths_argument
 @click.option("-o", "--output", required=True, metavar="FILE.html", help="Where to write; - is standard output.")
 @click.option("--title", help="The page's heading. By default, the names of the paths.")
+@click.option(
+    "--audit/--no-audit",
+    default=None,
+    help=f"Look for wrong labels in all samples, or in none. By default, in {QUICK_SAMPLES:,} at most.",
+)
 @read_options
-def command(paths: tuple[str, ...], output: str, title: str | None, reading: ReadOptions) -> None:
+def command(paths: tuple[str, ...], output: str, title: str | None, audit: bool | None, reading: ReadOptions) -> None:
     """Write one HTML page that says what to fix, with charts of every slot and intent. It works offline."""
     target = absolute(output)
     # A shell pattern after `-o` puts a corpus file here.
     if output != "-" and target.is_file() and target.suffix.lower() not in (".html", ".htm"):
         raise SlotwiseError(f"{shown_path(target)}: exists and is not an HTML file. Choose another name.")
-    index = load(paths, reading).index
-    page = report_page(index, title=title or ", ".join(absolute(path).name for path in paths))
+    dataset, doubts = load(paths, reading), None
+    if audit is not False:
+        with progress_bar() as report:
+            doubts = doubts_about(dataset, dataset.index.rows(), whole=bool(audit), report=report)
+    page = report_page(dataset.index, title=title or ", ".join(absolute(path).name for path in paths), doubts=doubts)
     if output == "-":
         click.echo(page)
     else:

@@ -2,18 +2,15 @@
 
 import os
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import click
-from tqdm import tqdm
 
 from slotwise.cli.inputs import load, note, paths_argument, read_options
+from slotwise.cli.progress import progress_bar
 from slotwise.errors import SlotwiseError
 from slotwise.model import storage
-from slotwise.model.scorer import OnProgress, Progress
 from slotwise.model.selection import annotated, capped, training_samples
 from slotwise.model.training import train
 from slotwise.project.discovery import ReadOptions
@@ -66,7 +63,7 @@ def command(paths: tuple[str, ...], output: Path, reading: ReadOptions, **flags:
         if count:
             note(f"Left out {counted(count, 'sample')} {reason}.")
     started = time.monotonic()
-    with _progress_bar() as report:
+    with progress_bar() as report:
         tagger = train(learned, options, dev, report)
     storage.save(tagger, output)
     slots = {label for label, _ in tagger.labels.kinds}
@@ -83,16 +80,3 @@ def _check_writable(folder: Path) -> None:
     nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
         raise SlotwiseError(f"{shown_path(folder)}: cannot write: {shown_path(nearest)} is not a writable folder.")
-
-
-@contextmanager
-def _progress_bar() -> Iterator[OnProgress]:
-    with tqdm(leave=False, disable=None, bar_format="{l_bar}{bar}| {elapsed}<{remaining}") as bar:
-
-        def report(progress: Progress) -> None:
-            if progress.done <= 1:
-                bar.set_description_str(progress.stage, refresh=False)
-                bar.reset(progress.total)
-            bar.update(progress.done - bar.n)
-
-        yield report

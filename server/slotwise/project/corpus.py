@@ -5,7 +5,9 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any, Literal, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
+
+import numpy as np
 
 from slotwise.corpus import sample as model
 from slotwise.corpus.sample import LabelKind
@@ -24,8 +26,10 @@ from slotwise.query.rename import rename
 from slotwise.query.rewrite import parse_replacement, rewrite
 from slotwise.text.atomic import write_files
 from slotwise.text.file import split_lines
-from slotwise.text.ranges import shown_path
 from slotwise.text.wording import counted
+
+if TYPE_CHECKING:
+    from slotwise.project.review import Reviews
 
 AnyPath: TypeAlias = str | os.PathLike[str]
 
@@ -40,12 +44,8 @@ class Corpus(Selection):
     def __init__(self, path: AnyPath, *more: AnyPath, format: str | None = None, **fields: str) -> None:
         """`fields` names the columns of a table whose names are unusual: `text="utterance"`."""
         dataset = Dataset.load(find_sources([path, *more], ReadOptions(format, Fields(**fields))))
-        if unreadable := dataset.unreadable():
-            where, message = unreadable[0].range, unreadable[0].message
-            first = f"{shown_path(where.path)}:{where.start.line + 1}: {message}"
-            if not len(dataset.index):
-                raise SlotwiseError(first)
-            warnings.warn(f"Left out {counted(len(unreadable), 'faulty place')}; the first is {first}", stacklevel=2)
+        if unreadable := dataset.first_unreadable():
+            warnings.warn(f"Left out {unreadable}", stacklevel=2)
         super().__init__(WorkingCopy(dataset))
 
     @classmethod
@@ -59,11 +59,16 @@ class Corpus(Selection):
         """From the columns `text`, and any of `intents` or `intent`, `slots` and `split`."""
         return cls.from_samples(frame.to_dict("records"))
 
-    def report(self, path: AnyPath | None = None, *, title: str = "Corpus") -> str:
-        """The page that `slotwise report` writes. With a path, it is written too."""
+    def report(self, path: AnyPath | None = None, *, title: str = "Corpus", audit: bool | None = None) -> str:
+        """The page that `slotwise report` writes, with `--audit` or `--no-audit`. With a path, it is written too."""
+        from slotwise.project.auditing import doubts_about
         from slotwise.stats.report.page import report_page
 
-        page = report_page(*self._scope, title=title)
+        doubts = None
+        if audit is not False:
+            dataset = self._copy.dataset()
+            doubts = doubts_about(dataset, np.array(self._copy.rows_in(dataset, self._numbers), int), whole=bool(audit))
+        page = report_page(*self._scope, title=title, doubts=doubts)
         if path is not None:
             convert.refuse_to_overwrite(self._copy.paths, [absolute(path)])
             write_files({absolute(path): page.encode()})
@@ -77,6 +82,12 @@ class Corpus(Selection):
             return findings
         rows = set(self._copy.rows_in(dataset, self._numbers))
         return [finding for finding in findings if finding.row in rows]
+
+    def audit(self, model: Literal["fast", "transformer"] = "fast", seed: int | None = None) -> "Reviews":
+        """What `slotwise audit` would give after `save`. For a query's result, the whole corpus is the evidence."""
+        from slotwise.project.review import reviews
+
+        return reviews(self._copy, self._numbers, model, seed)
 
     def rewrite(self, query: str, replacement: str) -> Self:
         """Change the annotations that a query matches, as `slotwise rewrite` does. Gives the changed samples."""

@@ -12,19 +12,22 @@ from slotwise.corpus.index import Index
 from slotwise.stats import display
 from slotwise.stats.concerns import ADVICE
 from slotwise.stats.display import Bar, Chart
+from slotwise.stats.doubts import Doubts
 from slotwise.stats.report.svg import bar_chart, column_chart, legible
 from slotwise.stats.selection import live
 from slotwise.stats.summary import token_counts
 from slotwise.stats.survey import survey
 from slotwise.stats.tally import intent_tally, label_tally
-from slotwise.text.wording import counted
+from slotwise.syntax.printer import print_line
+from slotwise.text.wording import counted, shortened
 
 MOST_CHARTED = 200  # Of slots, of intents, and of each kind of concern. The rest get their figures alone.
 _BARS = 15
 _COLUMNS = 40
+_LONGEST_LINE = 400
 
 
-def report_page(index: Index, rows: Ints | None = None, *, title: str = "Corpus") -> str:
+def report_page(index: Index, rows: Ints | None = None, *, title: str = "Corpus", doubts: Doubts | None = None) -> str:
     rows = live(index, rows)
     measured = survey(index, rows, top=_BARS)
     templates = Environment(
@@ -38,6 +41,8 @@ def report_page(index: Index, rows: Ints | None = None, *, title: str = "Corpus"
     return templates.get_template("page.html").render(
         title=title,
         survey=measured,
+        doubts=doubts,
+        print_line=lambda sample: shortened(print_line(sample), _LONGEST_LINE),
         concerns=[(ADVICE[kind], list(group)) for kind, group in groupby(measured.concerns, lambda each: each.kind)],
         lengths=_length_chart(token_counts(index, rows)),
         sizes=[

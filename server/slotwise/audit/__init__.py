@@ -1,0 +1,1 @@
+"""Rank samples by how likely their annotation is wrong. `ranking.audit` is the way in."""

@@ -1,0 +1,55 @@
+"""What the rules, and the people who read their findings, have said about the samples."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from slotwise.corpus.arrays import Ints, no_ints
+from slotwise.corpus.sample import Sample
+from slotwise.lint.finding import Fix, Severity
+from slotwise.lint.linter import Linter
+from slotwise.lint.phrasing import COMPARE
+from slotwise.lint.rule import rules_named
+
+RULE = "audit"  # Under this name, a sample is recorded as intended.
+
+_MOST_FINDINGS = 30_000
+
+
+class Objection(NamedTuple):
+    rule: str
+    is_warning: bool
+    message: str
+    fix: Sample | None
+
+
+@dataclass(frozen=True)
+class RuleEvidence:
+    """Samples are known by their position among those that are audited."""
+
+    objections: Mapping[int, list[Objection]] = field(default_factory=dict)  # The most severe first.
+    intended: frozenset[int] = frozenset()
+
+
+def rule_evidence(linter: Linter, rows: Ints) -> RuleEvidence:
+    """The evidence about some rows. To accept a finding about a sample's slots or intents is to vouch for it."""
+    numbers = np.full(len(linter.corpus.index.texts), -1)
+    numbers[rows] = np.arange(len(rows))
+    results = linter.run()
+    rules = rules_named(["slots", "intents", "labels"])
+    found = np.concatenate([no_ints(), *(results.of_rule(rule.name) for rule in rules)])
+    found = found[(numbers[results.rows[found]] >= 0) & (results.severities[found] <= Severity.INFO)]
+    found = found[np.argsort(results.severities[found], kind="stable")[:_MOST_FINDINGS]]
+
+    objections: dict[int, list[Objection]] = {}
+    for finding in sorted(results.findings(found), key=lambda finding: (finding.severity, finding.rule)):
+        assert finding.row is not None
+        fix = finding.fix.sample if isinstance(finding.fix, Fix) else None
+        message = finding.message.partition(COMPARE)[0]
+        objection = Objection(finding.rule, finding.severity <= Severity.WARNING, message, fix)
+        objections.setdefault(numbers.item(finding.row), []).append(objection)
+    vouching = [RULE, *(rule.name for rule in rules if rule.group != "labels")]
+    intended = {numbers.item(row) for name in vouching for row in linter.accepted.rows(name)}
+    return RuleEvidence(objections, frozenset(intended - {-1}))

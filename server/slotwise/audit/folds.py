@@ -1,0 +1,78 @@
+"""Divide a corpus so that no model meets a sample, or a copy of it, that it has learned."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from slotwise.corpus.arrays import Ints
+from slotwise.corpus.sample import Sample
+from slotwise.corpus.tokens import fold
+from slotwise.corpus.vocabulary import Vocabulary
+from slotwise.errors import SlotwiseError
+from slotwise.model.labels import Example, Labels
+from slotwise.model.options import ModelOptions
+from slotwise.model.selection import annotated, capped
+from slotwise.text.wording import counted
+
+MIN_TEXTS = 20
+
+_FOLDS_BY_SIZE = ((1000, 8), (3000, 5))
+_FEWEST_FOLDS = 3
+_NOT_LETTERS = re.compile(r"[\W_]+")
+
+
+class TooSmallError(SlotwiseError):
+    """The corpus has too few annotated samples to judge one by the others."""
+
+
+@dataclass(frozen=True)
+class Folds:
+    """A *group* is the samples whose texts differ in case, spacing and punctuation at most."""
+
+    labels: Labels
+    count: int
+    numbers: Ints  # The annotated samples, by group.
+    groups: Ints  # The group of each of those.
+    fold_of: Ints  # By group.
+    learned: dict[int, list[Example]]  # By group: its distinct examples, if models learn from it.
+
+    def training(self, number: int) -> list[Example]:
+        return [e for group, examples in self.learned.items() if self.fold_of[group] != number for e in examples]
+
+    def held_out(self, number: int) -> tuple[Ints, Ints]:
+        """A fold's samples, and their groups."""
+        held = self.fold_of[self.groups] == number
+        return self.numbers[held], self.groups[held]
+
+
+def divide(samples: Sequence[Sample], seed: int, most_folds: int | None = None) -> Folds:
+    """Each fold gets an even share of every intent."""
+    numbers = _places(annotated(samples), samples)
+    judged = [samples[number] for number in numbers.tolist()]
+    groups = Vocabulary[str]().ids(_NOT_LETTERS.sub("", fold(sample.text)) or sample.text for sample in judged)
+    firsts = np.unique(groups, return_index=True)[1]
+    labels = Labels.of(samples)
+    if len(firsts) < MIN_TEXTS or not (labels.intents or labels.kinds):
+        raise TooSmallError(
+            f"An audit needs at least {MIN_TEXTS} different annotated samples, and the corpus has"
+            f" {counted(len(firsts), 'such sample')}. `slotwise check` works on any number."
+        )
+    count = next((count for size, count in _FOLDS_BY_SIZE if len(firsts) <= size), _FEWEST_FOLDS)
+    count = min(count, most_folds or count)
+    intents = Vocabulary[tuple[str, ...]]().ids(judged[first].intents for first in firsts.tolist())
+    fold_of = np.argsort(np.lexsort((np.random.default_rng(seed).random(len(firsts)), intents))) % count
+
+    learned: dict[int, list[Example]] = {}
+    for place in _places(capped(judged, ModelOptions(seed=seed)), judged).tolist():
+        example = labels.example(judged[place])
+        if example.words and example not in learned.setdefault(groups.item(place), []):
+            learned[groups.item(place)].append(example)
+    order = np.argsort(groups, kind="stable")
+    return Folds(labels, count, numbers[order], groups[order], fold_of, learned)
+
+
+def _places(some: Sequence[Sample], samples: Sequence[Sample]) -> Ints:
+    chosen = set(map(id, some))
+    return np.flatnonzero([id(sample) in chosen for sample in samples])

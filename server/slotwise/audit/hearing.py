@@ -1,0 +1,96 @@
+"""Put each sample before models that have not seen it."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from slotwise.audit.evidence import Objection, RuleEvidence
+from slotwise.audit.folds import Folds
+from slotwise.audit.phrasebook import Phrasebook, folded
+from slotwise.audit.rivals import Contest, contests
+from slotwise.corpus.arrays import Ints, offsets
+from slotwise.corpus.sample import Sample
+from slotwise.model import kinds
+from slotwise.model.labels import Example, Labels
+from slotwise.model.options import ModelOptions
+from slotwise.model.scorer import OnProgress, Progress, Scorer
+
+_BATCH_CHARACTERS = 30_000
+_LARGE = 2500  # From this many samples on, a tagger needs few passes to tell good annotations from bad.
+_FEW_EPOCHS = 3
+
+
+class Case(NamedTuple):
+    """A sample that has rivals. `book` lacks it and its copies, until the next case is asked for."""
+
+    number: int
+    contest: Contest
+    proposed: dict[Example, Objection]
+    book: Phrasebook
+
+
+def cases(
+    samples: Sequence[Sample], folds: Folds, evidence: RuleEvidence, options: ModelOptions, report: OnProgress
+) -> Iterator[Case]:
+    book = Phrasebook(folded(example) for examples in folds.learned.values() for example in examples)
+    for fold in range(folds.count):
+        part = f"part {fold + 1} of {folds.count}"
+        scorers = _trained(folds.training(fold), folds.labels, options, part, report)
+        numbers, groups = folds.held_out(fold)
+        for batch in _batches(samples, numbers):
+            report(Progress(f"{part}: judging samples", batch.item(0) + 1, len(numbers)))
+            heard = _heard(samples, numbers[batch].tolist(), folds.labels, evidence, scorers)
+            open_cases = (each for each in zip(groups[batch].tolist(), heard, strict=True) if each[1][1].rivals)
+            for group, copies in groupby(open_cases, lambda each: each[0]):
+                with book.without(list(map(folded, folds.learned.get(group, ())))):
+                    yield from (Case(*case, book) for _, case in copies)
+
+
+def _trained(
+    examples: list[Example], labels: Labels, options: ModelOptions, part: str, report: OnProgress
+) -> list[Scorer]:
+    """Beside a transformer, the fast tagger gives an opinion of its own, since their mistakes differ."""
+    epochs = _FEW_EPOCHS if len(examples) >= _LARGE else None
+    panel = [ModelOptions(seed=options.seed, epochs=epochs)]
+    if options.kind == "transformer":
+        panel.insert(0, options.changed(fast_weight=0, epochs=options.epochs or epochs))
+
+    def report_part(step: Progress) -> None:
+        report(step._replace(stage=f"{part}: {step.stage}"))
+
+    return [kinds.fit(examples, labels, each, None, report_part) for each in panel]
+
+
+def _batches(samples: Sequence[Sample], numbers: Ints) -> list[Ints]:
+    """Runs of positions whose texts together are short enough for memory."""
+    starts = offsets(np.array([len(samples[number].text) for number in numbers], np.int64))[:-1]
+    cuts = np.flatnonzero(np.diff(starts // _BATCH_CHARACTERS)) + 1
+    return np.split(np.arange(len(numbers)), cuts)
+
+
+def _heard(
+    samples: Sequence[Sample], numbers: list[int], labels: Labels, evidence: RuleEvidence, scorers: list[Scorer]
+) -> Iterator[tuple[int, Contest, dict[Example, Objection]]]:
+    examples = [labels.example(samples[number]) for number in numbers]
+    proposed = [
+        _proposed(example, evidence.objections.get(number, []), labels)
+        for number, example in zip(numbers, examples, strict=True)
+    ]
+    with threadpool_limits(1, "blas"):
+        return zip(numbers, contests(examples, list(map(list, proposed)), scorers), proposed, strict=True)
+
+
+def _proposed(given: Example, objections: list[Objection], labels: Labels) -> dict[Example, Objection]:
+    """The rules' fixes, as far as a model can tell them from the given annotation and knows their labels."""
+    fixes = ((labels.example(each.fix), each) for each in reversed(objections) if each.fix)
+    return {
+        fix: objection
+        for fix, objection in fixes
+        if fix != given
+        and fix.words == given.words
+        and bool(fix.intents) >= bool(given.intents)
+        and all(span.kind is not None for span in fix.spans)
+    }

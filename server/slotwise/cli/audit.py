@@ -1,0 +1,144 @@
+"""`slotwise audit`."""
+
+import heapq
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
+
+import click
+import numpy as np
+
+from slotwise.audit.folds import TooSmallError
+from slotwise.audit.ranking import SUSPECT, Audit, Verdict
+from slotwise.cli.inputs import note, paths_argument, read_options, summary
+from slotwise.cli.output import echo_lines, json_list, paint
+from slotwise.cli.progress import progress_bar
+from slotwise.corpus.arrays import Mask
+from slotwise.corpus.sample import Sample
+from slotwise.errors import SlotwiseError
+from slotwise.lint.phrasing import quoted
+from slotwise.project.auditing import audit_options, audit_rows
+from slotwise.project.checking import CheckedCorpus, corpora_to_check
+from slotwise.project.discovery import ReadOptions
+from slotwise.stats.doubts import Confusion
+from slotwise.syntax.printer import print_line
+from slotwise.text.display import printable
+from slotwise.text.ranges import shown_path
+from slotwise.text.wording import counted, shortened
+
+_USUAL_TOP = 20
+_SHOWN_PAIRS = 5
+_LONGEST_LINE = 400
+
+
+class _Entry(NamedTuple):
+    path: str
+    line: int
+    sample: Sample
+    verdict: Verdict
+
+
+@click.command()
+@paths_argument
+@click.option("--top", type=click.IntRange(1), metavar="N", help="Give the first N samples (20 suspects; JSON: all).")
+@click.option("--format", "output", type=click.Choice(["text", "json"]), default="text")
+@click.option("--model", "kind", type=click.Choice(["fast", "transformer"]), help="The tagger (fast).")
+@click.option("--seed", type=click.IntRange(0, (1 << 32) - 1), metavar="N", help="The same seed gives the same result.")
+@read_options
+def command(
+    paths: tuple[str, ...], top: int | None, output: str, kind: str | None, seed: int | None, reading: ReadOptions
+) -> None:
+    """Rank samples by how likely their annotation is wrong, with a reason and a correction.
+
+    The rules' evidence is joined with that of models, which judge only samples that they have not learned.
+
+    \b
+    slotwise audit data/
+    slotwise audit data/ --format json --model transformer
+    """
+    audited = list(_audited(corpora_to_check(paths, reading), kind, seed))
+    entries = heapq.merge(*(_entries(*each) for each in audited), key=lambda entry: -entry.verdict.score)
+    if output == "json":
+        echo_lines(json_list(map(_record, islice(entries, top))))
+        return
+    scores = np.concatenate([result.scores[_asked(corpus)] for corpus, result in audited])
+    suspects = int(np.count_nonzero(scores >= SUSPECT))
+    shown = top or min(suspects, _USUAL_TOP)
+    echo_lines(line for entry in islice(entries, shown) for line in _block(entry))
+    for corpus, result in audited:
+        echo_lines(_confusions(result.confusions, f" in {printable(corpus.name)}" * (len(audited) > 1)))
+    more = f" See them all with --top {suspects}." if suspects > shown else ""
+    note(f"{suspects:,} of {counted(len(scores), 'sample')} scored {SUSPECT} or more.{more}")
+
+
+def _audited(
+    corpora: Iterable[CheckedCorpus], kind: str | None, seed: int | None
+) -> Iterator[tuple[CheckedCorpus, Audit]]:
+    """A corpus that is too small stops nothing, unless all are."""
+    refusals, any_audited = [], False
+    for corpus in corpora:
+        dataset = corpus.dataset
+        note(f"Auditing {corpus.name}: {summary(dataset.index, dataset.sources)}.")
+        if unreadable := dataset.first_unreadable():
+            note(f"warning: left out {unreadable}")
+        try:
+            with progress_bar() as report:
+                result = audit_rows(dataset, dataset.index.rows(), audit_options(dataset, kind, seed), report)
+        except TooSmallError as error:
+            refusals.append(f"{corpus.name}: {error}")
+            result = Audit.of_nothing(len(dataset.index), "The corpus is too small to audit.")
+        else:
+            any_audited = True
+        yield corpus, result
+    if not any_audited:
+        raise SlotwiseError("\n".join(refusals))
+    for refusal in refusals:
+        note(f"warning: {refusal}")
+
+
+def _asked(corpus: CheckedCorpus) -> Mask:
+    """For each sample, whether it is in a file that the user named. The others are only evidence."""
+    index = corpus.dataset.index
+    return np.array([source.path in corpus.asked for source in corpus.dataset.sources])[index.document[index.rows()]]
+
+
+def _entries(corpus: CheckedCorpus, result: Audit) -> Iterator[_Entry]:
+    dataset, rows, ranked = corpus.dataset, corpus.dataset.index.rows(), result.ranked()
+    shown = cache(shown_path)
+    for number in ranked[_asked(corpus)[ranked]].tolist():
+        path, line = dataset.place(row := rows.item(number))
+        yield _Entry(shown(path), line + 1, dataset.index.sample(row), result.verdict(number))
+
+
+def _record(entry: _Entry) -> dict[str, object]:
+    _, score, reason, suggestion = entry.verdict
+    return {
+        "path": entry.path,
+        "line": entry.line,
+        "score": float(f"{score:.9g}"),
+        "reason": reason,
+        "sample": entry.sample.to_json(),
+        "suggestion": suggestion and suggestion.to_json(),
+    }
+
+
+def _block(entry: _Entry) -> Iterator[str]:
+    _, score, reason, suggestion = entry.verdict
+    yield f"{paint(f'{score:.2f}', bold=True)} {printable(entry.path)}:{entry.line}: {printable(reason)}"
+    for sign, sample, colour in (("-", entry.sample, "red"), ("+", suggestion, "green")):
+        if sample:
+            line = printable(shortened(print_line(sample), _LONGEST_LINE))
+            yield paint(f"   {sign} {line}", colour) if suggestion else f"     {line}"
+    yield ""
+
+
+def _confusions(confusions: list[Confusion], where: str) -> Iterator[str]:
+    for kind in ("intent", "slot"):
+        if pairs := [pair for pair in confusions if pair.kind == kind][:_SHOWN_PAIRS]:
+            yield paint(f"Confused {kind}s{where}", bold=True)
+            for pair in pairs:
+                words = ", ".join(quoted(word) for word, _ in pair.words)
+                line = f"  `{pair.first}` and `{pair.second}`: {counted(pair.samples, 'sample')}"
+                yield printable(f"{line}, over {words}" if words else line)
+            yield ""

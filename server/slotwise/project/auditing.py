@@ -1,0 +1,47 @@
+"""Audit loaded corpora with their settings. The editor, the command line and the library all start here."""
+
+import numpy as np
+
+from slotwise.audit.evidence import rule_evidence
+from slotwise.audit.folds import TooSmallError
+from slotwise.audit.ranking import Audit, audit
+from slotwise.corpus.arrays import Ints
+from slotwise.model.options import ModelOptions
+from slotwise.model.scorer import OnProgress, ignore_progress
+from slotwise.project.checking import linter_for
+from slotwise.project.dataset import Dataset
+from slotwise.stats.doubts import Doubts, Suspect
+from slotwise.text.ranges import shown_path
+from slotwise.text.wording import counted
+
+QUICK_SAMPLES = 3000
+
+_REPORTED_SUSPECTS = 30
+
+
+def audit_options(dataset: Dataset, kind: str | None = None, seed: int | None = None) -> ModelOptions:
+    """The corpus's own, except that a transformer takes so long that it must be asked for each time."""
+    options = dataset.documents[0].source.settings.values.model if dataset.documents else ModelOptions()
+    return options.changed(kind=kind or "fast", seed=seed)
+
+
+def audit_rows(dataset: Dataset, rows: Ints, options: ModelOptions, report: OnProgress = ignore_progress) -> Audit:
+    """Sample `n` of the result is `rows[n]`."""
+    return audit(list(dataset.index.samples(rows)), rule_evidence(linter_for(dataset), rows), options, report)
+
+
+def doubts_about(dataset: Dataset, rows: Ints, *, whole: bool = False, report: OnProgress = ignore_progress) -> Doubts:
+    """For a report. Unless `whole`, a large corpus is judged by a random part of it."""
+    options, note = audit_options(dataset), ""
+    if len(rows) > QUICK_SAMPLES and not whole:
+        note = f"From a random {QUICK_SAMPLES:,} of the {counted(len(rows), 'sample')}; --audit judges all, and better."
+        rows = rows[np.sort(np.random.default_rng(options.seed).choice(len(rows), QUICK_SAMPLES, replace=False))]
+    try:
+        result = audit_rows(dataset, rows, options, report)
+    except TooSmallError as error:
+        return Doubts(note=str(error))
+    suspects = []
+    for number, *verdict in result.suspects()[:_REPORTED_SUSPECTS]:
+        path, line = dataset.place(row := rows.item(number))
+        suspects.append(Suspect(f"{shown_path(path)}:{line + 1}", dataset.index.sample(row), *verdict))
+    return Doubts(suspects, result.confusions, note)
