@@ -13,9 +13,10 @@ export async function tryUtterance(server: Server): Promise<void> {
   const scope = activeScope();
 
   async function annotate(text: string, token: vscode.CancellationToken): Promise<Choice[]> {
-    const { line, confidence, oov, ood } = await server.run("try", { text, ...scope }, token);
+    const { line, sample, confidence, oov, ood } = await server.run("try", { text, ...scope }, token);
     const notes = [
-      `${Math.round(100 * confidence)}% sure.`,
+      // A long line is cut off before its intents.
+      `${[...sample.intents, `${Math.round(100 * confidence)}% sure`].join(", ")}.`,
       oov.length ? `Training never saw: ${oov.join(", ")}.` : "",
       ood.length ? `New patterns: ${ood.join("; ")}.` : "",
       "Enter copies the line.",

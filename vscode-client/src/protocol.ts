@@ -55,6 +55,14 @@ export interface Status {
   model: { state: "off" | "too-small" | "training" | "ready" | "failed"; message: string };
 }
 
+export interface Tagged {
+  line: string;
+  sample: { intents: string[] };
+  confidence: number;
+  oov: string[];
+  ood: string[];
+}
+
 export type Kind = "slot" | "intent";
 
 export interface Done {
@@ -73,5 +81,5 @@ export interface Commands {
   accept: [{ uri: string }, Done];
   acceptSuggestions: [{ uri: string; range?: Range }, Done];
   train: [Scope, Done];
-  try: [Scope & { text: string }, { line: string; confidence: number; oov: string[]; ood: string[] }];
+  try: [Scope & { text: string }, Tagged];
 }

@@ -5,7 +5,7 @@ local status = require("slotwise.status")
 
 local M = {}
 
-local MOST_MATCHES = 10000
+local MOST_MATCHES = 5000
 
 --- Neovim sorts locations by file and line, but a query can have an order of its own.
 local function items_of(found)
