@@ -96,7 +96,7 @@ class _Run:
     def check(self, corpus: CheckedCorpus) -> list[Finding]:
         """A corpus's findings, after any fixes. Fixes are not yet written."""
         dataset = corpus.dataset
-        note(f"Checking {corpus.name}: {summary(dataset)}.")
+        note(f"Checking {corpus.name}: {summary(dataset.index, dataset.sources)}.")
         options = dataset.documents[0].source.settings.values.lint
         if self.select:
             options = replace(options, select=self.select, ignore=())

@@ -33,7 +33,7 @@ def command(paths: tuple[str, ...], output: str, target: str | None, lossy: bool
         click.echo(result.contents[path], nl=False)
     else:
         raise SlotwiseError(f"The {format.name} format is several files. Name a folder with `-o`.")
-    note(f"Read {summary(dataset)}.")
+    note(f"Read {summary(dataset.index, dataset.sources)}.")
     for message in result.notes:
         note(message)
     if not prints:

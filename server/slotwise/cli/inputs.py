@@ -2,16 +2,18 @@
 
 import functools
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import click
 
-from slotwise.errors import SlotwiseError
+from slotwise.corpus.index import Index
 from slotwise.formats.base import Fields
 from slotwise.project.dataset import Dataset
 from slotwise.project.discovery import ReadOptions, find_sources
-from slotwise.text.ranges import shown_path
+from slotwise.project.snapshot import Snapshot, snapshot_of
+from slotwise.project.source import Source
+from slotwise.text.display import printable
 from slotwise.text.wording import counted
 
 _FIELD_HELP = {
@@ -39,28 +41,32 @@ def read_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def note(message: str) -> None:
-    click.echo(message, err=True)
+    click.echo("\n".join(map(printable, message.split("\n"))), err=True)
 
 
-def load(paths: Iterable[str], reading: ReadOptions) -> Dataset:
-    """All the paths as one corpus. Says what it read from folders, and what it could not read."""
-    paths = list(paths)
+def load(paths: Sequence[str], reading: ReadOptions) -> Dataset:
+    """All the paths as one corpus that can be edited."""
     dataset = Dataset.load(find_sources(paths, reading))
-    if len(dataset.documents) > len(paths):
-        note(f"Read {summary(dataset)}.")
-    if unreadable := dataset.unreadable():
-        first = unreadable[0]
-        place = f"{shown_path(first.range.path)}:{first.range.start.line + 1}"
-        more = f" ({len(unreadable) - 1:,} more; `slotwise check` lists them)" if unreadable[1:] else ""
-        message = f"{place}: {first.message}{more}"
-        if not len(dataset.index):
-            raise SlotwiseError(message)
-        note(f"warning: left out {message}")
+    _announce(Snapshot.of(dataset), paths)
     return dataset
 
 
-def summary(dataset: Dataset) -> str:
+def load_to_read(paths: Sequence[str], reading: ReadOptions) -> Snapshot:
+    """Like `load`, but a large corpus comes from the cache if it has not changed."""
+    snapshot = snapshot_of(find_sources(paths, reading))
+    _announce(snapshot, paths)
+    return snapshot
+
+
+def _announce(snapshot: Snapshot, paths: Sequence[str]) -> None:
+    if len(snapshot.sources) > len(paths):
+        note(f"Read {summary(snapshot.index, snapshot.sources)}.")
+    if snapshot.unreadable:
+        note(f"warning: left out {snapshot.unreadable}")
+
+
+def summary(index: Index, sources: Iterable[Source]) -> str:
     """`5,120 samples in 6 rasa files`."""
-    formats = Counter(document.source.format.name for document in dataset.documents for _ in document.source.paths)
+    formats = Counter(source.format.name for source in sources for _ in source.paths)
     files = ", ".join(counted(number, f"{name} file") for name, number in formats.items())
-    return f"{counted(len(dataset.index), 'sample')} in {files}"
+    return f"{counted(len(index), 'sample')} in {files}"

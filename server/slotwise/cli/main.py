@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from slotwise.errors import SlotwiseError
+from slotwise.text.display import printable
 
 # Summaries stand here so that `--help` imports no command.
 COMMANDS = {
@@ -61,7 +62,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except SlotwiseError as error:
-            raise _CouldNotRun(str(error)) from None
+            raise _CouldNotRun("\n".join(map(printable, str(error).split("\n")))) from None
         except BrokenPipeError:
             raise  # Click ends quietly, as `| head` expects.
         except OSError as error:

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 
 import click
 
-from slotwise.cli.inputs import load, note, paths_argument, read_options
+from slotwise.cli.inputs import load_to_read, note, paths_argument, read_options
 from slotwise.cli.output import colour_wanted, echo_lines, paint
 from slotwise.corpus.index import Index
 from slotwise.corpus.tokens import fold
 from slotwise.errors import SlotwiseError
-from slotwise.project.dataset import Dataset
 from slotwise.project.discovery import ReadOptions
+from slotwise.project.snapshot import Snapshot
 from slotwise.query.search import Matches, query_warnings, search, validate
 from slotwise.syntax.line import line_columns
 from slotwise.syntax.printer import print_line
@@ -54,8 +54,8 @@ def command(
     slotwise query '{ AMOUNT * } > 1' data/ --count
     """
     parsed = checked_query(query)
-    dataset = load(paths, reading)
-    matches = search_and_warn(dataset.index, parsed)
+    corpus = load_to_read(paths, reading)
+    matches = search_and_warn(corpus.index, parsed)
     if count:
         click.echo(len(matches))
     elif group_by:
@@ -66,7 +66,7 @@ def command(
             echo_lines(f"{number:>7,}  {printable(name)}" for name, number in groups)
     else:
         views = {"lines": _lines, "concordance": _concordance, "nlu": _nlu, "json": _json}
-        echo_lines(views[output](dataset, matches))
+        echo_lines(views[output](corpus, matches))
     sys.exit(0 if len(matches) else 1)
 
 
@@ -83,19 +83,19 @@ def search_and_warn(index: Index, query: Query) -> Matches:
     return search(index, query)
 
 
-def _placed(dataset: Dataset, matches: Matches) -> Iterator[tuple[int, str, int]]:
-    names = [shown_path(document.source.path) for document in dataset.documents]
-    rows, index = matches.rows, dataset.index
+def _placed(corpus: Snapshot, matches: Matches) -> Iterator[tuple[int, str, int]]:
+    names = [shown_path(source.path) for source in corpus.sources]
+    rows, index = matches.rows, corpus.index
     for row, document, line in zip(
         rows.tolist(), index.document[rows].tolist(), index.line[rows].tolist(), strict=True
     ):
         yield row, names[document], line + 1
 
 
-def _lines(dataset: Dataset, matches: Matches) -> Iterator[str]:
+def _lines(corpus: Snapshot, matches: Matches) -> Iterator[str]:
     colour = colour_wanted()
-    for row, path, line in _placed(dataset, matches):
-        text = print_line(dataset.index.sample(row))
+    for row, path, line in _placed(corpus, matches):
+        text = print_line(corpus.index.sample(row))
         if colour:
             yield f"{paint(path, 'magenta')}:{paint(str(line), 'green')}: {_highlighted(text, matches.highlights(row))}"
         else:
@@ -111,9 +111,9 @@ def _highlighted(line: str, ranges: list[tuple[int, int]]) -> str:
     return "".join(parts) + printable(line[done:])
 
 
-def _concordance(dataset: Dataset, matches: Matches) -> Iterator[str]:
-    for row, path, line in _placed(dataset, matches):
-        text = dataset.index.texts[row]
+def _concordance(corpus: Snapshot, matches: Matches) -> Iterator[str]:
+    for row, path, line in _placed(corpus, matches):
+        text = corpus.index.texts[row]
         for start, end in matches.subjects(row) or [(0, 0)]:
             left, middle, right = (printable(part) for part in (text[:start], text[start:end], text[end:]))
             left, right = left[-_CONTEXT_WIDTH:], right[:_CONTEXT_WIDTH]
@@ -124,14 +124,14 @@ def _concordance(dataset: Dataset, matches: Matches) -> Iterator[str]:
             yield f"{' ' * before}{left} {match} {right}{' ' * after} {paint(f'{path}:{line}', dim=True)}"
 
 
-def _nlu(dataset: Dataset, matches: Matches) -> Iterator[str]:
-    return map(print_line, dataset.index.samples(matches.rows))
+def _nlu(corpus: Snapshot, matches: Matches) -> Iterator[str]:
+    return map(print_line, corpus.index.samples(matches.rows))
 
 
-def _json(dataset: Dataset, matches: Matches) -> Iterator[str]:
+def _json(corpus: Snapshot, matches: Matches) -> Iterator[str]:
     yield "["
-    for number, (row, path, line) in enumerate(_placed(dataset, matches), 1):
-        record = dataset.index.sample(row).to_json() | {"path": path, "line": line}
+    for number, (row, path, line) in enumerate(_placed(corpus, matches), 1):
+        record = corpus.index.sample(row).to_json() | {"path": path, "line": line}
         yield "  " + json.dumps(record, ensure_ascii=False) + "," * (number < len(matches.rows))
     yield "]"
 

@@ -7,7 +7,7 @@ from itertools import groupby
 
 import click
 
-from slotwise.cli.inputs import load, paths_argument, read_options
+from slotwise.cli.inputs import load_to_read, paths_argument, read_options
 from slotwise.cli.output import echo_lines, paint
 from slotwise.cli.query import checked_query, search_and_warn
 from slotwise.project.discovery import ReadOptions
@@ -48,7 +48,7 @@ def command(
     slotwise stats atis-train --slot toloc.city_name --context 2
     """
     parsed = None if query is None else checked_query(query)
-    index = load(paths, reading).index
+    index = load_to_read(paths, reading).index
     rows = search_and_warn(index, parsed).rows if parsed else None
     measured = survey(index, rows, intent=intent, slot=slot, top=top or None, n=context)
     if output == "json":

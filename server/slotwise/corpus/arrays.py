@@ -27,7 +27,7 @@ def appended(column: NDArray[_Element], extra: ArrayLike) -> NDArray[_Element]:
     size = len(column) + len(values)
     buffer = column.base
     if not isinstance(buffer, np.ndarray) or len(buffer) < size:
-        buffer = np.empty(size + size // 4 + 64, column.dtype)
+        buffer = np.empty(size + size // 8 + 64, column.dtype)
         buffer[: len(column)] = column
     buffer[len(column) : size] = values
     return buffer[:size]

@@ -6,6 +6,7 @@ from itertools import chain
 import numpy as np
 
 from slotwise.corpus.arrays import Ints, Mask, appended, no_ints, offsets, ranges
+from slotwise.corpus.recent import Recent
 from slotwise.corpus.sample import Sample, Slot, Split
 from slotwise.corpus.tokens import Token, cut_word, sample_tokens
 from slotwise.corpus.vocabulary import Vocabulary
@@ -13,6 +14,7 @@ from slotwise.corpus.vocabulary import Vocabulary
 BOUNDARY = 0  # The token before and after every sample.
 NO_SLOT = -1
 NO_INTENTS = 0
+_LONG_TEXT = 1000
 SPLITS: tuple[Split | None, ...] = (None, "train", "dev", "test")
 
 
@@ -56,6 +58,7 @@ class Index:
         self.slot_end = no_ints()
         self.slot_offset = no_ints()  # Where the value starts in the text.
 
+        self._long_samples = Recent[int, Sample]()
         self.retired = no_ints()
         self.edited = False  # Until then, row numbers are file order.
         self.reorderings = 0  # How often live rows have changed places with each other.
@@ -156,6 +159,10 @@ class Index:
         return ranges(self.token_bounds[rows], self.token_bounds[rows + 1] - 1)
 
     def sample(self, row: int) -> Sample:
+        is_long = len(self.texts[row]) > _LONG_TEXT
+        return self._long_samples.of(row, self._assembled) if is_long else self._assembled(row)
+
+    def _assembled(self, row: int) -> Sample:
         slots = []
         for slot in range(self.slot_bounds.item(row), self.slot_bounds.item(row + 1)):
             start = self.slot_offset.item(slot)
@@ -168,7 +175,7 @@ class Index:
         """The samples of some rows; by default, of all live rows in file order."""
         return map(self.sample, (self.rows() if rows is None else rows).tolist())
 
-    def tokens_between(self, start: int, end: int) -> list[Token]:
+    def tokens_between(self, start: int, end: int) -> Sequence[Token]:
         """The tokens at some positions of one row, with their ranges in its text."""
         row = self.token_row.item(start)
         first = self.token_bounds.item(row)

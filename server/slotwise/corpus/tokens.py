@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -59,7 +61,8 @@ def tokenize(text: str, start: int = 0, end: int | None = None) -> list[Token]:
     ]
 
 
-def sample_tokens(sample: Sample) -> list[Token]:
+@lru_cache(8)  # Describing a finding asks several times for its sample and its counter-example.
+def sample_tokens(sample: Sample) -> Sequence[Token]:
     """A sample's tokens as queries and rules see them: a slot's edge always ends one."""
     return [token for start, end in pieces(sample) for token in tokenize(sample.text, start, end)]
 

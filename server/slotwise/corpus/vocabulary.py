@@ -18,7 +18,7 @@ class Vocabulary(dict[_Item, int]):
 
     def __init__(self, reserved: Iterable[_Item] = ()) -> None:
         self.by_id: list[_Item] = list(reserved)
-        super().__init__((item, number) for number, item in enumerate(self.by_id))
+        super().__init__(zip(self.by_id, range(len(self.by_id)), strict=True))
 
     def __missing__(self, item: _Item) -> int:
         self[item] = number = len(self.by_id)

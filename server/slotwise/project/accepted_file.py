@@ -15,7 +15,7 @@ from slotwise.text.ranges import Position, shown_path
 
 def accepted_paths(dataset: Dataset) -> list[Path]:
     """The files that hold a corpus's accepted findings. New ones go to the first, which may not exist yet."""
-    sources = [document.source for document in dataset.documents]
+    sources = dataset.sources
     settings = sources[0].settings
     name = settings.values.lint.accepted
     if settings.path:

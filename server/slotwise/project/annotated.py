@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 from slotwise.corpus.sample import Sample, Slot
 from slotwise.corpus.tokens import fold, pieces, tokenize
+from slotwise.corpus.vocabulary import Vocabulary
 from slotwise.errors import SlotwiseError
 from slotwise.formats.tagged.tags import IOB2, read_tags, write_tags
 
@@ -73,7 +74,11 @@ class Tagging:
             raise SlotwiseError("The sample has changed since these tokens were read. Read `annotated_tokens` again.")
         self.tags[position] = prefix + self._spelling(label)
         sample = self._original.with_slots(slot for slot in self._original.slots if slot not in self._slots.values())
-        for span in read_tags(self.tags, IOB2)[0] or ():
+        # Labels go by number, since a tag cannot spell every name.
+        names = Vocabulary[str]()
+        numbered = [tag if tag == "O" else f"{tag[:2]}{names[tag[2:]]}" for tag in self.tags]
+        for number, first, end in read_tags(numbered, IOB2)[0] or ():
+            span = names.by_id[int(number)], first, end
             slot = self._slots.get(span) or self._moved(*span)
             sample = sample.relabelled(slot.start, slot.end, [slot])
         self.sample = sample

@@ -54,7 +54,7 @@ class CheckedCorpus:
 
     @property
     def name(self) -> str:
-        sources = [document.source for document in self.dataset.documents]
+        sources = self.dataset.sources
         table = sources[0].table
         return (table and table.name) or shown_path(Path(os.path.commonpath([s.location for s in sources])))
 

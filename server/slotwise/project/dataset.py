@@ -8,11 +8,12 @@ from pathlib import Path
 
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import Sample
+from slotwise.errors import SlotwiseError
 from slotwise.formats.base import Change, Layout, Part, Problem, Synonym
 from slotwise.project.document import Document
 from slotwise.project.source import OpenSource, Source
 from slotwise.text.file import TextFile
-from slotwise.text.ranges import Position, Range, TextEdit
+from slotwise.text.ranges import Position, Range, TextEdit, shown_path
 
 
 class Dataset:
@@ -26,6 +27,10 @@ class Dataset:
     def load(cls, sources: Iterable[Source]) -> "Dataset":
         """All the sources as one corpus, read from disk."""
         return cls(map(OpenSource, sources))
+
+    @property
+    def sources(self) -> list[Source]:
+        return [document.source for document in self.documents]
 
     def file(self, path: Path) -> TextFile:
         return self.by_path[path].file(path)
@@ -49,6 +54,17 @@ class Dataset:
     def unreadable(self) -> list[Problem]:
         """The problems that cost a sample."""
         return [problem for document in self.documents for problem in document.problems(only_fatal=True)]
+
+    def first_unreadable(self) -> str | None:
+        """The place and the cause of the first problem that cost a sample. Raises it if no sample is left."""
+        if not (unreadable := self.unreadable()):
+            return None
+        (path, start, _), more = unreadable[0].range, len(unreadable) - 1
+        message = f"{shown_path(path)}:{start.line + 1}: {unreadable[0].message}"
+        message += f" ({more:,} more; `slotwise check` lists them)" * bool(more)
+        if not len(self.index):
+            raise SlotwiseError(message)
+        return message
 
     def synonyms(self) -> list[Synonym]:
         return [synonym for document in self.documents for synonym in document.reader.synonyms()]

@@ -9,6 +9,7 @@ import numpy as np
 
 from slotwise.corpus.arrays import Ints, no_ints
 from slotwise.corpus.index import SPLITS, Index
+from slotwise.corpus.recent import Recent
 from slotwise.corpus.sample import MAX_TEXT_LENGTH, Sample, Split
 from slotwise.formats.base import Entry, Layout, Part, Problem, Reread
 from slotwise.project.source import OpenSource
@@ -26,6 +27,7 @@ class Document:
         self.source, self.reader, self.index, self.number = opened.source, opened.reader, index, number
         self._faults: dict[int, Entry] = {}
         self._fault_ids = count()
+        self._layouts = Recent[int, Layout]()
         self._located: dict[tuple[int, Part], Range] = {}
         # For each entry in file order: its line, column, row and fault.
         self._table = self._indexed(opened.entries(), no_ints())
@@ -45,7 +47,7 @@ class Document:
         return Position(line, self._table.item(_COLUMN, entry))
 
     def layout(self, row: int) -> Layout:
-        return self.reader.layout(self.position(row), self.index.sample(row))
+        return self._layouts.of(row, lambda row: self.reader.layout(self.position(row), self.index.sample(row)))
 
     def locate(self, row: int, part: Part) -> Range:
         """Where a part of a sample stands. Answers are kept, as findings ask again after each keystroke."""
@@ -80,6 +82,7 @@ class Document:
         """Catch up with an edit that one of the reader's files has just had."""
         reread = self.reader.reread(file, change) or Reread(0, 1 << 30, list(self.reader.entries()))
         self.index.edited = True
+        self._layouts.clear()
         first, last = self._entries_on(reread.start, reread.old_end)
         old, after = self._table[:, first:last], self._table[:, last:]
         for fault in old[_FAULT, old[_FAULT] != _NONE].tolist():

@@ -81,4 +81,5 @@ def _backed_off(hits: Ints, seen: Ints, wider: Wider) -> Floats:
         prior = sum(chances[parent] for parent in parents) / len(parents) if parents else _PRIOR
         weight = _WIDER_WEIGHT if parents else _PRIOR_WEIGHT
         chances.append((hits[level] + weight * prior) / (seen[level] + weight))
-    return chances[-1]
+    narrowest = [chance for level, chance in enumerate(chances) if not any(level in parents for parents in wider)]
+    return np.asarray(np.mean(narrowest, axis=0))

@@ -8,9 +8,9 @@ from slotwise.lint.context import Evidence
 from slotwise.lint.evidence.ballot import Ballot
 from slotwise.lint.evidence.keys import mixed
 
-# Levels: the label, the side and the word; then with the next word inwards, outwards, and both.
-WORD, INNER, OUTER, BOTH = range(4)
-WIDER = ((), (WORD,), (WORD,), (INNER, OUTER))
+# Levels: the label, the side and the word; then with the next word inwards, or outwards.
+WORD, INNER, OUTER = range(3)
+WIDER = ((), (WORD,), (WORD,))
 OUTSIDE, INSIDE = range(2)
 
 
@@ -35,7 +35,7 @@ class Edges(Evidence):
         self.slot, self.position = appended(self.slot, slots), appended(self.position, positions)
         word = mixed(index.slot_label[slots], outwards, index.tokens[positions])
         inner, outer = index.tokens[positions - outwards], index.tokens[positions + outwards]
-        contexts = [word, mixed(word, inner), mixed(word, outer), mixed(word, inner, outer)]
+        contexts = [word, mixed(word, inner), mixed(word, outer)]
         self.tally.add(index.slot_row[slots], contexts, np.where(kind % 3, INSIDE, OUTSIDE))
 
     def retire(self, rows: Ints) -> None:

@@ -1,0 +1,75 @@
+"""A corpus for commands that only read it. A large one is kept in the cache, so the next command starts at once."""
+
+import contextlib
+import hashlib
+import os
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import regex
+
+import slotwise
+from slotwise.corpus.index import Index
+from slotwise.corpus.index_file import index_bytes, read_header, read_index
+from slotwise.errors import SlotwiseError
+from slotwise.project.cache import cache_folder
+from slotwise.project.dataset import Dataset
+from slotwise.project.source import OpenSource, Source
+from slotwise.text.atomic import write_files
+from slotwise.text.file import TextFile, read_bytes
+
+NO_CACHE_VARIABLE = "SLOTWISE_NO_INDEX_CACHE"
+_WORTH_CACHING = 2_000_000  # Bytes. Less than this reads in a third of a second.
+_KEPT_INDEXES = 8
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    index: Index
+    sources: Sequence[Source]  # By document.
+    unreadable: str | None  # See `Dataset.first_unreadable`.
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> "Snapshot":
+        return cls(dataset.index, dataset.sources, dataset.first_unreadable())
+
+
+def snapshot_of(sources: Sequence[Source]) -> Snapshot:
+    """A cached index is used only if it was made from the same bytes, in the same way, by the same code."""
+    contents = {path: read_bytes(path) for source in sources for path in source.paths}
+
+    def parsed() -> Snapshot:
+        opened = (OpenSource(source, lambda path: TextFile.decode(path, contents[path])) for source in sources)
+        return Snapshot.of(Dataset(opened))
+
+    if sum(map(len, contents.values())) < _WORTH_CACHING or os.environ.get(NO_CACHE_VARIABLE):
+        return parsed()
+    how = [(s.paths, s.format.name, s.fields, s.forced_split, s.named_split, s.only_split) for s in sources]
+    entry = cache_folder() / "indexes" / f"{_digest(how)}.npz"
+    # Messages name files relative to the working folder.
+    key = _digest([how, Path.cwd(), _code_stamp(), [hashlib.sha256(data).digest() for data in contents.values()]])
+    # Whatever a damaged entry raises, the answer is to read the files.
+    with contextlib.suppress(Exception), entry.open("rb") as stream:
+        header = read_header(stream)
+        if header["key"] == key:
+            stream.seek(0)
+            return Snapshot(read_index(stream), sources, header["unreadable"])
+    snapshot = parsed()
+    with contextlib.suppress(OSError, SlotwiseError):
+        entry.parent.mkdir(0o700, parents=True, exist_ok=True)  # It holds users' text.
+        write_files({entry: index_bytes(snapshot.index, {"key": key, "unreadable": snapshot.unreadable})})
+        for old in sorted(entry.parent.iterdir(), key=lambda path: -path.stat().st_mtime)[_KEPT_INDEXES:]:
+            old.unlink()
+    return snapshot
+
+
+def _code_stamp() -> object:
+    """What tells one installation from the next, including an edited checkout."""
+    files = sorted(path for path in Path(slotwise.__file__).parent.rglob("*") if path.suffix in (".py", ".so", ".pyd"))
+    return [path.stat().st_mtime_ns for path in files], regex.__version__, unicodedata.unidata_version
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()
