@@ -1,5 +1,6 @@
 """The `slotwise` command: finds the subcommand, and turns errors into messages."""
 
+import gc
 import importlib
 import io
 import sys
@@ -59,6 +60,8 @@ class _Commands(click.Group):
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        # A corpus is millions of small tuples with no cycles, and collecting among them is wasted time.
+        gc.set_threshold(100_000, 20, 20)
         try:
             return super().invoke(ctx)
         except SlotwiseError as error:

@@ -14,6 +14,7 @@ MAX_LINE_LENGTH = 10 * MAX_TEXT_LENGTH
 
 _TEXT, _SLOT, _INTENTS = (NLU.id_for_node_kind(kind, True) for kind in ("text", "slot", "intents"))
 _LINES_PER_TREE = 200
+_MAX_KNOWN_SLOTS = 30_000
 
 
 class Fault(NamedTuple):
@@ -48,12 +49,14 @@ def parse_line(line: str) -> Sample | Fault | None:
 
 def parse_lines(lines: Sequence[str]) -> Iterator[tuple[int, Sample | Fault]]:
     """The number and the sample or fault of each line that has one."""
+    # Slots and intents repeat, and walking into a node costs more than looking it up.
+    known_slots: dict[str, _SlotParts] = {}
+    known_intents: dict[str, tuple[str, ...]] = {}
     for first in range(0, len(lines), _LINES_PER_TREE):
         chunk = [line if len(line) <= MAX_LINE_LENGTH else "}" for line in lines[first : first + _LINES_PER_TREE]]
         source = "\n".join(chunk)
-        # Slots and intents repeat, and walking into a node costs more than looking it up.
-        known_slots: dict[str, _SlotParts] = {}
-        known_intents: dict[str, tuple[str, ...]] = {}
+        if len(known_slots) > _MAX_KNOWN_SLOTS:
+            known_slots.clear()
         for node in _parse(source):
             row, column = node.start_point
             try:

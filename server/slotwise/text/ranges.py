@@ -1,5 +1,7 @@
 """Places in files. Lines and columns count from 0, and columns are code points."""
 
+import os
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,5 +38,9 @@ class TextEdit(NamedTuple):
 
 def shown_path(path: Path) -> str:
     """A path as messages give it: relative to the working folder when it is inside it."""
-    folder = Path.cwd()
+    return _relative(path, os.getcwd())  # noqa: PTH109 - A `Path` for each of many findings is slow.
+
+
+@lru_cache(1024)
+def _relative(path: Path, folder: str) -> str:
     return (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()
