@@ -33,6 +33,7 @@ class Editor:
         features[types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS] = self._noting(self._take_diagnostics)
         features["slotwise/status"] = self._noting(self.statuses.append)
         features[types.WINDOW_SHOW_MESSAGE] = self._noting(client.messages.append)
+        features[types.PROGRESS] = self._noting(features[types.PROGRESS])
         features[types.WORKSPACE_APPLY_EDIT] = self._apply_edit
         for method in (types.WORKSPACE_CODE_LENS_REFRESH, types.WORKSPACE_INLAY_HINT_REFRESH):
             features[method] = self._noting(lambda _, method=method: self.refreshed.append(method))

@@ -1,6 +1,6 @@
 """What is under the cursor: a sample, and in it a name, a slot or some words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -49,7 +49,7 @@ class Placed:
         return self.corpus.dataset.layout(self.row)
 
     @cached_property
-    def tokens(self) -> list[Token]:
+    def tokens(self) -> Sequence[Token]:
         return sample_tokens(self.sample)
 
     def names(self) -> Iterator[Name]:

@@ -53,6 +53,7 @@ def diagnostics(workspace: Workspace, path: Path) -> Diagnostics:
         counts.update(
             dict(zip(Severity, np.bincount(results.severities[numbers], minlength=5)[1:].tolist(), strict=True))
         )
+    shown += workspace.review.findings(corpus, path) if workspace.review else []
     if hidden:
         message = (
             f"{hidden:,} of {total:,} findings are not shown. Those shown are the most severe, and those near the"

@@ -12,6 +12,7 @@ from slotwise.ide.action import AcceptFinding, Action
 from slotwise.ide.buffer import is_untitled
 from slotwise.ide.cursor import rows_in
 from slotwise.ide.live import LiveCorpus
+from slotwise.ide.review import Waiting, finding_of, vouching_rules
 from slotwise.ide.workspace import Workspace
 from slotwise.lint.finding import Finding
 from slotwise.lint.linter import in_order
@@ -49,19 +50,30 @@ def findings_in(workspace: Workspace, selection: Range, most: int | None = None)
     """The findings on a selection's lines, and those about the samples there."""
     corpus, (path, start, end) = workspace.by_path[selection.path], selection
     results = corpus.results()
-    numbers = results.on_rows(rows_in(workspace, selection))[:most]
-    markup = [f for f in results.markup if f.range.start.line <= end.line and f.range.end.line >= start.line]
-    return in_order([*[finding for finding in markup if finding.range.path == path][:most], *results.findings(numbers)])
+    rows = rows_in(workspace, selection)
+    faults = (f for f in results.markup if f.range.path == path)
+    markup = [f for f in faults if f.range.start.line <= end.line and f.range.end.line >= start.line]
+    suspects = [f for f in workspace.review.findings(corpus, path) if f.row in rows] if workspace.review else []
+    return in_order([*markup[:most], *results.findings(results.on_rows(rows)[:most]), *suspects[:most]])
 
 
 def accept_findings(workspace: Workspace, selection: Range, rule: str | None) -> str:
     """Record some findings as intended, and say what was done."""
-    if selection.path not in workspace.by_path or is_untitled(selection.path):
-        raise SlotwiseError("Findings can only be accepted in a corpus file that has been saved.")
     corpus = workspace.by_path[selection.path]
     found = [f for f in findings_in(workspace, selection) if rule == f.rule or (not rule and f.rule != "syntax-error")]
-    if not found:
-        return "There is no finding here to accept."
+    return _record(corpus, found) if found else "There is no finding here to accept."
+
+
+def keep_as_intended(corpus: LiveCorpus, waiting: Waiting) -> str:
+    """An audit's suspect is right as it is, so the rules' doubts about its annotation are settled too."""
+    results = corpus.results()
+    doubts = [f for f in results.findings(results.on_rows([waiting.row])) if f.rule in vouching_rules()]
+    return _record(corpus, [finding_of(corpus, waiting), *doubts])
+
+
+def _record(corpus: LiveCorpus, found: list[Finding]) -> str:
+    if is_untitled(corpus.sources[0].path):
+        raise SlotwiseError("Save the file first: what is intended is recorded beside it.")
     path, _ = accept(corpus.dataset, found)
     corpus.linter.accepted = accepted_in(corpus.dataset)
     corpus.forget()

@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from slotwise.corpus.index import Index
+from slotwise.corpus.sample import Sample
 from slotwise.errors import SlotwiseError
 from slotwise.model.options import ModelOptions
 from slotwise.model.selection import annotated, training_samples
@@ -22,6 +23,7 @@ from slotwise.stats.selection import thinned
 from slotwise.text.atomic import write_files
 
 if TYPE_CHECKING:
+    from slotwise.model.scorer import OnProgress
     from slotwise.model.tagger import Tagger
 
 _MOST_SAMPLES = 30_000
@@ -31,7 +33,7 @@ _DIGEST = "digest.txt"
 
 @dataclass(frozen=True)
 class Job:
-    """`request` is one line of JSON for `training_worker`."""
+    """`request` is what `work` gets, in the worker."""
 
     folder: Path
     request: bytes
@@ -42,7 +44,7 @@ class Job:
         samples, dev = map(annotated, training_samples(index, thinned(index.rows(), _MOST_SAMPLES)))
         folder = model_folder(corpus_id, options.kind)
         request = {"folder": str(folder), "options": msgspec.to_builtins(options), "samples": samples, "dev": dev}
-        return cls(folder, json.dumps(request).encode() + b"\n", len(samples))
+        return cls(folder, json.dumps(request).encode(), len(samples))
 
     @cached_property
     def digest(self) -> bytes:
@@ -62,6 +64,19 @@ class Job:
             folders = sorted(self.folder.parent.iterdir(), key=lambda folder: -folder.stat().st_mtime)
             for folder in folders[_MOST_CACHED:]:
                 shutil.rmtree(folder)
+
+
+def work(request: dict[str, Any], report: "OnProgress") -> str | None:
+    """Train and save a tagger. Returns why not, if the corpus is too small."""
+    from slotwise.model.storage import save
+    from slotwise.model.training import TooFewSamplesError, train
+
+    samples, dev = (msgspec.convert(request[part], list[Sample]) for part in ("samples", "dev"))
+    try:
+        save(train(samples, msgspec.convert(request["options"], ModelOptions), dev, report), Path(request["folder"]))
+    except TooFewSamplesError as error:
+        return str(error)
+    return None
 
 
 def model_folder(corpus_id: str, kind: str) -> Path:

@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 from slotwise.errors import SlotwiseError
 from slotwise.ide.buffer import SAMPLES, Buffer
 from slotwise.ide.live import LiveCorpus
+from slotwise.ide.review import Review, Waiting
 from slotwise.project.settings import EditorTable
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position
@@ -31,6 +32,7 @@ class Workspace:
         self.buffers: dict[Path, Buffer] = {}
         self.corpora: list[LiveCorpus] = []
         self.by_path: dict[Path, LiveCorpus] = {}
+        self.review: Review | None = None
         self.revision = 0  # Grows whenever samples or their places may have changed.
         self._touched: Path | None = None
 
@@ -104,6 +106,14 @@ class Workspace:
         """A document's corpus; else the one that was last worked on; else the largest."""
         known = next((self.by_path[choice] for choice in (path, self._touched) if choice in self.by_path), None)
         return known or max(self.corpora, key=lambda corpus: len(corpus.index), default=None)
+
+    def reviewed(self) -> LiveCorpus | None:
+        """The corpus that the review queue is about."""
+        return next((corpus for corpus in self.corpora if self.review and corpus.id == self.review.corpus_id), None)
+
+    def waiting(self) -> list[Waiting]:
+        corpus = self.reviewed()
+        return self.review.waiting(corpus) if self.review and corpus else []
 
     def _touch(self, path: Path) -> None:
         if path in self.by_path or self.language(path):

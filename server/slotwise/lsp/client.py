@@ -3,6 +3,7 @@
 import asyncio
 import uuid
 from collections.abc import AsyncIterator, Callable
+from concurrent.futures import Future
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -53,15 +54,17 @@ class Client:
         self.notify(types.WINDOW_LOG_MESSAGE, {"type": kind, "message": message})
 
     @asynccontextmanager
-    async def progress(self, title: str, detail: Callable[[], str] = str) -> AsyncIterator[None]:
+    async def progress(
+        self, title: str, detail: Callable[[], str] = str, cancel: Callable[[], None] | None = None
+    ) -> AsyncIterator[None]:
         """Show that work is going on, if it lasts. `detail` is asked a few times a second."""
-        showing = asyncio.create_task(self._show_progress(title, detail))
+        showing = asyncio.create_task(self._show_progress(title, detail, cancel))
         try:
             yield
         finally:
             showing.cancel()
 
-    async def _show_progress(self, title: str, detail: Callable[[], str]) -> None:
+    async def _show_progress(self, title: str, detail: Callable[[], str], cancel: Callable[[], None] | None) -> None:
         if not self.can("window.work_done_progress"):
             return
         await asyncio.sleep(_QUIET_SECONDS)
@@ -71,13 +74,17 @@ class Client:
         except JsonRpcException:
             return
         send = partial(self._send_progress, token)
-        send(kind="begin", title=title, message=detail())
+        send(kind="begin", title=title, message=detail(), cancellable=bool(cancel))
+        # pygls cancels this future when the user cancels the progress.
+        self.protocol.progress.tokens[token] = pressed = Future[None]()
+        pressed.add_done_callback(lambda _: cancel() if cancel else None)
         try:
             while True:
                 await asyncio.sleep(_QUIET_SECONDS)
                 send(kind="report", message=detail())
         finally:
+            del self.protocol.progress.tokens[token]
             send(kind="end")
 
-    def _send_progress(self, token: str, **value: str) -> None:
+    def _send_progress(self, token: str, **value: object) -> None:
         self.notify(types.PROGRESS, {"token": token, "value": value})

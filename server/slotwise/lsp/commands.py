@@ -3,17 +3,13 @@
 import asyncio
 from contextlib import suppress
 from functools import partial
-from typing import Annotated
-
-from msgspec import Meta, Struct
 
 from slotwise.corpus.sample import LabelKind
-from slotwise.errors import SlotwiseError
 from slotwise.ide import labelling, queries, suggestions
 from slotwise.ide.fixes import accept_findings
-from slotwise.ide.live import LiveCorpus
 from slotwise.ide.rename import Renaming
 from slotwise.ide.statistics import statistics
+from slotwise.lsp.arguments import Count, Scope, Selection, corpus_in, selection_in
 from slotwise.lsp.client import SHOW_QUERY
 from slotwise.lsp.handlers import command
 from slotwise.lsp.pace import in_background
@@ -21,60 +17,39 @@ from slotwise.lsp.session import Session
 from slotwise.lsp.wire import Json, Places, Units
 from slotwise.syntax.printer import print_line
 from slotwise.syntax.query_printer import intent_query, slot_query
-from slotwise.text.ranges import Position, Range, TextEdit
+from slotwise.text.ranges import TextEdit
 
-_Count = Annotated[int, Meta(ge=0)]
 _FIRST_MODEL_SECONDS = 60
 
 
-class _Position(Struct):
-    line: _Count
-    character: _Count
-
-
-class _Range(Struct):
-    start: _Position
-    end: _Position
-
-
-class _Scope(Struct, kw_only=True):
-    uri: str | None = None
-    corpus: str | None = None
-
-
-class _Selection(Struct, kw_only=True):
-    uri: str
-    range: _Range | None = None
-
-
-class _Query(_Scope):
+class _Query(Scope):
     query: str
-    limit: _Count = 1000
+    limit: Count = 1000
     previews: bool | None = None
 
 
-class _Stats(_Scope):
+class _Stats(Scope):
     slot: str | None = None
     intent: str | None = None
 
 
-class _Rename(_Scope):
+class _Rename(Scope):
     kind: LabelKind
     old: str
     new: str
 
 
-class _Try(_Scope):
+class _Try(Scope):
     text: str
 
 
-class _Label(_Selection):
+class _Label(Selection):
     kind: LabelKind = "slot"
     label: str | None = None
     everywhere: bool = False
 
 
-class _Accept(_Selection):
+class _Accept(Selection):
     rule: str | None = None
 
 
@@ -82,7 +57,7 @@ class _Accept(_Selection):
 async def query(session: Session, asked: _Query) -> Json:
     await session.loader.settled.wait()
     workspace, places = session.workspace, session.wire.places()
-    corpora = [await _corpus(session, asked)] if asked.corpus else workspace.searched(session.wire.path(asked.uri))
+    corpora = [await corpus_in(session, asked)] if asked.corpus else workspace.searched(session.wire.path(asked.uri))
     found = queries.answer(corpora, asked.query)
     result: Json = {"total": found.total, "truncated": found.total > asked.limit}
     result |= {"warnings": [remark.message for remark in found.warnings()]}
@@ -92,8 +67,8 @@ async def query(session: Session, asked: _Query) -> Json:
     return result | {"matches": [match for match, _ in described], "previews": [preview for _, preview in described]}
 
 
-@command("overview", _Scope)
-async def overview(session: Session, _: _Scope) -> Json:
+@command("overview", Scope)
+async def overview(session: Session, _: Scope) -> Json:
     await session.loader.if_brief()
     return {
         "corpora": [
@@ -114,31 +89,32 @@ async def overview(session: Session, _: _Scope) -> Json:
 
 @command("stats", _Stats)
 async def stats(session: Session, asked: _Stats) -> Json:
-    corpus = await _corpus(session, asked)
+    corpus = await corpus_in(session, asked)
     measure = partial(statistics, corpus.snapshot(), corpus.name, slot=asked.slot, intent=asked.intent)
     async with session.client.progress(f"Measuring {corpus.name}"):
         return {"title": asked.slot or asked.intent or corpus.name, "markdown": await in_background(measure)}
 
 
-@command("report", _Scope)
-async def report(session: Session, asked: _Scope) -> Json:
+@command("report", Scope)
+async def report(session: Session, asked: Scope) -> Json:
     from slotwise.stats.report.page import report_page
 
-    corpus = await _corpus(session, asked)
+    corpus, review = await corpus_in(session, asked), session.workspace.review
+    doubts = review.for_report(corpus) if review and review.corpus_id == corpus.id else None
     async with session.client.progress(f"Measuring {corpus.name}"):
-        html = await in_background(partial(report_page, corpus.snapshot(), title=corpus.name))
+        html = await in_background(partial(report_page, corpus.snapshot(), title=corpus.name, doubts=doubts))
     return {"title": corpus.name, "html": html}
 
 
 @command("labels", _Label)
 async def labels(session: Session, asked: _Label) -> Json:
-    text, choices = labelling.choices_for(session.workspace, await _selection(session, asked), asked.kind)
+    text, choices = labelling.choices_for(session.workspace, await selection_in(session, asked), asked.kind)
     return {"text": text, "labels": [{"label": label, "detail": detail} for label, detail in choices]}
 
 
 @command("label", _Label)
 async def label(session: Session, asked: _Label) -> Json:
-    workspace, selection, name = session.workspace, await _selection(session, asked), (asked.label or "").strip()
+    workspace, selection, name = session.workspace, await selection_in(session, asked), (asked.label or "").strip()
     if asked.kind == "intent":
         edits = labelling.intent_edits(workspace, selection, name)
     elif asked.everywhere and name:
@@ -150,35 +126,35 @@ async def label(session: Session, asked: _Label) -> Json:
 
 @command("rename", _Rename)
 async def rename(session: Session, asked: _Rename) -> Json:
-    change = Renaming(await _corpus(session, asked), asked.kind, asked.old, asked.new.strip())
+    change = Renaming(await corpus_in(session, asked), asked.kind, asked.old, asked.new.strip())
     summary = change.summary
     return await _applied(session, await session.edits(change.edits), summary)
 
 
 @command("accept", _Accept)
 async def accept(session: Session, asked: _Accept) -> Json:
-    selection = await _selection(session, asked)
+    selection = await selection_in(session, asked)
     message = accept_findings(session.workspace, selection, asked.rule)
     session.publisher.edited(selection.path)
     return {"message": message}
 
 
-@command("acceptSuggestions", _Selection)
-async def accept_suggestions(session: Session, asked: _Selection) -> Json:
-    selection = await _selection(session, asked)
+@command("acceptSuggestions", Selection)
+async def accept_suggestions(session: Session, asked: Selection) -> Json:
+    selection = await selection_in(session, asked)
     async with session.client.progress("Tagging"):
         batches = await session.gather(suggestions.accepting(session.workspace, selection))
     return await _applied(session, [edit for batch in batches for edit in batch], "Accepted the suggestions.")
 
 
-@command("train", _Scope)
-async def train(session: Session, asked: _Scope) -> Json:
-    return {"message": session.trainer.order(await _corpus(session, asked))}
+@command("train", Scope)
+async def train(session: Session, asked: Scope) -> Json:
+    return {"message": session.trainer.order(await corpus_in(session, asked))}
 
 
 @command("try", _Try)
 async def try_utterance(session: Session, asked: _Try) -> Json:
-    corpus = await _corpus(session, asked)
+    corpus = await corpus_in(session, asked)
     with suppress(TimeoutError):
         async with asyncio.timeout(_FIRST_MODEL_SECONDS):
             await session.trainer.first_model(corpus)
@@ -193,31 +169,9 @@ async def try_utterance(session: Session, asked: _Try) -> Json:
     }
 
 
-@command("status", _Scope)
-async def status(session: Session, _: _Scope) -> Json:
+@command("status", Scope)
+async def status(session: Session, _: Scope) -> Json:
     return session.status()
-
-
-async def _corpus(session: Session, scope: _Scope) -> LiveCorpus:
-    await session.loader.settled.wait()
-    workspace = session.workspace
-    if scope.corpus:
-        corpus = next((corpus for corpus in workspace.corpora if corpus.id == scope.corpus), None)
-    else:
-        corpus = workspace.current(session.wire.path(scope.uri))
-    if corpus is None:
-        raise SlotwiseError("That corpus is no longer loaded." if scope.corpus else "No corpus was found here.")
-    return corpus
-
-
-async def _selection(session: Session, asked: _Selection) -> Range:
-    """With no range, the whole file."""
-    path = await session.document(asked.uri)
-    if path is None or path not in session.workspace.by_path:
-        raise SlotwiseError("The corpus is still loading." if session.loader.is_loading else "This is no corpus file.")
-    if asked.range:
-        return session.wire.range(path, asked.range.start, asked.range.end)
-    return Range(path, Position(0, 0), session.workspace.by_path[path].dataset.file(path).end)
 
 
 async def _applied(session: Session, edits: list[TextEdit], message: str) -> Json:

@@ -14,7 +14,7 @@ from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
 from slotwise.errors import SlotwiseError
-from slotwise.lsp import actions, commands, features, semantic_tokens, sync  # noqa: F401  (They fill the tables.)
+from slotwise.lsp import actions, commands, features, review_commands, semantic_tokens, sync  # noqa: F401  (They fill the tables.)
 from slotwise.lsp.handlers import COMMANDS, NOTIFICATIONS, REQUESTS, Handler, request
 from slotwise.lsp.session import Session
 from slotwise.lsp.transport import Protocol, connect, encoded

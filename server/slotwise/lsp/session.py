@@ -17,6 +17,7 @@ from slotwise.ide.buffer import QUERIES
 from slotwise.ide.model_state import ModelState
 from slotwise.ide.workspace import Preferences, Workspace
 from slotwise.lint.finding import Severity
+from slotwise.lsp.auditor import Auditor
 from slotwise.lsp.client import Client
 from slotwise.lsp.loader import Loader
 from slotwise.lsp.pace import Pace
@@ -39,6 +40,7 @@ class Session:
         self.publisher = Publisher(self.client, self.wire, self.pace, self._changed.set)
         self.loader = Loader(self.workspace, self.client, self.pace, self.refresh)
         self.trainer = Trainer(self.workspace, self.client, self._changed.set)
+        self.auditor = Auditor(self.workspace, self.client, self.refresh)
         # The code actions whose edits are not worked out yet, with the revision that they were offered for.
         self.deferred: dict[str, tuple[int, Deferred]] = {}
         self._tasks: list[asyncio.Task[None]] = []
@@ -49,6 +51,7 @@ class Session:
         self._tasks = [asyncio.create_task(self._repeat(step)) for step in steps]
 
     def stop(self) -> None:
+        self.auditor.cancel()
         for task in self._tasks:
             task.cancel()
 
@@ -119,6 +122,11 @@ class Session:
             "samples": sum(len(corpus.index) for corpus in workspace.corpora),
             "findings": {str(severity): counts[severity] for severity in Severity},
             "model": {"state": model.stage, "message": model.message},
+            "audit": {
+                "state": self.auditor.state,
+                "message": self.auditor.message,
+                "remaining": len(workspace.waiting()),
+            },
         }
 
     async def _send_status(self) -> None:

@@ -1,8 +1,6 @@
 """Train a tagger for each corpus that has an open file: one at a time, in a child process, and again lazily."""
 
 import asyncio
-import json
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from time import monotonic
@@ -14,16 +12,15 @@ from msgspec import structs
 from slotwise.errors import SlotwiseError
 from slotwise.ide.buffer import is_untitled
 from slotwise.ide.live import LiveCorpus
-from slotwise.ide.model_state import ModelState, Stage
+from slotwise.ide.model_state import ModelState
 from slotwise.ide.training_job import Job, cached_tagger, load_tagger, model_folder, prepare_to_load
 from slotwise.ide.workspace import Workspace
+from slotwise.lsp.child import Child
 from slotwise.lsp.client import Client
 from slotwise.lsp.pace import in_background, wait_at_most
 from slotwise.model.options import ModelOptions
 from slotwise.text.wording import counted
 
-# With `-P`, no module can be imported from the working folder, which is the user's project.
-_WORKER = (sys.executable, "-P", "-m", "slotwise.ide.training_worker")
 _QUIET_SECONDS = 2.0
 _REST = 4  # Times as long as the training took.
 _CHANGED_SHARE = 0.01
@@ -45,8 +42,7 @@ class Trainer:
         self._rounds: WeakKeyDictionary[LiveCorpus, _Round] = WeakKeyDictionary()
         self._ordered: list[LiveCorpus] = []
         self._wake = asyncio.Event()
-        self._child: asyncio.subprocess.Process | None = None
-        self._detail = ""
+        self._child = Child(client, "training")
         self._news = asyncio.Event()
         self._wanted: list[LiveCorpus] = []  # Corpora that need a model though none of their files is open.
 
@@ -58,7 +54,7 @@ class Trainer:
         """Corpora, open files or preferences have changed."""
         if not self.is_on:
             self._rounds.clear()
-            self.stop()
+            self._child.stop()
             for corpus in self._workspace.corpora:
                 self._set(corpus, ModelState())
         self._wake.set()
@@ -80,10 +76,6 @@ class Trainer:
             self._news.clear()
             await self._news.wait()
 
-    def stop(self) -> None:
-        if self._child and self._child.stdin:
-            self._child.stdin.close()  # It ends when its input does.
-
     async def step(self) -> None:
         revision = self._workspace.revision
         await wait_at_most(self._wake, _QUIET_SECONDS)
@@ -96,8 +88,10 @@ class Trainer:
             self._wake.set()  # Another may be due.
             try:
                 await self._train(corpus, self._options(corpus, ordered=bool(ordered)), ordered=bool(ordered))
-            except (SlotwiseError, OSError) as error:
+            except SlotwiseError as error:
                 self._set(corpus, ModelState("failed", str(error), corpus.model.tagger))
+            if ordered and corpus.model.stage in ("failed", "too-small"):
+                self._client.show(f"Slotwise: {corpus.model.message}", types.MessageType.Warning)
 
     def _options(self, corpus: LiveCorpus, *, ordered: bool) -> ModelOptions:
         options = corpus.settings.model
@@ -128,15 +122,14 @@ class Trainer:
                 return
         training = f"Training on {counted(job.samples, 'sample')}."
         self._set(corpus, ModelState("ready" if tagger and not ordered else "training", training, tagger))
-        async with self._client.progress(f"Training a tagger on {corpus.name}", lambda: self._detail):
-            stage, message = await self._run(job)
+        running = self._child.run(f"Training a tagger on {corpus.name}", job.request)
+        too_small, _ = await asyncio.gather(running, in_background(prepare_to_load))
         this.rests_until = monotonic() + _REST * (monotonic() - started)
-        if stage == "ready":
+        if too_small:
+            self._set(corpus, ModelState("too-small", too_small))
+        else:
             job.mark_done()
-            tagger, message = await in_background(load_tagger, job.folder), trained
-        self._set(corpus, ModelState(stage, message, None if stage == "too-small" else tagger))
-        if ordered and stage != "ready" and self.is_on:
-            self._client.show(f"Slotwise: {message}", types.MessageType.Warning)
+            self._set(corpus, ModelState("ready", trained, await in_background(load_tagger, job.folder)))
 
     async def _take_transformer(self, corpus: LiveCorpus) -> bool:
         """Use the one that the user had trained earlier, if the settings still ask for it."""
@@ -145,25 +138,6 @@ class Trainer:
         if tagger := await in_background(cached_tagger, model_folder(corpus.id, "transformer")):
             self._set(corpus, ModelState("ready", "Using the transformer from the last training.", tagger))
         return tagger is not None
-
-    async def _run(self, job: Job) -> tuple[Stage, str]:
-        pipe, self._detail = asyncio.subprocess.PIPE, ""
-        self._child = child = await asyncio.create_subprocess_exec(*_WORKER, stdin=pipe, stdout=pipe)
-        assert child.stdin and child.stdout
-        try:
-            child.stdin.write(job.request)
-            await in_background(prepare_to_load)
-            async for line in child.stdout:
-                reply = json.loads(line)
-                if reply["stage"] != "training":
-                    return reply["stage"], reply.get("message", "")
-                step, done, total = reply["step"]
-                self._detail = f"{step}: {done:,} of {total:,}"
-            return "failed", f"Training stopped unexpectedly (exit status {await child.wait()}). Train again to retry."
-        finally:
-            if child.returncode is None:
-                child.kill()
-            await child.wait()
 
     def _set(self, corpus: LiveCorpus, state: ModelState) -> None:
         """Also for the corpus that may have taken this one's place meanwhile."""

@@ -1,4 +1,4 @@
-"""The tagger's child process, and its cache."""
+"""Training and audits, which run in child processes."""
 
 import asyncio
 import os
@@ -69,7 +69,7 @@ async def test_a_corpus_that_is_too_small_is_trained_on_once_it_has_grown(start)
 async def test_a_dead_worker_is_a_plain_message_and_the_rest_goes_on(start):
     editor = await start(ENDLESS, settings=ON)
     os.kill(await worker_of(editor), signal.SIGKILL)
-    assert "Training stopped unexpectedly" in await state(editor, "failed")
+    assert "The training stopped unexpectedly" in await state(editor, "failed")
     assert (await editor.command("query", query="*"))["total"] == 128
 
 
@@ -89,3 +89,33 @@ async def test_no_worker_is_left_behind(start, ending):
     async with asyncio.timeout(30):
         while worker in processes():
             await asyncio.sleep(0.05)
+
+
+async def test_an_audit_fills_a_queue_from_unsaved_text(start, folder):
+    editor = await start({"a.nlu": TRAVEL})
+    editor.open("a.nlu")
+    editor.append("a.nlu", "weather in { CITY bern } today -> book\na ticket to { DAY lima } now -> book\n")
+    await editor.command("audit")
+    await editor.until(lambda: editor.statuses and editor.statuses[-1].audit.state in ("done", "failed"))
+    editor.replace("a.nlu", 0, 0, "# 😀\n")
+    suspects = {suspect["line"].split()[0]: suspect for suspect in (await editor.command("review"))["suspects"]}
+    assert set(suspects) == {"weather", "a"}
+    assert editor.text_at("a.nlu", suspects["a"]["location"]["range"]) == suspects["a"]["line"]
+
+    assert "a.nlu:131" in (await editor.command("report"))["html"]
+
+    await editor.command("review", id=suspects["weather"]["id"], verdict="accept")
+    assert "weather in { CITY bern } today -> forecast\n" in editor.texts["a.nlu"]
+    assert len((await editor.command("review", verdict="skip"))["suspects"]) == 1
+    assert (await editor.command("review", verdict="keep"))["suspects"] == []
+    assert '"rule": "audit"' in (folder / "slotwise-accepted.jsonl").read_text()
+
+
+async def test_an_audit_is_cancelled_from_its_progress(start):
+    editor = await start(ENDLESS, "visual-studio-code")
+    await editor.command("audit")
+    reports = editor.client.progress_reports
+    (token,) = await editor.until(lambda: [t for t in reports if reports[t] and "Auditing" in reports[t][0].title])
+    editor.notify("window/workDoneProgress/cancel", token=token)
+    await editor.until(lambda: editor.statuses[-1].audit.message == "The audit was cancelled.")
+    assert reports[token][-1].kind == "end"

@@ -1,0 +1,47 @@
+"""An audit for the worker, which loads the corpus for itself so that the server has nothing to do meanwhile."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from slotwise.corpus.sample import Sample
+from slotwise.formats.registry import format_named
+from slotwise.ide.buffer import is_untitled
+from slotwise.ide.live import LiveCorpus
+from slotwise.ide.review import Outcome, Suspect
+from slotwise.project.dataset import Dataset
+from slotwise.project.discovery import ReadOptions, source_at
+from slotwise.project.settings import settings_for
+from slotwise.project.source import OpenSource, Source
+from slotwise.text.file import TextFile
+
+if TYPE_CHECKING:
+    from slotwise.model.scorer import OnProgress
+
+
+def request_for(corpus: LiveCorpus, top: int) -> bytes:
+    sources = [(str(source.path), source.format.name) for source in corpus.sources]
+    unsaved = {str(path): corpus.dataset.file(path).text for path in corpus.buffered}
+    return json.dumps({"sources": sources, "unsaved": unsaved, "top": top}).encode()
+
+
+def work(request: dict[str, Any], report: "OnProgress") -> Outcome:
+    from slotwise.project.auditing import audit_options, audit_rows
+
+    def read(path: Path) -> TextFile:
+        text = request["unsaved"].get(str(path))
+        return TextFile.read(path) if text is None else TextFile.of(path, text)
+
+    dataset = Dataset(OpenSource(_source(Path(path), format), read) for path, format in request["sources"])
+    rows = dataset.index.rows()
+    result = audit_rows(dataset, rows, audit_options(dataset), report)
+    suspects: dict[Sample, Suspect] = {}
+    for number, score, reason, suggestion in result.suspects():
+        sample = dataset.index.sample(rows.item(number))
+        suspects.setdefault(sample, Suspect(sample, score, reason, suggestion))
+    return Outcome(list(suspects.values())[: request["top"]], result.confusions)
+
+
+def _source(path: Path, format: str) -> Source:
+    governed = not is_untitled(path) and source_at(path, settings_for(path.parent), ReadOptions(format), named=True)
+    return governed or Source((path,), format_named(format))
