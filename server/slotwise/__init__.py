@@ -13,9 +13,10 @@ if TYPE_CHECKING:
     from slotwise.errors import SlotwiseError
     from slotwise.project.corpus import Corpus, register_sort
     from slotwise.project.handles import Sample
+    from slotwise.project.tagger import Tagger
     from slotwise.query.functions import register_similarity
 
-__all__ = ["Corpus", "Sample", "Slot", "SlotwiseError", "register_similarity", "register_sort"]
+__all__ = ["Corpus", "Sample", "Slot", "SlotwiseError", "Tagger", "register_similarity", "register_sort"]
 
 # Every command imports this package, so the library loads only when it is asked for.
 _HOMES = {
@@ -23,6 +24,7 @@ _HOMES = {
     "Sample": "project.handles",
     "Slot": "corpus.sample",
     "SlotwiseError": "errors",
+    "Tagger": "project.tagger",
     "register_similarity": "query.functions",
     "register_sort": "project.corpus",
 }

@@ -7,13 +7,13 @@ from pathlib import Path
 import click
 
 from slotwise.cli.inputs import load, note, paths_argument, read_options
-from slotwise.cli.output import echo_lines, paint
+from slotwise.cli.output import aligned, echo_lines, paint
 from slotwise.cli.tag import model_option
 from slotwise.model import storage
 from slotwise.model.evaluation import Confusion, Evaluation, Tally, evaluate
 from slotwise.model.selection import evaluation_samples
 from slotwise.project.discovery import ReadOptions
-from slotwise.text.display import printable, width
+from slotwise.text.display import printable
 from slotwise.text.wording import counted
 
 _CONFUSIONS = 10
@@ -77,14 +77,9 @@ def _confusions(title: str, confusions: list[Confusion]) -> Iterator[str]:
 
 
 def _table(heading: list[str], rows: Sequence[list[str]]) -> Iterator[str]:
-    if not rows:
-        return
-    cells = [heading, *([printable(name), *numbers] for name, *numbers in rows)]
-    widths = [max(map(width, column)) for column in zip(*cells, strict=True)]
-    for number, (name, *numbers) in enumerate(cells):
-        yield paint(
-            "  ".join([name + " " * (widths[0] - width(name)), *map(str.rjust, numbers, widths[1:])]), bold=not number
-        )
+    if rows:
+        first, *rest = aligned([heading, *([printable(name), *figures] for name, *figures in rows)])
+        yield from (paint(first, bold=True), *rest)
 
 
 def _percent(share: float | None) -> str:

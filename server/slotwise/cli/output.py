@@ -10,7 +10,7 @@ import click
 
 from slotwise.cli.inputs import note
 from slotwise.project.draft import Draft, write_drafts
-from slotwise.text.display import printable
+from slotwise.text.display import printable, width
 from slotwise.text.wording import counted
 
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
@@ -30,6 +30,14 @@ def echo_lines(lines: Iterable[str]) -> None:
     remaining = iter(lines)
     while batch := list(islice(remaining, 1000)):
         click.echo("\n".join(batch), color=True)
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    """A table's lines: printable names on the left, and figures to the right of their columns."""
+    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
+    return [
+        "  ".join([name + " " * (widths[0] - width(name)), *map(str.rjust, rest, widths[1:])]) for name, *rest in rows
+    ]
 
 
 def json_list(records: Iterable[object]) -> Iterator[str]:

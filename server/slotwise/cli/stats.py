@@ -8,7 +8,7 @@ from itertools import groupby
 import click
 
 from slotwise.cli.inputs import load_to_read, paths_argument, read_options
-from slotwise.cli.output import echo_lines, paint
+from slotwise.cli.output import aligned, echo_lines, paint
 from slotwise.cli.query import checked_query, search_and_warn
 from slotwise.project.discovery import ReadOptions
 from slotwise.stats import display
@@ -105,11 +105,7 @@ def _table(heading: list[str], rows: Sequence[tuple[str, float, list[str]]], not
     if not rows:
         return
     cells = [heading, *([display.clipped(printable(name), _NAME_COLUMNS), *numbers] for name, _, numbers in rows)]
-    widths = [max(map(width, column)) for column in zip(*cells, strict=True)]
-    lines = [
-        "  ".join([name + " " * (widths[0] - width(name)), *map(str.rjust, numbers, widths[1:])])
-        for name, *numbers in cells
-    ]
+    lines = aligned(cells)
     room = max(min(shutil.get_terminal_size((100, 24)).columns - width(lines[0]) - 2, _BAR_COLUMNS), 4)
     largest = max(size for _, size, _ in rows)
     yield paint(lines[0].rstrip(), bold=True)

@@ -50,7 +50,7 @@ class Summary(NamedTuple):
 
 
 class Quietness(NamedTuple):
-    """Of the guesses at or above the threshold: the share that is right, and their share of all guesses."""
+    """Of the guesses at or above the threshold: the share that is right, and their number for each annotation."""
 
     precision: float | None
     coverage: float | None
@@ -143,8 +143,8 @@ def evaluate(tagger: Tagger, samples: Iterable[Sample], threshold: float | None 
             if not case.intents_are_right
         ),
         threshold=threshold,
-        suggested_slots=_quietness(slot_guesses, threshold),
-        suggested_intents=_quietness(intent_guesses, threshold),
+        suggested_slots=_quietness(slot_guesses, sum(len(case.slots) for case in cases), threshold),
+        suggested_intents=_quietness(intent_guesses, sum(len(case.intents) for case in cases), threshold),
     )
 
 
@@ -191,9 +191,9 @@ def _most_common(pairs: Iterable[tuple[str, str]]) -> list[Confusion]:
     return [Confusion(*pair, times) for pair, times in Counter(pairs).most_common()]
 
 
-def _quietness(guesses: Sequence[tuple[float, bool]], threshold: float) -> Quietness:
+def _quietness(guesses: Sequence[tuple[float, bool]], annotated: int, threshold: float) -> Quietness:
     shown = [is_right for confidence, is_right in guesses if confidence >= threshold]
-    return Quietness(_share(sum(shown), len(shown)), _share(len(shown), len(guesses)))
+    return Quietness(_share(sum(shown), len(shown)), _share(len(shown), annotated))
 
 
 def _share(part: int, whole: int) -> float | None:

@@ -18,6 +18,7 @@ from slotwise.model.scorer import Scorer
 from slotwise.model.suggestion import Stretch, Suggestion
 
 _BATCH_CHARACTERS = 25_000
+_WORTH_A_GUESS = 0.3  # A slot that is less likely than this costs more in precision than it adds in recall.
 
 _Novelties: TypeAlias = tuple[tuple[Stretch, ...], tuple[Stretch, ...]]
 
@@ -46,7 +47,7 @@ class Tagger:
         return next(self.predict([sample])).at_least(self.options.threshold if threshold is None else threshold)
 
     def predict(self, samples: Iterable[Sample]) -> Iterator[Suggestion]:
-        """The best guess for each sample, however unsure."""
+        """The best guess for each sample, with no regard to the threshold."""
         for batch in _batches(samples):
             tokens = [tokenize(sample.text) for sample in batch]
             examples = list(map(self.labels.example, batch, tokens))
@@ -98,8 +99,9 @@ class Tagger:
         slots = {}
         for span, evidence in guess.spans.items():
             slot = self.labels.slot(span, tokens)
-            if bisect_right(edges, slot.start) >= bisect_left(edges, slot.end):
-                slots[slot] = self.slot_calibration.confidence(evidence)
+            confidence = self.slot_calibration.confidence(evidence)
+            if confidence >= _WORTH_A_GUESS and bisect_right(edges, slot.start) >= bisect_left(edges, slot.end):
+                slots[slot] = confidence
         spans = sorted([*example.spans, *guess.spans], key=lambda span: span.start)
         return Suggestion(sample, intents, slots, *self._novelties(sample.text, tokens, spans))
 

@@ -30,6 +30,7 @@ from slotwise.text.wording import counted
 
 if TYPE_CHECKING:
     from slotwise.project.review import Reviews
+    from slotwise.project.tagger import Tagger
 
 AnyPath: TypeAlias = str | os.PathLike[str]
 
@@ -88,6 +89,12 @@ class Corpus(Selection):
         from slotwise.project.review import reviews
 
         return reviews(self._copy, self._numbers, model, seed)
+
+    def train(self, **options: Any) -> "Tagger":
+        """What `slotwise train` would make of these samples. `options` win over `[model]` in the settings."""
+        from slotwise.project.tagger import trained_on
+
+        return trained_on(self._copy, self._numbers, options)
 
     def rewrite(self, query: str, replacement: str) -> Self:
         """Change the annotations that a query matches, as `slotwise rewrite` does. Gives the changed samples."""
