@@ -16,6 +16,7 @@ from slotwise.errors import SlotwiseError
 from slotwise.text.ranges import Position, Range, TextEdit, shown_path
 
 MAX_FILE_BYTES = 1 << 30
+MAX_FILE_LINES = 50_000_000
 
 _LINE_END = re.compile(r"(\r\n|\r|\n)")
 _UTF16_MARKS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
@@ -54,6 +55,8 @@ class TextFile:
 
     @classmethod
     def decode(cls, path: Path, data: bytes) -> "TextFile":
+        if len(data) > MAX_FILE_LINES and max(data.count(b"\n"), data.count(b"\r")) > MAX_FILE_LINES:
+            raise SlotwiseError(f"{shown_path(path)}: longer than the limit of {MAX_FILE_LINES:,} lines for one file.")
         encoding = _UTF16_MARKS.get(data[:2], "utf-8")
         try:
             # Some exporters write an emoji as two surrogates; passing them keeps the bytes.

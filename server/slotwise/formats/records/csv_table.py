@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Any
 
+from slotwise.corpus.sample import MAX_TEXT_LENGTH
 from slotwise.formats.base import Fields
 from slotwise.formats.records.csv_rows import MAX_ROW_LINES, Dialect, Row, undefused
 from slotwise.formats.records.shape import Record, Shape, may_hold_list, names_text, shape_of
@@ -64,6 +65,8 @@ class Table:
 
 def table_of(lines: Sequence[str], fields: Fields) -> Table | str:
     """The table, or why its columns cannot be told."""
+    # A line far longer than any sample says nothing about the columns, and is slow to look at.
+    lines = [line if len(line) < 2 * MAX_TEXT_LENGTH else "" for line in lines[: PROBED_LINES + MAX_ROW_LINES]]
     parses = dict(_first_rows(lines, separator) for separator in _SEPARATORS)
     headed = [table for dialect, rows in parses.items() for table in _headed(rows, dialect, fields)]
     if annotated := [table for table in headed if table.shape.is_annotated]:

@@ -12,6 +12,7 @@ from slotwise.formats.base import Fields
 from slotwise.formats.tagged.tags import IOB2, OUTSIDE, Scheme, is_tag, scheme_of
 from slotwise.text.ranges import Position
 
+_PROBED_WIDTH = 500
 PROBED_LINES = 1000
 DOCUMENT_START = "-DOCSTART-"
 
@@ -80,7 +81,7 @@ class Columns:
 
 
 def columns_of(lines: Sequence[str], fields: Fields) -> Columns:
-    head = lines[:PROBED_LINES]
+    head = [line[:_PROBED_WIDTH] for line in lines[:PROBED_LINES]]
     filled = [line for line in head if line.strip(" \t,;") and DOCUMENT_START not in line]
     rows = [line for line in filled if not line.startswith("#")][:200] or filled
     separators = [mark for mark in _SEPARATORS if mark is None or 3 * sum(mark in line for line in rows) > len(rows)]
@@ -108,7 +109,8 @@ def _guess(lines: Sequence[str], separator: str | None, fields: Fields) -> Colum
     by_column = list(zip(*rows, strict=True))
     counts = [sum(map(is_tag, cells)) for cells in by_column]
     # CoNLL-2003 has chunk tags before its entity tags, so of two columns of tags the later wins.
-    usual = max(column for column, count in enumerate(counts) if count >= 0.9 * max(counts))
+    enough = 0.9 * max(counts)
+    usual = max(column for column, count in enumerate(counts) if count >= enough)
     tag = _named(fields.tags, rows[0], usual)
     others = [column for column in range(width) if column != tag]
     usual = next((column for column in others[:-1] if not _is_numbering(by_column[column])), others[-1])
