@@ -71,6 +71,8 @@ def rasa_corpus(first_example):
     return 'version: "3.1"\nnlu:\n' + "".join(blocks)
 
 
+MISLABELLED = ("book me two seats in { city Lima } -> find_film", "show me a good { genre war } movie -> book_seat")
+
 # For each format: a file's name and text, the number of its one flawed line, and that line once it is fixed.
 FLAWED = {
     "nlu": (

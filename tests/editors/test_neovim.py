@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from tests.editors.neovim import Neovim
-from tests.editors.support import FLAWED, REPOSITORY, SCRIPTS, environment, nlu_corpus
+from tests.editors.support import FLAWED, MISLABELLED, REPOSITORY, SCRIPTS, environment, nlu_corpus
 from tests.support import write
 
 NO_SERVER = "vim.lsp.config('slotwise', { cmd = { 'no-such-slotwise', 'server' } })"
@@ -177,6 +177,29 @@ def test_a_suggestion_shows_and_is_accepted(edit):
     nvim.lua("require('table.clear')(_G.notices)")
     nvim.command("Slotwise train")
     nvim.until_notice("Training")
+
+
+def test_an_audit_is_reviewed_with_single_keys(edit, tmp_path):
+    nvim = edit({"a.nlu": nlu_corpus(*MISLABELLED)})
+    nvim.until_served()
+    corpus = nvim.api.current.buffer
+    nvim.command("Slotwise audit 2")
+    nvim.until_notice(":Slotwise review")
+    corpus[:0] = ["# The suspects follow their lines."]
+
+    nvim.command("Slotwise review")
+    first = nvim.until("vim.fn.getline(2)")
+    nvim.keys("s")
+    second = nvim.until("vim.fn.getline(2)", lambda line: line != first)
+    assert {first[2:], second[2:]} == set(MISLABELLED)
+    suggestion = nvim.lua("vim.fn.getline(3)")[2:]
+    nvim.keys("a")
+    nvim.until_line(2, first)
+    assert corpus[1 + MISLABELLED.index(second[2:])] == suggestion
+    nvim.keys("i")
+    nvim.until("vim.wo.winbar", lambda bar: bar.startswith("0 left"))
+    assert first[2:] in corpus[:]
+    assert (tmp_path / "project/slotwise-accepted.jsonl").exists()
 
 
 def test_highlights_and_text_objects_need_no_server(edit):

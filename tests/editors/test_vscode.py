@@ -4,7 +4,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.editors.support import FLAWED, SCRIPTS, nlu_corpus
+from tests.editors.support import FLAWED, MISLABELLED, SCRIPTS, nlu_corpus
 from tests.editors.workbench import install_extension, open_browser, open_workbench
 from tests.support import write
 
@@ -14,6 +14,7 @@ FILES = {
     "labels/towns.nlu": nlu_corpus("seats in San Jose now -> book_seat"),
     "labels/tidy.nlu": "stay in {city Oslo} -> book_seat\n",
     "labels/other.json": '{"private":true}',
+    "audit/doubtful.nlu": nlu_corpus(*MISLABELLED),
     "model/plain.nlu": nlu_corpus("get me two seats in Lima"),
     "views/browse.nlu": nlu_corpus("good morning -> greet"),
     "views/saved.nluq": '{ city "Oslo" }\n',
@@ -163,6 +164,26 @@ def test_a_suggestion_shows_and_is_accepted(code):
     code.press("Escape")
     code.run("Slotwise: Train Model")
     expect(code.page.locator(".statusbar")).to_contain_text("Training")
+
+
+def test_an_audit_is_reviewed_with_single_keys(code):
+    code.open("audit/doubtful.nlu")
+    code.run("Slotwise: Audit Labels")
+    queue, view = code.rows("Review Queue"), code.page.locator(".pane:focus-within", has_text="Review Queue")
+    queue.filter(has_text=MISLABELLED[0]).click()
+    expect(view).to_contain_text("Suggested: book me two seats in { city Lima } -> book_seat")
+    code.press("a")
+    expect(code.line("book me two seats in { city Lima } -> book_seat")).to_be_visible()
+    expect(queue.filter(has_text=MISLABELLED[0])).to_have_count(0)
+
+    queue.filter(has_text=MISLABELLED[1]).click()
+    expect(view).to_contain_text("Suggested: show me a good")
+    code.expect_cursor("Ln 2,")
+    code.press("k")
+    expect(queue.filter(has_text=MISLABELLED[1])).to_have_count(0)
+    expect(code.line(MISLABELLED[1])).to_be_visible()
+    code.run("Slotwise: Stop or Clear the Audit")
+    expect(code.page.locator(".pane", has_text="Review Queue")).to_be_hidden()
 
 
 def test_restricted_mode_runs_no_program_that_the_workspace_names(browser, home, tmp_path):

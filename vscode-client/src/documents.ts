@@ -65,6 +65,6 @@ export function placeOf({ uri, range }: Location): string {
   return `${vscode.workspace.asRelativePath(vscode.Uri.parse(uri))}:${range.start.line + 1}`;
 }
 
-function asRange({ start, end }: Range): vscode.Range {
+export function asRange({ start, end }: Range): vscode.Range {
   return new vscode.Range(start.line, start.character, end.line, end.character);
 }

@@ -5,9 +5,10 @@ import { trainModel, tryUtterance } from "./model";
 import { followOverview, renameEntry, type Row } from "./overview";
 import { Pages } from "./pages";
 import { pythonExtension } from "./program";
-import type { Query, Selection } from "./protocol";
+import type { Query, Selection, Suspect } from "./protocol";
 import { runQuery } from "./queries";
 import { ResultsView } from "./resultsView";
+import { ReviewView } from "./reviewView";
 import { reportErrors, Server, showDone } from "./server";
 import { followStatus, showMenu } from "./statusItem";
 
@@ -18,6 +19,7 @@ let running: Server | undefined;
 export function activate(context: vscode.ExtensionContext): void {
   const server = (running = new Server());
   const results = new ResultsView(server);
+  const review = new ReviewView(server);
   const pages = new Pages(server);
 
   // The language client registers the server's own commands, such as `slotwise.query`, so these have other names.
@@ -35,6 +37,11 @@ export function activate(context: vscode.ExtensionContext): void {
     acceptLineSuggestions: () => server.run("acceptSuggestions", activeSelection()).then(showDone),
     acceptFileSuggestions: () => server.run("acceptSuggestions", { uri: activeSelection().uri }).then(showDone),
     acceptFileFindings: () => server.run("accept", { uri: activeSelection().uri }).then(showDone),
+    startAudit: () => review.startAudit(),
+    stopAudit: () => server.run("cancelAudit", {}).then(showDone),
+    acceptSuspect: (suspect?: Suspect) => review.decide("accept", suspect),
+    keepSuspect: (suspect?: Suspect) => review.decide("keep", suspect),
+    skipSuspect: (suspect?: Suspect) => review.decide("skip", suspect),
     trainModel: () => trainModel(server),
     tryUtterance: () => tryUtterance(server),
     showMenu,
@@ -44,6 +51,7 @@ export function activate(context: vscode.ExtensionContext): void {
 
   context.subscriptions.push(
     results,
+    review,
     pages,
     followStatus(server),
     followOverview(server),

@@ -53,7 +53,19 @@ export interface Status {
   samples: number;
   findings: Record<"error" | "warning" | "info" | "hint", number>;
   model: { state: "off" | "too-small" | "training" | "ready" | "failed"; message: string };
+  audit: { state: "none" | "running" | "done" | "failed"; message: string; remaining: number };
 }
+
+export interface Suspect {
+  id: number;
+  location: Location;
+  score: number;
+  reason: string;
+  line: string;
+  suggestion: string | null;
+}
+
+export type Verdict = "accept" | "keep" | "skip";
 
 export interface Tagged {
   line: string;
@@ -80,6 +92,9 @@ export interface Commands {
   rename: [Scope & { kind: Kind; old: string; new: string }, Done];
   accept: [{ uri: string }, Done];
   acceptSuggestions: [{ uri: string; range?: Range }, Done];
+  audit: [Scope, Done];
+  cancelAudit: [object, Done];
+  review: [{ id?: number; verdict?: Verdict }, Done & { suspects: Suspect[] }];
   train: [Scope, Done];
   try: [Scope & { text: string }, Tagged];
 }

@@ -14,6 +14,7 @@ const MODEL: Record<Status["model"]["state"], string> = {
 const MENU = [
   { label: "$(search) Run Query", command: "slotwise.runQuery" },
   { label: "$(warning) Show Findings", command: "workbench.actions.view.problems" },
+  { label: "$(checklist) Audit Labels", command: "slotwise.startAudit" },
   { label: "$(info) Show Statistics", command: "slotwise.showStats" },
   { label: "$(graph) Show Report", command: "slotwise.showReport" },
   { label: "$(comment) Try an Utterance", command: "slotwise.tryUtterance" },

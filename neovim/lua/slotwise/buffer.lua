@@ -89,20 +89,14 @@ local function show_lenses(buffer)
   refresh()
 end
 
-local function map_keys(buffer)
+--- <Leader> is often the same key, and the user's own mappings come first.
+local function map_keys()
   for key, subcommand in pairs(KEYS) do
     local keys = "<LocalLeader>" .. key
-    -- <Leader> is often the same key, and the user's own mappings come first.
+    local options = { buffer = true, silent = true, desc = "Slotwise: " .. subcommand }
     for _, mode in ipairs({ "n", "x" }) do
-      if vim.api.nvim_buf_call(buffer, function()
-        return vim.fn.maparg(keys, mode)
-      end) == "" then
-        vim.keymap.set(
-          mode,
-          keys,
-          (":Slotwise %s<CR>"):format(subcommand),
-          { buffer = buffer, silent = true, desc = "Slotwise: " .. subcommand }
-        )
+      if vim.fn.maparg(keys, mode) == "" then
+        vim.keymap.set(mode, keys, (":Slotwise %s<CR>"):format(subcommand), options)
       end
     end
   end
@@ -119,7 +113,7 @@ function M.attach(buffer, client)
     vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
   end
   if slotwise.options.keymaps then
-    map_keys(buffer)
+    vim.api.nvim_buf_call(buffer, map_keys)
   end
 end
 

@@ -110,6 +110,20 @@ function subcommands.accept(_, call)
   server.run("acceptSuggestions", labels.selection(call))
 end
 
+function subcommands.audit(text)
+  if text == "stop" then
+    server.run("cancelAudit", vim.empty_dict())
+  elseif text:match("^%d*$") then
+    server.run("audit", server.here({ top = tonumber(text) }))
+  else
+    usage("audit [COUNT | stop]")
+  end
+end
+
+function subcommands.review()
+  require("slotwise.review").open()
+end
+
 function subcommands.train()
   server.run("train", server.here())
 end

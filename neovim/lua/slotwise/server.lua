@@ -29,13 +29,17 @@ local function show_message(result)
 end
 
 --- Runs a command. An error goes to the user, and so does the result's message if there is no `on_result`.
-function M.run(name, argument, on_result)
+--- `on_answer` is called first in either case.
+function M.run(name, argument, on_result, on_answer)
   local client = M.client()
   if not client then
     return M.notify("the server is not running. Try :Slotwise restart, or :checkhealth slotwise.", vim.log.levels.WARN)
   end
   local method, params = request(name, argument)
   client:request(method, params, function(failure, result)
+    if on_answer then
+      on_answer()
+    end
     if failure then
       M.notify(failure.message, vim.log.levels.WARN)
     else

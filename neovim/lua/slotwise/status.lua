@@ -12,6 +12,10 @@ local MODEL = {
 local by_client = {}
 
 function M.update(client_id, status)
+  local audit = status.audit
+  if audit.state ~= "running" and vim.tbl_get(by_client, client_id, "audit", "state") == "running" then
+    require("slotwise.server").notify(audit.message .. (audit.remaining > 0 and " See :Slotwise review." or ""))
+  end
   by_client[client_id] = status
   vim.api.nvim_exec_autocmds("User", { pattern = "SlotwiseStatus", data = status, modeline = false })
   vim.cmd.redrawstatus({ bang = true })
@@ -27,8 +31,11 @@ function M.summary()
   local status = client and by_client[client.id]
   if not status then
     return ""
+  elseif status.loading then
+    return "loading"
   end
-  return status.loading and "loading" or M.counted(status.samples, "sample") .. (MODEL[status.model.state] or "")
+  local auditing = status.audit.state == "running" and ", auditing" or ""
+  return M.counted(status.samples, "sample") .. (MODEL[status.model.state] or "") .. auditing
 end
 
 function M.describe(status)
