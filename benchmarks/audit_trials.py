@@ -3,6 +3,7 @@
 import hashlib
 import pickle
 import random
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -10,7 +11,7 @@ from typing import NamedTuple, TypeVar
 from benchmarks.corpora import public
 from benchmarks.spoil import spoiled
 from slotwise.audit.evidence import RuleEvidence, rule_evidence
-from slotwise.corpus.sample import Sample
+from slotwise.corpus.sample import Sample, Slot
 from slotwise.corpus.tokens import tokenize
 from slotwise.model import kinds
 from slotwise.model.decoding import intent_probabilities, parse
@@ -35,6 +36,23 @@ def slipped(name: str, seed: int, size: int | None = None) -> Trial:
     clean = _part(name, seed, size)
     samples, key = spoiled(clean, seed)
     return Trial(samples, {number: clean[number] for number in key})
+
+
+def careless(name: str, seed: int, size: int | None = None) -> Trial:
+    """More sorts of slip: some of those samples have a needless slot instead, and some have a second error."""
+    (samples, originals), generator = slipped(name, seed, size), random.Random(seed)
+    again = spoiled(samples, seed + 1, share=0.25)[0]
+    labels = defaultdict(list)
+    for sample in samples:
+        labels[sample.intents] += [slot.label for slot in sample.slots]
+    for number, original in originals.items():
+        samples[number] = again[number]
+        if original and labels[original.intents] and generator.random() < 0.15:
+            token = generator.choice(tokenize(original.text))
+            extra = Slot(generator.choice(labels[original.intents]), token.start, token.end)
+            if (wrong := original.with_slots([*original.slots, extra])).slots_are_flat():
+                samples[number] = wrong
+    return Trial(samples, {number: original for number, original in originals.items() if samples[number] != original})
 
 
 def misread(name: str, seed: int, size: int | None = None) -> Trial:

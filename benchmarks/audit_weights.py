@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 
-from benchmarks.audit_trials import Trial, evidence_about, misread, remembered, slipped
+from benchmarks.audit_trials import Trial, careless, evidence_about, misread, remembered
 from slotwise.audit import weighing
 from slotwise.audit.folds import divide
 from slotwise.audit.hearing import cases
@@ -24,6 +24,7 @@ CORPORA = (
     ("mit-movie/engtrain.bio", 4000),
     ("hwu64/trainset", 4000),
     ("clinc150/data_full.json.gz", 5000),
+    ("clinc150/data_full.json.gz", 1500),
 )
 _SEED = 1
 _PENALTY = 3.0
@@ -75,7 +76,7 @@ def main() -> None:
     parser.add_argument("--cache", type=Path, help="A folder that keeps the signals between runs.")
     cache = parser.parse_args().cache
     columns = []
-    for spoil in (slipped, misread):
+    for spoil in (careless, misread):
         trials = (spoil(name, _SEED, size) for name, size in CORPORA)
         tables = [remembered(cache, "signals", t.samples, lambda t=t: tuple(table(t))) for t in trials]
         columns.append(fitted([Table(*each) for each in tables]))

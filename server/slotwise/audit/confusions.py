@@ -2,8 +2,9 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Sequence
 from itertools import product
+from typing import TypeAlias
 
 from slotwise.audit.edits import changed_spans
 from slotwise.audit.reasons import kind_name, overlap
@@ -16,12 +17,37 @@ from slotwise.stats.doubts import Confusion
 _FEWEST_SAMPLES = 2
 _MOST_PAIRS = 50
 _MOST_WORDS = 5
+_TYPICAL = 2  # How many times commoner in one intent than in another a word must be.
+_LEAST_BLAME = 0.15  # Beside that of the worst word.
 
 
-class _Pair:
-    def __init__(self) -> None:
-        self.samples: Counter[str] = Counter()  # By the label that they have.
-        self.words: Counter[str] = Counter()
+_Swap: TypeAlias = tuple[str, str]  # The label that a sample has, and the one that it would get.
+
+
+class _Swaps:
+    def __init__(self, kind: LabelKind) -> None:
+        self._kind = kind
+        self._samples: Counter[_Swap] = Counter()
+        self._words: dict[_Swap, Counter[str]] = defaultdict(Counter)
+
+    def add(self, swap: _Swap, words: set[str]) -> None:
+        self._samples[swap] += 1
+        self._words[swap].update(words)
+
+    def commonest(self, blame: Callable[[_Swap, str, int], float]) -> list[Confusion]:
+        """`blame` is given a word, and the number of swapped samples that have it."""
+        samples = self._samples
+        totals = {(a, b): n + samples[b, a] for (a, b), n in samples.items() if (n, b) > (samples[b, a], a)}
+        pairs = sorted((pair for pair in totals if totals[pair] >= _FEWEST_SAMPLES), key=lambda p: (-totals[p], p))
+        return [self._confusion(*pair, blame) for pair in pairs[:_MOST_PAIRS]]
+
+    def _confusion(self, first: str, second: str, blame: Callable[[_Swap, str, int], float]) -> Confusion:
+        forth, back = (first, second), (second, first)
+        counts = self._words[forth] + self._words[back]
+        blames = {word: sum(blame(swap, word, self._words[swap][word]) for swap in (forth, back)) for word in counts}
+        worst = sorted(blames, key=lambda word: (-blames[word], word))[:_MOST_WORDS]
+        words = tuple((word, counts[word]) for word in worst if blames[word] > _LEAST_BLAME * blames[worst[0]])
+        return Confusion(self._kind, first, second, self._samples[forth], self._samples[back], words)
 
 
 class Confusions:
@@ -29,8 +55,7 @@ class Confusions:
 
     def __init__(self, labels: Labels) -> None:
         self._labels = labels
-        self._intents: dict[frozenset[str], _Pair] = defaultdict(_Pair)
-        self._slots: dict[frozenset[str], _Pair] = defaultdict(_Pair)
+        self._intents, self._slots = _Swaps("intent"), _Swaps("slot")
 
     def add(self, sample: Sample, contest: Contest) -> None:
         if contest.rivals[0].log_probability <= contest.given.log_probability:
@@ -39,55 +64,40 @@ class Confusions:
         if given.intents != rival.intents:
             lost, gained = set(given.intents) - set(rival.intents), set(rival.intents) - set(given.intents)
             for first, second in product(lost, gained):
-                _count(self._intents, labels.intents[first], labels.intents[second], _words(given))
+                self._intents.add((labels.intents[first], labels.intents[second]), _words(given))
             return
         tokens, values = tokenize(sample.text), defaultdict(set)
         for old, new in product(*changed_spans(given, rival)):
             if old.kind != new.kind and overlap(old, new):
                 start, end = tokens[max(old.start, new.start)].start, tokens[min(old.end, new.end) - 1].end
                 values[kind_name(old.kind, labels), kind_name(new.kind, labels)].add(fold(sample.text[start:end]))
-        for (has, seems), texts in values.items():
-            _count(self._slots, has, seems, texts)
+        for swap, texts in values.items():
+            self._slots.add(swap, texts)
 
     def of_slots(self) -> list[Confusion]:
         """The words are the values that are disputed most often."""
-        return [_confusion("slot", names, pair, pair.words) for names, pair in _commonest(self._slots)]
+        return self._slots.commonest(lambda swap, value, samples: samples)
 
-    def of_intents(self, examples: Iterable[Example]) -> list[Confusion]:
-        """The words are those that both intents use, and that are much commoner in the confused samples."""
+    def of_intents(self, examples: Sequence[Example]) -> list[Confusion]:
+        """The words are those of the confused samples that are typical of the other intent, and not of all."""
         sizes: Counter[str] = Counter()
+        everywhere: Counter[str] = Counter()
         uses: dict[str, Counter[str]] = defaultdict(Counter)
         for example in examples:
+            everywhere.update(words := _words(example))
             for intent in map(self._labels.intents.__getitem__, example.intents):
                 sizes[intent] += 1
-                uses[intent].update(_words(example))
+                uses[intent].update(words)
 
-        def blame(names: frozenset[str], pair: _Pair) -> dict[str, float]:
-            size, confused = sum(sizes[name] for name in names), pair.samples.total()
-            shared = (word for word, count in pair.words.items() if count > 1 and all(uses[n][word] for n in names))
-            lifts = {word: pair.words[word] / confused * size / sum(uses[n][word] for n in names) for word in shared}
-            return {word: (pair.words[word] - 1) * math.log(lift) for word, lift in lifts.items() if lift > 1.2}
+        def blame(swap: _Swap, word: str, samples: int) -> float:
+            has, seems = swap
+            there = uses[seems][word] / (sizes[seems] + 1)
+            here = (max(uses[has][word] - samples, 0) + 1) / (sizes[has] + 1)
+            rarity = math.log((len(examples) + 1) / (everywhere[word] + 1))
+            return samples * math.log(max(there / here / _TYPICAL, 1)) * rarity**2
 
-        return [_confusion("intent", names, pair, blame(names, pair)) for names, pair in _commonest(self._intents)]
+        return self._intents.commonest(blame)
 
 
 def _words(example: Example) -> set[str]:
     return {fold(word) for word in example.words if any(map(str.isalnum, word))}
-
-
-def _count(pairs: dict[frozenset[str], _Pair], has: str, seems: str, words: set[str]) -> None:
-    pair = pairs[frozenset((has, seems))]
-    pair.samples[has] += 1
-    pair.words.update(words)
-
-
-def _commonest(pairs: dict[frozenset[str], _Pair]) -> list[tuple[frozenset[str], _Pair]]:
-    ranked = sorted(pairs.items(), key=lambda item: (-item[1].samples.total(), sorted(item[0])))
-    return [(names, pair) for names, pair in ranked[:_MOST_PAIRS] if pair.samples.total() >= _FEWEST_SAMPLES]
-
-
-def _confusion(kind: LabelKind, names: frozenset[str], pair: _Pair, blame: Mapping[str, float]) -> Confusion:
-    first, second = sorted(names, key=lambda name: (-pair.samples[name], name))
-    words = sorted(blame, key=lambda word: (-blame[word], word))[:_MOST_WORDS]
-    counts = tuple((word, pair.words[word]) for word in words)
-    return Confusion(kind, first, second, pair.samples[first], pair.samples[second], counts)

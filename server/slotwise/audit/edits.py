@@ -39,7 +39,8 @@ def edit_between(given: Example, other: Example) -> Edit:
 
 def changed_spans(given: Example, other: Example) -> tuple[list[Span], list[Span]]:
     """The spans that go, and those that come."""
-    return [s for s in given.spans if s not in other.spans], [s for s in other.spans if s not in given.spans]
+    kept = set(given.spans).intersection(other.spans)
+    return [span for span in given.spans if span not in kept], [span for span in other.spans if span not in kept]
 
 
 def slot_edits(example: Example, marginals: Scores, favourite: tuple[Span, ...]) -> Iterator[Example]:

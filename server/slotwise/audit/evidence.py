@@ -34,7 +34,7 @@ class RuleEvidence:
 
 
 def rule_evidence(linter: Linter, rows: Ints) -> RuleEvidence:
-    """The evidence about some rows. To accept a finding about a sample's slots or intents is to vouch for it."""
+    """The evidence about some rows, which are the samples to audit."""
     numbers = np.full(len(linter.corpus.index.texts), -1)
     numbers[rows] = np.arange(len(rows))
     results = linter.run()
@@ -50,6 +50,10 @@ def rule_evidence(linter: Linter, rows: Ints) -> RuleEvidence:
         message = finding.message.partition(COMPARE)[0]
         objection = Objection(finding.rule, finding.severity <= Severity.WARNING, message, fix)
         objections.setdefault(numbers.item(finding.row), []).append(objection)
-    vouching = [RULE, *(rule.name for rule in rules if rule.group != "labels")]
-    intended = {numbers.item(row) for name in vouching for row in linter.accepted.rows(name)}
+    intended = {numbers.item(row) for name in vouching_rules() for row in linter.accepted.rows(name)}
     return RuleEvidence(objections, frozenset(intended - {-1}))
+
+
+def vouching_rules() -> list[str]:
+    """To accept a finding of one of these is to say that the sample's annotation is right."""
+    return [RULE, *(rule.name for rule in rules_named(["slots", "intents"]))]

@@ -18,7 +18,7 @@ from slotwise.text.wording import counted
 
 MIN_TEXTS = 20
 
-_FOLDS_BY_SIZE = ((1000, 8), (3000, 5))
+_FOLDS_BY_SIZE = ((500, 8), (2000, 5))
 _FEWEST_FOLDS = 3
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
@@ -33,18 +33,19 @@ class Folds:
 
     labels: Labels
     count: int
-    numbers: Ints  # The annotated samples, by group.
-    groups: Ints  # The group of each of those.
+    numbers: Ints  # The annotated samples.
+    group_of: Ints  # By sample, for those.
     fold_of: Ints  # By group.
     learned: dict[int, list[Example]]  # By group: its distinct examples, if models learn from it.
 
-    def training(self, number: int) -> list[Example]:
-        return [e for group, examples in self.learned.items() if self.fold_of[group] != number for e in examples]
+    def training(self, without: int | None = None) -> list[Example]:
+        """What is learned, from all folds or from all but one."""
+        return [e for group, examples in self.learned.items() if self.fold_of[group] != without for e in examples]
 
-    def held_out(self, number: int) -> tuple[Ints, Ints]:
-        """A fold's samples, and their groups."""
-        held = self.fold_of[self.groups] == number
-        return self.numbers[held], self.groups[held]
+    def held_out(self, number: int) -> Ints:
+        """A fold's samples, with copies side by side."""
+        held = self.numbers[self.fold_of[self.group_of[self.numbers]] == number]
+        return held[np.argsort(self.group_of[held], kind="stable")]
 
 
 def divide(samples: Sequence[Sample], seed: int, most_folds: int | None = None) -> Folds:
@@ -54,7 +55,7 @@ def divide(samples: Sequence[Sample], seed: int, most_folds: int | None = None) 
     groups = Vocabulary[str]().ids(_NOT_LETTERS.sub("", fold(sample.text)) or sample.text for sample in judged)
     firsts = np.unique(groups, return_index=True)[1]
     labels = Labels.of(samples)
-    if len(firsts) < MIN_TEXTS or not (labels.intents or labels.kinds):
+    if len(firsts) < MIN_TEXTS:
         raise TooSmallError(
             f"An audit needs at least {MIN_TEXTS} different annotated samples, and the corpus has"
             f" {counted(len(firsts), 'such sample')}. `slotwise check` works on any number."
@@ -69,8 +70,9 @@ def divide(samples: Sequence[Sample], seed: int, most_folds: int | None = None) 
         example = labels.example(judged[place])
         if example.words and example not in learned.setdefault(groups.item(place), []):
             learned[groups.item(place)].append(example)
-    order = np.argsort(groups, kind="stable")
-    return Folds(labels, count, numbers[order], groups[order], fold_of, learned)
+    group_of = np.zeros(len(samples), np.int32)
+    group_of[numbers] = groups
+    return Folds(labels, count, numbers, group_of, fold_of, learned)
 
 
 def _places(some: Sequence[Sample], samples: Sequence[Sample]) -> Ints:

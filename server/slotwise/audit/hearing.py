@@ -19,8 +19,9 @@ from slotwise.model.options import ModelOptions
 from slotwise.model.scorer import OnProgress, Progress, Scorer
 
 _BATCH_CHARACTERS = 30_000
-_LARGE = 2500  # From this many samples on, a tagger needs few passes to tell good annotations from bad.
-_FEW_EPOCHS = 3
+# To tell good annotations from bad takes less training than to annotate.
+_ENOUGH_LESSONS = 7000
+_FEWEST_EPOCHS, _MOST_EPOCHS = 3, 12
 
 
 class Case(NamedTuple):
@@ -35,28 +36,36 @@ class Case(NamedTuple):
 def cases(
     samples: Sequence[Sample], folds: Folds, evidence: RuleEvidence, options: ModelOptions, report: OnProgress
 ) -> Iterator[Case]:
-    book = Phrasebook(folded(example) for examples in folds.learned.values() for example in examples)
+    book = Phrasebook(map(folded, folds.training()))
+
+    def heard(numbers: list[int], scorers: list[Scorer]) -> list[Case]:
+        examples = [folds.labels.example(samples[number]) for number in numbers]
+        objections = (evidence.objections.get(number, []) for number in numbers)
+        proposed = [_proposed(*each, folds.labels) for each in zip(examples, objections, strict=True)]
+        with threadpool_limits(1, "blas"):
+            found = contests(examples, list(map(list, proposed)), scorers)
+        return [Case(*each, book) for each in zip(numbers, found, proposed, strict=True)]
+
     for fold in range(folds.count):
-        part = f"part {fold + 1} of {folds.count}"
+        part, numbers = f"part {fold + 1} of {folds.count}", folds.held_out(fold)
         scorers = _trained(folds.training(fold), folds.labels, options, part, report)
-        numbers, groups = folds.held_out(fold)
         for batch in _batches(samples, numbers):
             report(Progress(f"{part}: judging samples", batch.item(0) + 1, len(numbers)))
-            heard = _heard(samples, numbers[batch].tolist(), folds.labels, evidence, scorers)
-            open_cases = (each for each in zip(groups[batch].tolist(), heard, strict=True) if each[1][1].rivals)
-            for group, copies in groupby(open_cases, lambda each: each[0]):
+            contested = (case for case in heard(numbers[batch].tolist(), scorers) if case.contest.rivals)
+            for group, copies in groupby(contested, lambda case: folds.group_of.item(case.number)):
                 with book.without(list(map(folded, folds.learned.get(group, ())))):
-                    yield from (Case(*case, book) for _, case in copies)
+                    yield from copies
 
 
 def _trained(
     examples: list[Example], labels: Labels, options: ModelOptions, part: str, report: OnProgress
 ) -> list[Scorer]:
     """Beside a transformer, the fast tagger gives an opinion of its own, since their mistakes differ."""
-    epochs = _FEW_EPOCHS if len(examples) >= _LARGE else None
+    epochs = min(max(round(_ENOUGH_LESSONS / (len(examples) or 1)), _FEWEST_EPOCHS), _MOST_EPOCHS)
     panel = [ModelOptions(seed=options.seed, epochs=epochs)]
     if options.kind == "transformer":
-        panel.insert(0, options.changed(fast_weight=0, epochs=options.epochs or epochs))
+        brief = epochs if epochs == _FEWEST_EPOCHS else None
+        panel.insert(0, options.changed(fast_weight=0, epochs=options.epochs or brief))
 
     def report_part(step: Progress) -> None:
         report(step._replace(stage=f"{part}: {step.stage}"))
@@ -69,18 +78,6 @@ def _batches(samples: Sequence[Sample], numbers: Ints) -> list[Ints]:
     starts = offsets(np.array([len(samples[number].text) for number in numbers], np.int64))[:-1]
     cuts = np.flatnonzero(np.diff(starts // _BATCH_CHARACTERS)) + 1
     return np.split(np.arange(len(numbers)), cuts)
-
-
-def _heard(
-    samples: Sequence[Sample], numbers: list[int], labels: Labels, evidence: RuleEvidence, scorers: list[Scorer]
-) -> Iterator[tuple[int, Contest, dict[Example, Objection]]]:
-    examples = [labels.example(samples[number]) for number in numbers]
-    proposed = [
-        _proposed(example, evidence.objections.get(number, []), labels)
-        for number, example in zip(numbers, examples, strict=True)
-    ]
-    with threadpool_limits(1, "blas"):
-        return zip(numbers, contests(examples, list(map(list, proposed)), scorers), proposed, strict=True)
 
 
 def _proposed(given: Example, objections: list[Objection], labels: Labels) -> dict[Example, Objection]:

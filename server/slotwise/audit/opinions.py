@@ -28,7 +28,7 @@ class IntentOpinion:
 
     def favourites(self, words: Words, count: int) -> list[Intents]:
         probabilities = self._probabilities[self._rows[words]]
-        singles = [(intent,) for intent in np.argsort(-probabilities)[:count].tolist()]
+        singles: list[Intents] = [(intent,) for intent in np.argsort(-probabilities)[:count].tolist()]
         return [self._labels.best_intents(probabilities), *singles] if self._labels.several_intents else singles
 
 

@@ -85,8 +85,7 @@ def audit(
             remarks[number] = objection.message, objection.fix
     for number in evidence.intended:
         scores[number], remarks[number] = 0, ("Recorded as intended.", None)
-    learned = (example for examples in folds.learned.values() for example in examples)
-    pairs = confusions.of_intents(learned) + confusions.of_slots()
+    pairs = confusions.of_intents(folds.training()) + confusions.of_slots()
     return Audit(scores, remarks, mask_of(folds.numbers, len(samples)), pairs)
 
 

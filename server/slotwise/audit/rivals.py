@@ -11,8 +11,10 @@ from slotwise.model.scorer import Scorer
 _RIVAL_INTENTS = 3
 _UNSURE = -0.7  # Under this log probability, other slots may be likelier.
 _MOST_RIVALS = 4
+_MOST_CHANGES = 20  # Of slots in one rival, however long the text.
 _HOPELESS = -3.0  # The log of how much less likely than the given annotation a rival may be.
-_SETTLED = -0.05  # A log probability that leaves no room for such a rival.
+_HOPELESS_INTENT = -4.5  # Lower, since the slots may yet speak for it.
+_SETTLED = -0.05  # A log probability that leaves no room for a serious rival.
 
 
 class Reading(NamedTuple):
@@ -48,13 +50,14 @@ def contests(
     def contest(example: Example, others: list[Example], proposed: Sequence[Example]) -> Contest:
         given = reading(example)
         found = {other: reading(other) for other in others}
-        wanted = []
+        wanted: list[Example] = []
         for opinion in on_slots:
             if given.slots < _SETTLED:
                 wanted += slot_edits(example, opinion.marginals(example), opinion.favourite(example))
             unsettled = (other for other in others if other.intents != example.intents and found[other].slots < _UNSURE)
             wanted += (other._replace(spans=opinion.favourite(other)) for other in unsettled)
-        found |= {other: reading(other) for other in dict.fromkeys(wanted) if other != example}
+        near = (other for other in dict.fromkeys(wanted) if len({*other.spans} ^ {*example.spans}) <= _MOST_CHANGES)
+        found |= {other: reading(other) for other in near if other != example}
         ranked = sorted(found.values(), key=lambda rival: -rival.log_probability)
         least = given.log_probability + _HOPELESS
         serious = [rival for rival in ranked[:_MOST_RIVALS] if rival.log_probability > least]
@@ -68,7 +71,7 @@ def _with_other_intents(example: Example, opinions: list[IntentOpinion]) -> list
         return []
     found = []
     for opinion in opinions:
-        least = opinion.log_probability(example) + 1.5 * _HOPELESS
+        least = opinion.log_probability(example) + _HOPELESS_INTENT
         others = (example._replace(intents=other) for other in opinion.favourites(example.words, _RIVAL_INTENTS))
         found += [other for other in others if other != example and opinion.log_probability(other) > least]
     return list(dict.fromkeys(found))

@@ -32,6 +32,7 @@ class Signals(NamedTuple):
     rival_word: float
     given_kind: float
     rival_kind: float
+    foreign_slots: float  # How many fewer the rival has that no other sample of its intent has.
     slots: float
     changed_slots: float
     changed_words: float
@@ -54,6 +55,9 @@ def signals(contest: Contest, book: Phrasebook, proposed: Mapping[Example, Objec
     def rarest_kind(example: Example) -> float:
         counts = (book.intent_kinds[example.intents, span.kind] for span in example.spans)
         return math.log1p(min(counts, default=book.intents[example.intents]))
+
+    def foreign_slots(example: Example) -> float:
+        return math.log1p(sum(not book.intent_kinds[example.intents, span.kind] for span in example.spans))
 
     def of(reading: Reading) -> list[float]:
         rival, objection = reading.example._replace(words=words), proposed.get(reading.example)
@@ -78,6 +82,7 @@ def signals(contest: Contest, book: Phrasebook, proposed: Mapping[Example, Objec
             rival_word=math.log1p(min((book.word_kinds[word, kind] for word, _, kind in changed), default=0)),
             given_kind=rarest_kind(given),
             rival_kind=rarest_kind(rival),
+            foreign_slots=foreign_slots(given) - foreign_slots(rival),
             slots=math.log(len(rival.spans) or 1),
             changed_slots=math.log(len(gone) + len(new) or 1),
             changed_words=math.log(len(changed) or 1),

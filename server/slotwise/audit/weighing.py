@@ -13,7 +13,8 @@ import numpy as np
 from slotwise.audit.signals import NAMES
 from slotwise.model.labels import Scores
 
-FITTED_RATE = 0.03  # The share of spoiled samples in the corpora that the weights come from.
+_FITTED_RATE = 0.03  # The share of spoiled samples in the corpora that the weights come from.
+_MOST_LOG_ODDS = 30
 
 # For slips and for misreadings: the share of samples expected before a corpus is seen, and the most ever assumed.
 _USUAL_RATES = np.array([0.01, 0.01])
@@ -24,12 +25,12 @@ _PRIOR_SAMPLES = 200
 
 def likelihood_ratios(signals: list[list[float]]) -> Scores:
     """For each rival and each sort of error: how much likelier the sample is as such an error than as it stands."""
-    return np.exp(np.minimum(np.array(signals) @ _weights(), 30)) / FITTED_RATE
+    return np.asarray(np.exp(np.minimum(np.array(signals) @ _weights(), _MOST_LOG_ODDS)) / _FITTED_RATE)
 
 
 def usual_odds(ratios: Scores) -> Scores:
     """The odds of an error, before the corpus's own rates are known."""
-    return ratios @ _USUAL_RATES
+    return np.asarray(ratios @ _USUAL_RATES)
 
 
 def probabilities(ratios: Scores) -> Scores:

@@ -6,13 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
+from slotwise.audit.evidence import vouching_rules
 from slotwise.errors import SlotwiseError
 from slotwise.formats.base import CannotEditError
 from slotwise.ide.action import AcceptFinding, Action
 from slotwise.ide.buffer import is_untitled
 from slotwise.ide.cursor import rows_in
 from slotwise.ide.live import LiveCorpus
-from slotwise.ide.review import Waiting, finding_of, vouching_rules
+from slotwise.ide.review import Waiting, finding_of
 from slotwise.ide.workspace import Workspace
 from slotwise.lint.finding import Finding
 from slotwise.lint.linter import in_order

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from slotwise.audit.evidence import RULE
+from slotwise.audit.evidence import RULE, vouching_rules
 from slotwise.corpus.arrays import Ints
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import Sample
@@ -12,7 +12,6 @@ from slotwise.formats.base import Part
 from slotwise.ide.live import LiveCorpus
 from slotwise.lint.context import Evidence
 from slotwise.lint.finding import Finding, Fix, Severity
-from slotwise.lint.rule import rules_named
 from slotwise.stats import doubts
 from slotwise.syntax.printer import print_line
 from slotwise.text.ranges import shown_path
@@ -80,11 +79,6 @@ def finding_of(corpus: LiveCorpus, waiting: Waiting) -> Finding:
     fix = suggestion and Fix(f"Change to: {shortened(print_line(suggestion), 90)}", suggestion)
     message = f"{reason} (Score: {score:.2f})"
     return Finding(RULE, Severity.INFO, corpus.dataset.locate(row, Part()), message, fix=fix, row=row)
-
-
-def vouching_rules() -> list[str]:
-    """To accept a finding of one of these is to say that the sample's annotation is right."""
-    return [RULE, *(rule.name for rule in rules_named(["slots", "intents"]))]
 
 
 class _Rows(Evidence):

@@ -41,7 +41,7 @@ def doubts_about(dataset: Dataset, rows: Ints, *, whole: bool = False, report: O
     except TooSmallError as error:
         return Doubts(note=str(error))
     suspects = []
-    for number, *verdict in result.suspects()[:_REPORTED_SUSPECTS]:
+    for number, score, reason, suggestion in result.suspects()[:_REPORTED_SUSPECTS]:
         path, line = dataset.place(row := rows.item(number))
-        suspects.append(Suspect(f"{shown_path(path)}:{line + 1}", dataset.index.sample(row), *verdict))
+        suspects.append(Suspect(f"{shown_path(path)}:{line + 1}", dataset.index.sample(row), score, reason, suggestion))
     return Doubts(suspects, result.confusions, note)

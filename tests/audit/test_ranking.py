@@ -1,0 +1,199 @@
+import pickle
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmarks.audit_trials import evidence_about
+from benchmarks.spoil import spoiled
+from slotwise.audit import hearing
+from slotwise.audit.evidence import Objection, RuleEvidence
+from slotwise.audit.folds import TooSmallError, divide
+from slotwise.audit.phrasebook import Phrasebook, folded
+from slotwise.audit.ranking import SUSPECT, audit
+from slotwise.corpus.sample import Sample
+from slotwise.model.labels import Labels
+from slotwise.syntax.printer import print_line
+from tests.audit.travel import travel_lines
+from tests.support import load, sample, samples
+
+CLEAN = list(map(sample, travel_lines()))
+
+# Each wrong line, its correction, and a part of the reason.
+MISTAKES = [
+    (
+        "kindly book a flight from { from Oslo } to Lima -> fly",
+        "kindly book a flight from { from Oslo } to { to Lima } -> fly",
+        "“Lima” looks like an unmarked `to`",
+    ),
+    (
+        "kindly play { artist Nina Simone } -> weather",
+        "kindly play { artist Nina Simone } -> play",
+        "This reads like `play`, not `weather`",
+    ),
+    (
+        "kindly tell me the weather { city in Rome } { day today } -> weather",
+        "kindly tell me the weather in { city Rome } { day today } -> weather",
+        "`city` seems to be “Rome”, not “in Rome”",
+    ),
+    (
+        'oh will it rain in { day(group=1, value="x") Paris } -> weather',
+        'oh will it rain in { city(group=1, value="x") Paris } -> weather',
+        "“Paris” looks like `city`, not `day`",
+    ),
+    (
+        "oh put on { artist something } by { artist Bach } -> play",
+        "oh put on something by { artist Bach } -> play",
+        "“something” does not look like `artist`",
+    ),
+]
+UNFAMILIAR = ["play { artist Zxqv Blorfington } -> play", "order a { dish pizza } -> food"]
+
+
+@pytest.fixture(scope="module")
+def result():
+    return audit([*(sample(wrong) for wrong, _, _ in MISTAKES), *map(sample, UNFAMILIAR), *CLEAN])
+
+
+def test_the_mistakes_lead(result):
+    assert set(result.ranked()[: len(MISTAKES)].tolist()) == set(range(len(MISTAKES)))
+
+
+@pytest.mark.parametrize("number", range(len(MISTAKES)))
+def test_a_mistake_gets_its_correction_and_a_reason(result, number):
+    _, right, reason = MISTAKES[number]
+    verdict = result.verdict(number)
+    assert verdict.suggestion == sample(right)
+    assert reason in verdict.reason
+    assert verdict in result.suspects()
+
+
+@pytest.mark.parametrize("line", UNFAMILIAR)
+def test_unfamiliar_is_not_wrong(result, line):
+    assert result.scores[len(MISTAKES) + UNFAMILIAR.index(line)] < SUSPECT
+
+
+def test_the_result_crosses_processes(result):
+    assert pickle.loads(pickle.dumps(result)).suspects() == result.suspects()
+
+
+@pytest.mark.parametrize("stripped", [{"slots": ()}, {"intents": ()}], ids=["intents only", "slots only"])
+def test_one_kind_of_label_is_enough(stripped):
+    clean = [each._replace(**stripped) for each in CLEAN]
+    noisy, key = spoiled(clean, seed=3)
+    found = audit(noisy)
+    assert len(key.keys() & set(found.ranked()[: len(key)].tolist())) >= 0.8 * len(key)
+
+
+def test_no_model_judges_what_it_has_learned(monkeypatch):
+    def letters(example):
+        return "".join(filter(str.isalnum, example.words)).lower()
+
+    fit, contests, learned, judged = hearing.kinds.fit, hearing.contests, set(), []
+
+    def spy_on_fit(examples, *rest):
+        learned.clear()
+        learned.update(map(letters, examples))
+        return fit(examples, *rest)
+
+    def spy_on_contests(examples, *rest):
+        assert learned and learned.isdisjoint(map(letters, examples))
+        judged.extend(examples)
+        return contests(examples, *rest)
+
+    monkeypatch.setattr(hearing.kinds, "fit", spy_on_fit)
+    monkeypatch.setattr(hearing, "contests", spy_on_contests)
+    part = CLEAN[:40]
+    audit([*part, *part, *(each._replace(text=each.text.upper() + " !") for each in part)])
+    assert len(judged) == 120
+
+
+def test_copies_do_not_vouch_for_each_other():
+    found = audit([sample(MISTAKES[1][0])] * 30 + CLEAN)
+    assert found.scores[:30].min() > 0.5
+
+
+def test_the_phrasebook_forgets_exactly():
+    labels = Labels.of(CLEAN)
+    examples = [folded(labels.example(each)) for each in CLEAN]
+    whole, rest = Phrasebook(examples), Phrasebook(examples[20:])
+    before = list(map(whole.fluency, examples))
+    with whole.without(examples[:20]):
+        assert list(map(whole.fluency, examples)) == list(map(rest.fluency, examples))
+    assert list(map(whole.fluency, examples)) == before
+
+
+def test_every_fold_has_its_share_of_a_rare_intent():
+    folds = divide([*CLEAN, *(Sample(f"rare {word}", ("rare",)) for word in "abcd")], seed=0)
+    assert len(set(folds.fold_of[folds.group_of[len(CLEAN) :]])) == 4
+
+
+def test_a_huge_corpus_is_learned_in_part_and_judged_whole(monkeypatch):
+    monkeypatch.setattr("slotwise.model.selection.MAX_CHARACTERS", {"fast": 3000})
+    corpus = [*CLEAN, sample(MISTAKES[1][0])]
+    assert len(divide(corpus, 0).training()) < len(corpus) / 2
+    found = audit(corpus)
+    assert found.judged.all()
+    assert found.ranked()[0] == len(CLEAN)
+
+
+def test_rules_and_people_have_their_say():
+    fix = CLEAN[1]._replace(intents=("unheard of",))
+    evidence = RuleEvidence({2: [Objection("unknown-label", True, "Not in the schema.", fix)]}, frozenset([0]))
+    found = audit([sample(MISTAKES[1][0]), *CLEAN[:80]], evidence)
+    assert found.verdict(0)[1:] == (0, "Recorded as intended.", None)
+    assert found.verdict(2) in found.suspects()
+    assert found.verdict(2)[2:] == ("Not in the schema.", fix)
+
+
+def test_unannotated_samples_are_not_suspects():
+    found = audit([Sample("play Bach"), Sample(""), *CLEAN[:60]])
+    assert [found.verdict(number)[1:] for number in (0, 1)] == [(0, "There is no annotation to judge.", None)] * 2
+
+
+def test_confused_pairs_name_their_words():
+    generator = random.Random(0)
+    nouns = [f"thing{letter}" for letter in "abcdefghijklmnopqrstuvwx"]
+    lines = [f"cancel the {noun} -> {'weather' if number % 4 else 'fly'}" for number, noun in enumerate(nouns)]
+    lines += [f"{noun} near {{ {generator.choice(['city', 'artist'])} Boston }} -> play" for noun in nouns]
+    intents, *_ = confusions = audit([*CLEAN, *map(sample, lines)]).confusions
+    assert (intents.kind, intents.first, intents.second, intents.words[0][0]) == ("intent", "fly", "weather", "cancel")
+    slots = next(pair for pair in confusions if pair.kind == "slot")
+    assert ({slots.first, slots.second}, slots.words[0][0]) == ({"city", "artist"}, "boston")
+
+
+def test_too_few_different_samples():
+    with pytest.raises(TooSmallError, match=r"at least 20 different annotated samples, and the corpus has 5 such"):
+        audit(CLEAN[:5] * 10)
+
+
+def test_progress_can_cancel():
+    def cancel(progress):
+        assert 0 < progress.done <= progress.total
+        if "judging" in progress.stage:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        audit(CLEAN, report=cancel)
+
+
+@settings(max_examples=12)
+@given(st.lists(samples(), max_size=12), st.sampled_from([{}, {"slots": ()}, {"intents": ()}]))
+def test_any_samples_get_scores_and_sound_suggestions(odd, stripped):
+    corpus = [*odd, *(each._replace(**stripped) for each in CLEAN[:24])]
+    found = audit(corpus)
+    assert ((found.scores >= 0) & (found.scores <= 1)).all()
+    for number, original in enumerate(corpus):
+        if suggestion := found.verdict(number).suggestion:
+            assert suggestion != original
+            assert suggestion.text == original.text
+            assert sample(print_line(suggestion)) == suggestion
+
+
+def test_planted_errors_in_a_public_corpus(data):
+    clean = list(load(data / "atis/dev").index.samples())
+    noisy, key = spoiled(clean, seed=7, share=0.06)
+    top = audit(noisy, evidence_about(noisy)).ranked()[: len(key)]
+    assert np.isin(top, list(key)).mean() >= 0.6
