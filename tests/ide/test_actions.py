@@ -101,6 +101,6 @@ def test_samples_like_this_one_are_a_query_that_finds_it_and_a_few_more(scene):
     shown = scene(f"will it rain in {{ CITY bern }} ple‸ase\n{TRAVEL}")
     query = shown.actions("similar")["Find samples like this one"]
     assert isinstance(query, ShowQuery)
-    found = shown.places(answer([shown.corpus], query.query).lines(100))
+    found = [match.text for match in answer([shown.corpus], query.query).previews(100)]
     assert len(found) == 9
     assert all("will it rain in" in line and "please" in line for line in found)

@@ -49,13 +49,16 @@ def test_an_intent_has_its_size_words_slots_and_measures(hovered):
 
 
 def test_a_value_shows_how_it_is_labelled_elsewhere(hovered):
-    where, text = hovered("to { CITY new y‸ork }\nin { STATE New York }\nthe { PAPER new york times }\nnew york\n")
+    where, text = hovered(
+        "to { CITY new y‸ork }\nin { STATE New York }\nthe { PAPER new york times }\nnew york\nnew { X york }"
+    )
     assert where == "new york"
     assert [line.split("  ")[-1] for line in text.split("\n")[3:-1]] == [
         "as CITY",
         "as STATE",
         "in no slot",
-        "part of PAPER",
+        "inside PAPER",
+        "partly in X",
     ]
 
 

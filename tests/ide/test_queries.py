@@ -54,7 +54,7 @@ def test_a_query_sees_an_unsaved_line_and_previews_it(scene):
 def test_a_limit_holds_over_several_corpora(scene):
     workspace = scene("=== x/a.nlu\na\nb\n=== y/a.nlu\nc\nd\n").workspace
     found = answer(workspace.corpora, "* limit:3")
-    assert (len(workspace.corpora), found.total, len(list(found.lines(10)))) == (2, 3, 3)
+    assert (len(workspace.corpora), found.total, [lines for _, lines in found.lines(10)]) == (2, 3, [[0, 1], [0]])
 
 
 def test_a_query_file_is_about_the_corpora_beside_it(scene):

@@ -131,6 +131,7 @@ async def test_a_client_with_no_commands_of_its_own_is_sent_none(start):
     found = await editor.command("query", query="*", limit=3)
     assert (found["total"], found["truncated"], len(found["matches"])) == (25, True, 3)
     assert "previews" not in found
+    assert editor.text_at(A, found["matches"][0]["range"]) == WRONG.strip()
     assert editor.statuses == []
 
 

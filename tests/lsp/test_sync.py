@@ -31,6 +31,8 @@ async def test_the_disk_is_watched_without_the_editors_help(start, folder):
     await editor.until(lambda: editor.codes("a.nlu") == FLAGGED)
     (folder / "a.nlu").rename(folder / "c.nlu")
     await editor.until(lambda: (editor.codes("a.nlu"), editor.codes("c.nlu")) == ([], FLAGGED))
+    write(folder, {"d.nlu": "hello -> find\n"})
+    assert (await editor.command("query", query='"hello"'))["total"] == 1
     write(folder, {"slotwise.toml": "[lint]\nignore = 1\n"})
     await editor.until(lambda: editor.client.messages)
     assert "slotwise.toml: Expected `array`, got `int` - at `lint.ignore`." in editor.client.messages[0].message

@@ -17,7 +17,7 @@ class Buffer:
     file: TextFile
     language_id: str
     version: int = 0
-    edited_line: int = 0
+    edited_line: int | None = None
 
     @property
     def language(self) -> str | None:

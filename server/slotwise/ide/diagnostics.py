@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from slotwise.corpus.arrays import Ints
 from slotwise.ide.buffer import QUERIES
 from slotwise.ide.queries import query_findings
 from slotwise.ide.workspace import Workspace
@@ -14,6 +15,7 @@ from slotwise.text.ranges import Range
 
 CAPPED = "capped"
 _NEAR_LINES = 50
+_MOST_NEAR = 500  # A whole corpus can stand on one line.
 
 
 class Diagnostics(NamedTuple):
@@ -30,34 +32,37 @@ def diagnostics(workspace: Workspace, path: Path) -> Diagnostics:
     if corpus is None:
         return Diagnostics([], Counter())
     results, document = corpus.results(), corpus.dataset.by_path[path]
-    limit = workspace.editor_settings(path).max_diagnostics
-    edited = workspace.buffers[path].edited_line if path in workspace.buffers else 0
-
     markup = sorted((f for f in results.markup if f.range.path == path), key=lambda finding: finding.severity)
     numbers = results.in_document(document.number)
-    # Faults of markup come first, as they cost samples, but they never crowd out all the rest.
-    chosen = results.worst(numbers, max(limit - len(markup), limit // 2))
-    room = limit - len(chosen)
-    shown = markup[:room] + [f for f in markup[room:] if edited and abs(f.range.start.line - edited) <= _NEAR_LINES]
-    if len(chosen) < len(numbers) and edited:
-        near = numbers[np.abs(corpus.index.line[results.rows[numbers]] - edited) <= _NEAR_LINES]
-        chosen = np.union1d(chosen, near[:limit])
-    total = len(markup) + len(numbers)
-    hidden = total - len(shown) - len(chosen)
-    shown += results.findings(chosen)
+    kept_markup, chosen = _within_cap(workspace, path, markup, numbers)
 
-    counts = Counter(finding.severity for finding in markup)
+    shown = kept_markup + results.findings(chosen)
     if len(document.source.paths) > 1:
         shown = [finding for finding in shown if finding.range.path == path]
-    if path == document.source.path:
-        counts.update(
-            dict(zip(Severity, np.bincount(results.severities[numbers], minlength=5)[1:].tolist(), strict=True))
-        )
     shown += workspace.review.findings(corpus, path) if workspace.review else []
-    if hidden:
+    total = len(markup) + len(numbers)
+    if hidden := total - len(kept_markup) - len(chosen):
         message = (
             f"{hidden:,} of {total:,} findings are not shown. Those shown are the most severe, and those near the"
             " latest edit. Raise `max-diagnostics`, or run `slotwise check`, to see all."
         )
         shown.append(Finding(CAPPED, Severity.INFO, Range.on_line(path, 0, 0, 0), message))
+
+    counts = Counter(finding.severity for finding in markup)
+    if path == document.source.path:
+        sizes = np.bincount(results.severities[numbers], minlength=max(Severity) + 1)
+        counts.update({severity: sizes.item(severity) for severity in Severity})
     return Diagnostics(shown, counts)
+
+
+def _within_cap(workspace: Workspace, path: Path, markup: list[Finding], numbers: Ints) -> tuple[list[Finding], Ints]:
+    """Faults of markup come first, as they cost samples, but they never crowd out all the rest."""
+    corpus, limit = workspace.by_path[path], workspace.editor_settings(path).max_diagnostics
+    results, buffer = corpus.results(), workspace.buffers.get(path)
+    chosen = results.worst(numbers, max(limit - len(markup), limit // 2))
+    room = limit - len(chosen)
+    if buffer is None or (edited := buffer.edited_line) is None:
+        return markup[:room], chosen
+    near = numbers[np.abs(corpus.index.line[results.rows[numbers]] - edited) <= _NEAR_LINES]
+    near_markup = [finding for finding in markup[room:] if abs(finding.range.start.line - edited) <= _NEAR_LINES]
+    return markup[:room] + near_markup[:_MOST_NEAR], np.union1d(chosen, near[:_MOST_NEAR])

@@ -90,7 +90,7 @@ def _novelties(placed: Placed) -> str:
 
 
 def _described(use: Use) -> str:
-    return "in no slot" if use.label is None else f"{'as' if use.whole else 'part of'} {use.label}"
+    return "in no slot" if use.label is None else f"{use.fit} {use.label}"
 
 
 def _listed(title: str, tally: Tally) -> str:

@@ -27,7 +27,7 @@ def label_actions(workspace: Workspace, selection: Range) -> Iterator[Action]:
     found = occurrences(placed, stretch)
     labels = [choice.text for choice in _ranked(placed, "slot", stretch) if not slot or choice.text != slot.label]
     if slot is None and selection.start == selection.end:  # A bare word gets only labels that it has elsewhere.
-        used = {use.label for use in found.uses() if use.whole}
+        used = {use.label for use in found.uses() if use.fit == "as"}
         labels = [label for label in labels if label in used]
     for label in labels[:_OFFERED]:
         title = f"{'Relabel' if slot else 'Label'} {words} as {printable(label)}"

@@ -13,11 +13,15 @@ from slotwise.query.spans import Matcher
 from slotwise.syntax.query_tree import Phrase, Word
 
 
+# A phrase is all of a slot, lies inside a longer one, or reaches out of one.
+FITS = ("as", "inside", "partly in")
+
+
 class Use(NamedTuple):
-    """One way to label a phrase: as a whole slot, as part of one, or with no `label` at all."""
+    """One way to label a phrase. In no slot, it has no `label`."""
 
     label: str | None
-    whole: bool = False
+    fit: str = ""
 
 
 @dataclass(frozen=True)
@@ -30,9 +34,10 @@ class Occurrences:
         index, slots = self.index, self._slots()
         labelled = slots != NO_SLOT
         slots, starts = slots[labelled], self.starts[labelled]
-        whole = (index.slot_start[slots] == starts) & (index.slot_end[slots] == starts + self.length)
-        counts = np.bincount(2 * index.slot_label[slots] + whole).tolist()
-        uses = Counter({Use(index.labels.by_id[key // 2], bool(key % 2)): n for key, n in enumerate(counts) if n})
+        before, after = starts - index.slot_start[slots], index.slot_end[slots] - starts - self.length
+        fits = np.where((before < 0) | (after < 0), 2, before + after > 0)
+        counts = np.bincount(3 * index.slot_label[slots] + fits).tolist()
+        uses = Counter({Use(index.labels.by_id[key // 3], FITS[key % 3]): n for key, n in enumerate(counts) if n})
         return uses + Counter({Use(None): len(labelled) - len(slots)})
 
     def unlabelled(self) -> "Occurrences":

@@ -2,9 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
+from slotwise.corpus.arrays import Ints, no_ints, run_starts
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.workspace import Workspace
 from slotwise.lint.finding import Finding, Severity
@@ -47,26 +51,26 @@ class Answer:
     def warnings(self) -> list[Remark]:
         return _warnings(self.query, [corpus for corpus, _ in self.parts])
 
-    def lines(self, limit: int) -> Iterator[Range]:
-        """The first line of each matching sample, which is far quicker to find than `previews`."""
+    def lines(self, limit: int) -> Iterator[tuple[Path, list[int]]]:
+        """The lines on which matching samples start, in runs by file. They are far quicker to find than `previews`."""
         for corpus, _, rows in self._first(limit):
-            index, files = corpus.index, [document.reader.file for document in corpus.dataset.documents]
-            for document, line in zip(index.document[rows].tolist(), index.line[rows].tolist(), strict=True):
-                yield files[document].line_range(line)
+            documents, lines = corpus.index.document[rows], corpus.index.line[rows]
+            for first, last in pairwise([*np.flatnonzero(run_starts(documents)).tolist(), len(rows)]):
+                yield corpus.sources[documents[first]].path, lines[first:last].tolist()
 
     def previews(self, limit: int) -> Iterator[Preview]:
         for corpus, matches, rows in self._first(limit):
-            for row in rows:
+            for row in rows.tolist():
                 line, layout = print_line(corpus.index.sample(row)), corpus.dataset.layout(row)
                 found = [(start, end) for start, end in matches.highlights(row) if start < end]
                 columns = line_columns(line)
                 marked = [(columns.starts[start], columns.ends[end - 1]) for start, end in found]
                 yield Preview(layout.text(*found[0]) if found else layout.whole, line, marked)
 
-    def _first(self, limit: int) -> Iterator[tuple[LiveCorpus, Matches, list[int]]]:
+    def _first(self, limit: int) -> Iterator[tuple[LiveCorpus, Matches, Ints]]:
         left = min(limit, self.total)
         for corpus, matches in self.parts:
-            rows = matches.rows[:left].tolist() if left else []
+            rows = matches.rows[:left] if left else no_ints()
             left -= len(rows)
             yield corpus, matches, rows
 
@@ -90,10 +94,9 @@ def query_findings(workspace: Workspace, path: Path) -> list[Finding]:
             where = Range.on_line(path, number, *parsed.columns)
             findings.append(Finding("syntax-error", Severity.ERROR, where, parsed.message))
         elif parsed:
-            findings += [
-                Finding("suspect-query", Severity.WARNING, Range.on_line(path, number, *columns), message)
-                for message, columns in ((remark.message, remark.columns) for remark in _warnings(parsed, corpora))
-            ]
+            for remark in _warnings(parsed, corpora):
+                where = Range.on_line(path, number, *remark.columns)
+                findings.append(Finding("suspect-query", Severity.WARNING, where, remark.message))
     return findings
 
 

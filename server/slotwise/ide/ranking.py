@@ -15,7 +15,9 @@ from slotwise.stats.selection import thinned
 from slotwise.text.wording import counted
 
 _UNKNOWN = -1
-_MOST_ROWS = 10_000  # For the words of intents; more would change little.
+# More evidence than this would change little.
+_MOST_ROWS = 10_000
+_MOST_SLOTS = 100_000
 _MOST_TOKENS = 50
 
 
@@ -62,27 +64,30 @@ def ranked_values(index: Index, label: str, typed: str, around: Surroundings) ->
 
 def _labels(index: Index, around: Surroundings) -> list[Choice]:
     """Naive Bayes on the value, its first and last token, its neighbours and the intent."""
-    live = _others(index, around).take(index.slot_row)
+    others, step = _others(index, around), len(index.slot_row) // _MOST_SLOTS + 1
+    starts, ends, rows = (column[::step] for column in (index.slot_start, index.slot_end, index.slot_row))
     before, value, after = (_ids(index, text) for text in around[:3])
 
-    def tally(chosen: Mask) -> Ints:
-        return np.bincount(index.slot_label[chosen & live], minlength=len(index.labels))
+    def tally(chosen: Mask, step: int = step) -> Ints:
+        slots = np.flatnonzero(chosen) * step
+        return np.bincount(index.slot_label[slots[others[index.slot_row[slots]]]], minlength=len(index.labels))
 
     def with_token(edges: Ints, token: int) -> Ints:
         return tally(index.tokens.take(edges) == token)
 
-    totals = np.bincount(index.slot_label, live, len(index.labels)).astype(np.int64)
+    left_out = index.slot_label[index.slots_of(np.flatnonzero(~others))]
+    totals = np.bincount(index.slot_label, minlength=len(index.labels))
+    totals -= np.bincount(left_out, minlength=len(totals))
     prior = (totals + 1e-3) / (totals.sum() + 1)
-    same_value = tally(index.slot_value == index.values.get(around.value, _UNKNOWN))
+    same_value = tally(index.slot_value == index.values.get(around.value, _UNKNOWN), step=1)
     clues = [(2.0, same_value)]
     if value:
-        clues += [(0.7, with_token(index.slot_start, value[0])), (0.7, with_token(index.slot_end - 1, value[-1]))]
+        clues += [(0.7, with_token(starts, value[0])), (0.7, with_token(ends - 1, value[-1]))]
+        clues.append((0.5, with_token(ends, after[0] if after else BOUNDARY)))
     if value or before or after:
-        clues.append((1.0, with_token(index.slot_start - 1, before[-1] if before else BOUNDARY)))
-    if value:
-        clues.append((0.5, with_token(index.slot_end, after[0] if after else BOUNDARY)))
+        clues.append((1.0, with_token(starts - 1, before[-1] if before else BOUNDARY)))
     if around.intents:
-        clues.append((1.0, tally(_sets_with(index, around).take(index.intent_set).take(index.slot_row))))
+        clues.append((1.0, tally(_sets_with(index, around).take(index.intent_set.take(rows)))))
     scores = np.log(prior) + sum(weight * _lift(counts, prior) for weight, counts in clues)
     return [
         Choice(

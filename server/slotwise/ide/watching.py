@@ -1,6 +1,7 @@
 """Tell when the files that matter have changed on disk. Not every editor says so."""
 
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import TypeAlias
 
@@ -16,6 +17,7 @@ from slotwise.project.walk import walk
 Stamps: TypeAlias = dict[Path, Hashable]
 
 _SETTLED_LINES = 200
+_QUICK_FILES = 200
 _LISTED = "listed"  # So that a file's stamp also changes when it comes to be ignored.
 
 
@@ -40,6 +42,12 @@ def stamps_in_use(workspace: Workspace) -> Stamps:
         paths.update(corpus.dataset.by_path, accepted_paths(corpus.dataset))
         paths.update(filter(None, [project and domain_path(project)]))
     return {path: _stamp(path) for path in paths}
+
+
+def quick_stamps(workspace: Workspace) -> Stamps:
+    """Of the loaded files and their folders: enough to see most changes, in about a millisecond."""
+    paths = list(islice(workspace.by_path, _QUICK_FILES))
+    return {path: _stamp(path) for path in {*paths, *(path.parent for path in paths), *workspace.folders}}
 
 
 def changed_between(workspace: Workspace, old: Stamps, new: Stamps) -> set[Path]:

@@ -33,7 +33,7 @@ class Selection(Struct, kw_only=True):
 
 
 async def corpus_in(session: Session, scope: Scope) -> LiveCorpus:
-    await session.loader.settled.wait()
+    await session.loader.catch_up()
     workspace = session.workspace
     if scope.corpus:
         corpus = next((corpus for corpus in workspace.corpora if corpus.id == scope.corpus), None)

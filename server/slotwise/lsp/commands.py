@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import suppress
 from functools import partial
+from itertools import chain, starmap
 
 from slotwise.corpus.sample import LabelKind
 from slotwise.ide import labelling, queries, suggestions
@@ -55,14 +56,15 @@ class _Accept(Selection):
 
 @command("query", _Query)
 async def query(session: Session, asked: _Query) -> Json:
-    await session.loader.settled.wait()
+    await session.loader.catch_up()
     workspace, places = session.workspace, session.wire.places()
     corpora = [await corpus_in(session, asked)] if asked.corpus else workspace.searched(session.wire.path(asked.uri))
     found = queries.answer(corpora, asked.query)
     result: Json = {"total": found.total, "truncated": found.total > asked.limit}
     result |= {"warnings": [remark.message for remark in found.warnings()]}
     if not (SHOW_QUERY in session.client.commands if asked.previews is None else asked.previews):
-        return result | {"matches": await session.gather(map(places.location, found.lines(asked.limit)))}
+        lines = chain.from_iterable(starmap(places.whole_lines, found.lines(asked.limit)))
+        return result | {"matches": await session.gather(lines)}
     described = await session.gather(_described(places, session.wire.units, m) for m in found.previews(asked.limit))
     return result | {"matches": [match for match, _ in described], "previews": [preview for _, preview in described]}
 

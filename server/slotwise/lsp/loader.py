@@ -2,40 +2,44 @@
 
 import asyncio
 import gc
+import logging
 from collections.abc import Callable
 from pathlib import Path
 
 from lsprotocol import types
 
 from slotwise.ide.loading import Reload
-from slotwise.ide.watching import Stamps, changed_between, stamps_in_use, stamps_under
+from slotwise.ide.watching import Stamps, changed_between, quick_stamps, stamps_in_use, stamps_under
 from slotwise.ide.workspace import Workspace
 from slotwise.lsp.client import Client
 from slotwise.lsp.pace import Pace, in_background, wait_at_most
+from slotwise.text.ranges import shown_path
 
 _POLL_SECONDS = 1.0
 _PAUSE_PER_FILE = 0.002  # So that looking at a large folder takes a few percent of the time.
 _BRIEF_BYTES = 3_000_000
 _BRIEF_SECONDS = 5.0
+_logger = logging.getLogger(__name__)
 
 
 class Loader:
     def __init__(self, workspace: Workspace, client: Client, pace: Pace, on_change: Callable[[], None]) -> None:
         self._workspace, self._client, self._pace, self._on_change = workspace, client, pace, on_change
         self._stamps: Stamps = {}
+        self._quick_stamps: Stamps = {}
         self._forced = True
         self._wake = asyncio.Event()
         self._problems: set[str] = set()
         self._entries_read = 0
         self._is_building = False
-        self.settled = asyncio.Event()  # All that was asked for is loaded.
+        self._settled = asyncio.Event()  # All that was asked for is loaded.
         self._not_brief = asyncio.Event()  # It is settled, or will not be for a while.
         self._wake.set()
         self._pause = _POLL_SECONDS
 
     @property
     def is_loading(self) -> bool:
-        return self._is_building or (self._forced and not self.settled.is_set())
+        return self._is_building or (self._forced and not self._settled.is_set())
 
     @property
     def is_nearly_done(self) -> bool:
@@ -44,10 +48,16 @@ class Loader:
     def look(self, *, reload: bool = False) -> None:
         """Look at the disk now. With `reload`, go through the corpora even if no file has changed."""
         self._forced |= reload
-        if self.settled.is_set():
+        if self._settled.is_set():
             self._not_brief.clear()
-        self.settled.clear()
+        self._settled.clear()
         self._wake.set()
+
+    async def catch_up(self) -> None:
+        """Wait until all is loaded, also what has changed on disk since the last look."""
+        if quick_stamps(self._workspace) != self._quick_stamps:
+            self.look()
+        await self._settled.wait()
 
     async def if_brief(self) -> None:
         """Wait for loading that is about to end: a late answer is better than an empty one."""
@@ -57,6 +67,7 @@ class Loader:
         await wait_at_most(self._wake, self._pause)
         self._wake.clear()
         workspace = self._workspace
+        self._quick_stamps = quick_stamps(workspace)
         try:
             walked = await self._pace.gather(stamps_under(list(workspace.folders)))
             stamps = stamps_in_use(workspace) | {path: stamp for path, stamp in walked if stamp}
@@ -68,8 +79,8 @@ class Loader:
                     gc.collect()  # The corpora that were replaced.
         finally:
             self._is_building = False
-            if not self._wake.is_set() and not self.settled.is_set():
-                self.settled.set()
+            if not self._wake.is_set() and not self._settled.is_set():
+                self._settled.set()
                 self._not_brief.set()
                 self._on_change()
 
@@ -83,10 +94,15 @@ class Loader:
                 self._not_brief.set()
                 self._on_change()
             for sources in reload.by_urgency(groups):
-                reload.install(await in_background(reload.build, sources))
+                try:
+                    reload.install(await in_background(reload.build, sources))
+                except Exception as error:  # A fault of ours in one corpus must not cost the others.
+                    _logger.exception("A corpus failed to load")
+                    reload.problems.append(f"{shown_path(sources[0].path)}: internal error: {error!r}.")
                 self._on_change()
         reload.finish()
         self._stamps = stamps_in_use(self._workspace) | self._stamps
+        self._quick_stamps = quick_stamps(self._workspace) | self._quick_stamps
         self._report(reload.problems)
         self._on_change()
 

@@ -94,7 +94,7 @@ class Session:
         revision = self.workspace.revision if revision is None else revision
         async with self.client.progress("Working out the changes"):
             self.loader.look()
-            await self.loader.settled.wait()
+            await self.loader.catch_up()
             self.expect(revision)
             return [edit for batch in await self.gather(work()) for edit in batch]
 
@@ -102,9 +102,8 @@ class Session:
         params = {"label": title, "edit": self.wire.workspace_edit(edits)}
         result = await self.client.ask(types.WORKSPACE_APPLY_EDIT, params)
         if not (result and result.applied):
-            raise SlotwiseError(
-                f"The editor did not make the change. {(result and result.failure_reason) or ''}".strip()
-            )
+            reason = (result and result.failure_reason) or "it gave no reason"
+            raise SlotwiseError(f"The editor did not make the change: {reason}.")
 
     def expect(self, revision: int) -> None:
         if revision != self.workspace.revision:

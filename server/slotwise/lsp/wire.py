@@ -2,7 +2,7 @@
 
 import codecs
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
@@ -128,6 +128,12 @@ class Places:
         path, start, end = where
         uri, lines, mark = self._file(path)
         return {"uri": uri, "range": {"start": self._point(lines, mark, *start), "end": self._point(lines, mark, *end)}}
+
+    def whole_lines(self, path: Path, numbers: Iterable[int]) -> Iterator[Json]:
+        uri, lines, mark = self._file(path)
+        for line in numbers:
+            end = self._point(lines, mark, line, len(lines[line]))
+            yield {"uri": uri, "range": {"start": {"line": line, "character": 0}, "end": end}}
 
     def range(self, where: Range) -> Json:
         converted: Json = self.location(where)["range"]
