@@ -14,7 +14,7 @@ from slotwise.formats.base import Part, Problem, Synonym
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Range
 
-_BATCH = 50_000  # Rows that evidence takes in at once, which bounds its temporary arrays.
+_BATCH = 25_000  # Rows that evidence takes in at once, which bounds its temporary arrays.
 
 
 class Lintable(Protocol):

@@ -15,38 +15,46 @@ class Level:
     """A *site* is a place with an outcome. A *group* is one context, and a *cell* is one outcome in one group."""
 
     def __init__(self) -> None:
-        self._groups, self._cells = KeyIds(), KeyIds()
+        self._groups = KeyIds()
+        # Most groups only ever have one cell, so only later ones need a key.
+        self._first_cell, self._later_keys, self._later_cells = no_ints(), KeyIds(), no_ints()
         self.cell = no_ints()  # By site.
         self.total, self.leader = no_ints(), no_ints()  # By group. The leader is the cell with more than half.
         self.count, self.group, self.outcome = no_ints(), no_ints(), no_ints()  # By cell.
-        self.some_site = no_ints()  # By cell; perhaps retired. Through it, a cell finds its wider cells.
         self._contested: Mask = np.zeros(0, bool)  # By cell.
         # The cells whose sites have been asked for, and those sites. Asking again then needs no scan.
         self._listed: Mask = np.zeros(0, bool)
         self._listed_sites, self._listed_cells = no_ints(), no_ints()
+        self._a_site, self._sites_noted = no_ints(), 0  # By cell, and filled in only on demand.
         # How many there were after the last large addition. A newer cell has only newer sites.
         self._bulk_cells = self._bulk_sites = 0
 
     def add(self, contexts: Ints, outcomes: Ints) -> Ints:
         """Add sites without counting them yet, and return their cells."""
-        groups, new_groups = self._groups.add(contexts.astype(np.int64))
-        cells, new = self._cells.add((groups.astype(np.int64) << 32) | outcomes)
+        groups, founders = self._groups.add(contexts.astype(np.int64))
+        if len(founders):
+            self.total = appended(self.total, np.zeros(len(founders)))
+            self.leader = appended(self.leader, np.full(len(founders), NONE))
+            self._first_cell = appended(self._first_cell, self._new_cells(groups[founders], outcomes[founders]))
+        cells = self._first_cell.take(groups)
+        if len(others := np.flatnonzero(self.outcome.take(cells) != outcomes)):
+            numbers, new = self._later_keys.add(_keys(groups[others], outcomes[others]))
+            self._later_cells = appended(self._later_cells, self._new_cells(groups[others[new]], outcomes[others[new]]))
+            cells[others] = self._later_cells[numbers]
         first = len(self.cell)
-        if len(cells) > _BULK:
-            self._bulk_cells, self._bulk_sites = len(self._cells), first + len(cells)
         self.cell = appended(self.cell, cells)
-        if len(new_groups):
-            self.total = appended(self.total, np.zeros(len(new_groups)))
-            self.leader = appended(self.leader, np.full(len(new_groups), NONE))
-        if len(new):
-            self.count = appended(self.count, np.zeros(len(new)))
-            self.group, self.outcome = appended(self.group, groups[new]), appended(self.outcome, outcomes[new])
-            self.some_site = appended(self.some_site, first + new)
-            self._contested = appended(self._contested, np.zeros(len(new), bool))
-            self._listed = appended(self._listed, np.zeros(len(new), bool))
+        if len(cells) > _BULK:
+            self._bulk_cells, self._bulk_sites = len(self.count), len(self.cell)
         if len(self._listed_sites):
             self._list(first + np.flatnonzero(self._listed[cells]))
         return cells
+
+    def _new_cells(self, groups: Ints, outcomes: Ints) -> Ints:
+        self.group, self.outcome = appended(self.group, groups), appended(self.outcome, outcomes)
+        self.count = appended(self.count, np.zeros(len(groups)))
+        self._contested = appended(self._contested, np.zeros(len(groups), bool))
+        self._listed = appended(self._listed, np.zeros(len(groups), bool))
+        return np.arange(len(self.count) - len(groups), len(self.count))
 
     def vote(self, cells: Ints, weight: int) -> Ints:
         """Count sites in (1) or out (-1). Returns the outvoted cells of their groups."""
@@ -70,18 +78,20 @@ class Level:
     def contested_cells(self) -> Ints:
         """The cells that have sites and share their group with others that do, sorted by group."""
         cells = np.flatnonzero(self._contested)
-        return np.sort((self.group.take(cells).astype(np.int64) << 32) | cells) & 0xFFFFFFFF
+        return np.sort(_keys(self.group.take(cells), cells)) & 0xFFFFFFFF
 
     def cells_in(self, groups: Ints) -> Ints:
-        low = groups.astype(np.int64) << 32
-        return self._cells.between(low, low + (1 << 32))
+        later = self._later_keys.between(_keys(groups, 0), _keys(groups + 1, 0))
+        return np.concatenate([self._first_cell[groups], self._later_cells[later]])
 
     def counts_of(self, groups: Ints, outcomes: Ints) -> Ints:
         """How many sites have each outcome in each group. Either may be `NONE`."""
-        return _or_zero(self.count, self._cells.find((groups.astype(np.int64) << 32) | outcomes))
+        first = _at(self._first_cell, groups, NONE)
+        later = _at(self._later_cells, self._later_keys.find(_keys(groups, outcomes)), NONE)
+        return _at(self.count, np.where(_at(self.outcome, first, NONE) == outcomes, first, later), 0)
 
     def totals_of(self, groups: Ints) -> Ints:
-        return _or_zero(self.total, groups)
+        return _at(self.total, groups, 0)
 
     def scan_for(self, cells: Ints) -> Ints:
         """The sites in some cells, in ascending order. Retired sites are among them."""
@@ -97,11 +107,22 @@ class Level:
         self._list(self.scan_for(new))
         return self._listed_sites[is_in(self._listed_cells, cells, len(self.count))]
 
+    def a_site_in(self, cells: Ints) -> Ints:
+        """One site of each cell, perhaps retired. Through it, a cell finds its wider cells."""
+        self._a_site = appended(self._a_site, np.zeros(len(self.count) - len(self._a_site)))
+        self._a_site[self.cell[self._sites_noted :]] = np.arange(self._sites_noted, len(self.cell))
+        self._sites_noted = len(self.cell)
+        return self._a_site[cells]
+
     def _list(self, sites: Ints) -> None:
         if len(sites):
             self._listed_sites = appended(self._listed_sites, sites)
             self._listed_cells = appended(self._listed_cells, self.cell[sites])
 
 
-def _or_zero(counts: Ints, ids: Ints) -> Ints:
-    return np.where(ids == NONE, 0, counts[ids]) if len(counts) else np.zeros_like(ids)
+def _keys(groups: Ints, lower: Ints | int) -> Ints:
+    return (groups.astype(np.int64) << 32) | lower
+
+
+def _at(column: Ints, ids: Ints, missing: int) -> Ints:
+    return np.where(ids == NONE, missing, column[ids]) if len(column) else np.full(len(ids), missing)

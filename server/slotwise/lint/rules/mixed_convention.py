@@ -110,7 +110,7 @@ def _splits(context: Context, tally: Tally, wide: int, narrow: int, rivals: Call
     one, other = np.repeat(cells, lasts - firsts), cells[ranges(firsts, lasts)]
     rival = rivals(inner.outcome[one], inner.outcome[other])
     one, other = one[rival], other[rival]
-    pattern, other_pattern = outer.cell[inner.some_site[one]], outer.cell[inner.some_site[other]]
+    pattern, other_pattern = (outer.cell[inner.a_site_in(cells)] for cells in (one, other))
     count, other_count = outer.count[pattern], outer.count[other_pattern]
     # In a tie, plain text (outcome 0) counts as the rarer convention.
     rarer = (count < other_count) | ((count == other_count) & (inner.outcome[one] == 0))
