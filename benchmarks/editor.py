@@ -80,17 +80,19 @@ def _ask(editor: Editor, timings: Timings, path: Path, line: int, label: int, wo
         editor.request("textDocument/completion", document | {"position": {"line": line, "character": label + 1}})
 
 
-def first_suggestion(folder: Path) -> float:
-    """From starting the server, with no cached model, to the hints for an unannotated line."""
+def first_suggestion(folder: Path) -> str:
+    """The wait for the hints on an unannotated line, with no cached model."""
     path, samples = folder / "small.nlu", random.Random(0).sample(public("snips/train"), 500)
     write_samples([*samples, Sample("what is the weather in oslo tomorrow")], path)
     line = {"start": {"line": 500, "character": 0}, "end": {"line": 501, "character": 0}}
     start = time.perf_counter()
     with Editor(folder, {"commands": ["slotwise.pickLabel"]}) as editor:
+        opened = time.perf_counter()
         editor.open(path)
         while not editor.request("textDocument/inlayHint", {"textDocument": {"uri": path.as_uri()}, "range": line}):
             time.sleep(0.02)
-        return time.perf_counter() - start
+        end = time.perf_counter()
+    return f"{end - opened:.1f} s after opening the file, {end - start:.1f} s after starting the server"
 
 
 def main() -> None:
@@ -106,7 +108,7 @@ def main() -> None:
             with tempfile.TemporaryDirectory() as folder:
                 print(measure(format, size, Path(folder)), flush=True)
     with tempfile.TemporaryDirectory() as folder:
-        print(f"\nFirst suggestion after opening 500 lines: {first_suggestion(Path(folder)):.1f} s")
+        print(f"\nFirst suggestion on 500 lines: {first_suggestion(Path(folder))}")
 
 
 if __name__ == "__main__":

@@ -12,7 +12,6 @@ from slotwise.ide.cursor import Placed, Stretch
 from slotwise.query.spans import Matcher
 from slotwise.syntax.query_tree import Phrase, Word
 
-
 # A phrase is all of a slot, lies inside a longer one, or reaches out of one.
 FITS = ("as", "inside", "partly in")
 
