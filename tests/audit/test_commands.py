@@ -3,6 +3,7 @@ import json
 import pytest
 
 from slotwise import Corpus
+from slotwise.audit.ranking import SUSPECT
 from slotwise.project import auditing
 from tests.audit.travel import travel_lines
 from tests.support import sample, write
@@ -66,7 +67,7 @@ def test_corpora_are_audited_apart_and_a_small_one_stops_nothing(slotwise, folde
     result = slotwise("audit", ".", "--format", "json")
     found = json.loads(result.stdout)
     assert len(found) == 162
-    assert [(record["path"], record["line"]) for record in found if record["score"] > 0.5] == [("one/a.nlu", 1)]
+    assert [(record["path"], record["line"]) for record in found if record["score"] > SUSPECT] == [("one/a.nlu", 1)]
     assert "warning: three/a.nlu: An audit needs at least 20" in result.stderr
 
 
@@ -90,17 +91,17 @@ def test_library(corpus):
     assert (len(reviews), reviews[0].sample.line, str(reviews[0].suggestion)) == (81, 2, RIGHT)
     reviews[0].accept()
     loaded[5].intents = "play" if loaded[5].intents != ("play",) else "fly"
-    assert [review.sample.line for review in loaded[3:8].audit() if review.score > 0.5] == [7]
+    assert [review.sample.line for review in loaded[3:8].audit() if review.score > SUSPECT] == [7]
     loaded.save()
     assert corpus.read_text().splitlines()[1] == RIGHT
 
 
 def test_the_report_shows_suspects_and_pairs_as_text(slotwise, folder):
-    hostile = [f"<script>{word}</script> play {{ artist Bach }} -> weather" for word in ("a", "b")]
+    hostile = ["play { artist <script> } -> weather", "hey put on something by { artist Abba } please -> weather"]
     write(folder, {"a.nlu": text(*hostile, *LINES)})
     page = slotwise("report", "a.nlu", "-o", "-").stdout
     assert "Top suspects" in page and "a.nlu:1" in page and "Confused intents" in page
-    assert "&lt;script&gt;a" in page and "<script" not in page
+    assert "&lt;script&gt;" in page and "<script" not in page
     assert "Doubtful labels" not in slotwise("report", "a.nlu", "-o", "-", "--no-audit").stdout
 
 
