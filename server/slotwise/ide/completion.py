@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from slotwise.corpus.sample import ATTRIBUTES, Slot
+from slotwise.corpus.sample import ATTRIBUTES
 from slotwise.ide.buffer import QUERIES, SAMPLES
 from slotwise.ide.cursor import sample_at
 from slotwise.ide.live import LiveCorpus
@@ -15,7 +15,7 @@ from slotwise.ide.workspace import Workspace
 from slotwise.query.functions import SORT_KEYS
 from slotwise.syntax.blanks import Blank, Wanted, blank_in_line, blank_in_query
 from slotwise.syntax.escapes import unescape
-from slotwise.syntax.printer import print_intents, print_label, print_slot
+from slotwise.syntax.printer import print_intents, print_label, print_value
 from slotwise.syntax.query_printer import query_intent, query_label, query_words
 from slotwise.text.ranges import Position, Range
 
@@ -50,7 +50,7 @@ def completions(workspace: Workspace, path: Path, position: Position) -> Complet
     elif path not in workspace.by_path:
         return None
     elif language == SAMPLES:
-        blank = blank_in_line(line, position.column)
+        blank = _sparing_words(corpora[0], blank_in_line(line, position.column), line, position.column)
     else:
         blank = _blank_in_any_format(workspace, path, position, line)
     if blank is None:
@@ -62,6 +62,13 @@ def completions(workspace: Workspace, path: Path, position: Position) -> Complet
     write = _writer(language, blank, line)
     items = [Item(text, detail, write(text)) for text, detail in choices.values()]
     return Completions(blank.wanted, Range.on_line(path, position.line, blank.start, blank.end), items)
+
+
+def _sparing_words(corpus: LiveCorpus, blank: Blank | None, line: str, column: int) -> Blank | None:
+    """In `{ C‸new york }` the label has run into the value, whose first word must not be replaced."""
+    if blank and blank.wanted == "label" and blank.end > column and corpus.counts("slot").get(blank.label, 0) < 2:
+        return blank._replace(end=column, value=f"{line[column : blank.end]} {blank.value}".strip())
+    return blank
 
 
 def _choices(corpora: list[LiveCorpus], blank: Blank, typed: str, around: Surroundings) -> Iterable[Choice]:
@@ -85,13 +92,13 @@ def _writer(language: str | None, blank: Blank, line: str) -> Callable[[str], st
     in_samples: dict[Wanted, Callable[[str], str]] = {
         "label": print_label,
         "intent": lambda intent: print_intents((intent,)),
-        "value": lambda value: print_slot(Slot("x", 0, 0), value).removeprefix("{ x ").removesuffix(" }"),
+        "value": print_value,
         "attribute": "{}=".format,
     }
     escaped = (in_queries if language == QUERIES else in_samples).get(blank.wanted, str)
-    spaced = blank.wanted in ("label", "intent") and blank.start == blank.end
-    before = " " * (spaced and line[: blank.start].endswith(("{", ">", ",")))
-    after = " " * (spaced and line[blank.end : blank.end + 1].strip() != "")
+    is_name = blank.wanted in ("label", "intent")
+    before = " " * (is_name and blank.start == blank.end and line[: blank.start].endswith(("{", ">", ",")))
+    after = " " * (is_name and line[blank.end : blank.end + 1] not in " \t(,)")
     return lambda text: before + escaped(text) + after
 
 

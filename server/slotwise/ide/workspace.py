@@ -57,9 +57,9 @@ class Workspace:
     def edit(self, path: Path, start: Position, end: Position, text: str) -> None:
         buffer = self.buffers[path]
         buffer.edited_line = buffer.file.replace(start, end, text).new_end - 1
+        self._touch(path)
         if corpus := self.by_path.get(path):
             corpus.edit(path, start, end, text)
-        self._touch(path)
 
     def set_text(self, path: Path, text: str) -> None:
         buffer = self.buffers[path]

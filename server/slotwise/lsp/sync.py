@@ -1,5 +1,6 @@
 """The life of a session, and following the editor's documents, folders and settings."""
 
+import logging
 from pathlib import Path
 
 import msgspec
@@ -15,6 +16,7 @@ from slotwise.project.discovery import absolute
 from slotwise.text.file import TextFile
 
 _SECTION = "slotwise"
+_logger = logging.getLogger(__name__)
 
 
 class _Options(msgspec.Struct):
@@ -73,10 +75,16 @@ def did_change(session: Session, params: types.DidChangeTextDocumentParams) -> N
     if path is None or path not in workspace.buffers:
         return
     for change in params.content_changes:
-        if isinstance(change, types.TextDocumentContentChangePartial):
-            workspace.edit(*wire.range(path, change.range.start, change.range.end), change.text)
-        else:
-            workspace.set_text(path, change.text)
+        try:
+            if isinstance(change, types.TextDocumentContentChangePartial):
+                workspace.edit(*wire.range(path, change.range.start, change.range.end), change.text)
+            else:
+                workspace.set_text(path, change.text)
+        except Exception:
+            # The buffer has the change. A corpus that may not have would give edits for the wrong places.
+            _logger.exception("A corpus could not follow an edit, and is loaded again")
+            workspace.keep(corpus for corpus in workspace.corpora if path not in corpus.dataset.by_path)
+            session.loader.look(reload=True)
     workspace.buffers[path].version = params.text_document.version
     session.edited(path)
 

@@ -60,8 +60,6 @@ def blank_in_line(line: str, column: int) -> Blank | None:
         " ".join(map(text, parts[at + 1 :])),
         tuple(text(name) for arrow in arrows for name in arrow.children if name.type == "intent" and name != node),
     )
-    if blank.wanted == "label" and blank.start == column and not blank.value:
-        return blank._replace(end=column, label="", value=blank.label)  # `{ ‸paris }`: the value is there first.
     # With no closing brace, the rest of the line only looks like the value.
     return blank._replace(end=column) if blank.wanted == "value" and slot and slot.type != "slot" else blank
 

@@ -3,13 +3,13 @@
 import re
 
 from slotwise.corpus.sample import Sample, Slot
-from slotwise.syntax.escapes import escape
+from slotwise.syntax.escapes import SPACES, escape
 
 _ALWAYS = r"[\\{}\n\r\0]"
 _ARROW = r"-(?=>)"
-_LEADING = r"\A[ \t]"
-_TRAILING = r"[ \t]\Z"
-_LINE_START = r"\A[ \t\ufeff]"
+_LEADING = rf"\A[{SPACES}]"
+_TRAILING = rf"[{SPACES}]\Z"
+_LINE_START = rf"\A[{SPACES}\ufeff]"
 
 # Plain text, by whether it starts the line and whether it ends the text.
 _PLAIN = {
@@ -19,8 +19,9 @@ _PLAIN = {
 }
 _VALUE = re.compile("|".join([_ALWAYS, _ARROW, _LEADING, _TRAILING]))
 _INTENT = re.compile("|".join([_ALWAYS, _ARROW, _LEADING, _TRAILING, ","]))
-_LABEL = re.compile("|".join([_ALWAYS, r"[ \t(]"]))
+_LABEL = re.compile("|".join([_ALWAYS, f"[{SPACES}(]"]))
 _QUOTED = re.compile(r'[\\"\n\r\0]')
+_COMMENT = re.compile(rf"#([{SPACES}]|\Z)")
 _BARE = re.compile(r"[\w./:-]+")
 
 
@@ -41,14 +42,18 @@ def print_body(sample: Sample) -> str:
         done = slot.end
     parts.append(escape(sample.text[done:], _PLAIN[not parts, True]))
     body = "".join(parts)
-    return "\\" + body if body[:2] in ("#", "# ", "#\t") else body
+    return "\\" + body if _COMMENT.match(body) else body
 
 
 def print_slot(slot: Slot, text: str) -> str:
     head = print_label(slot.label)
     if attributes := slot.attributes:
         head += "(" + ", ".join(_attribute(name, value) for name, value in attributes.items()) + ")"
-    return f"{{ {head} {escape(text, _VALUE)} }}" if text else f"{{ {head} }}"
+    return f"{{ {head} {print_value(text)} }}" if text else f"{{ {head} }}"
+
+
+def print_value(text: str) -> str:
+    return escape(text, _VALUE)
 
 
 def print_label(label: str) -> str:
