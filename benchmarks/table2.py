@@ -8,7 +8,8 @@ from unittest.mock import patch
 
 from benchmarks.corpora import data_folder
 from slotwise import Corpus
-from slotwise.project.catalogue import CACHE_VARIABLE, MIRROR_VARIABLE
+from slotwise.project.cache import CACHE_VARIABLE
+from slotwise.project.catalogue import MIRROR_VARIABLE
 
 MEASURES = ("samples", "intents", "slots", "vocabulary", "ttr", "diversity", "coverage")
 PAPER = {
