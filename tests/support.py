@@ -76,7 +76,20 @@ def random_edit(random, dataset, path, snippets):
     dataset.edit(path, start, end, random.choice(["", *snippets]))
 
 
-SYNTAX = [*"{}()[]\\,#\"'=:;-> \t\n\r\0nr0", "->", "\u2028", "\x85", "\ufeff", "😀", "明", "é", "a", "B"]
+SYNTAX = [
+    *"{}()[]\\,#\"'=:;-> \t\n\r\0nr0",
+    "->",
+    "\u2028",
+    "\x85",
+    "\xa0",
+    "\u3000",
+    "\ufeff",
+    "😀",
+    "明",
+    "é",
+    "a",
+    "B",
+]
 texts = st.lists(st.sampled_from(SYNTAX) | st.characters(), max_size=12).map("".join)
 names = texts.filter(bool)
 

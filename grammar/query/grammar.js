@@ -7,7 +7,7 @@ const QUOTE = /["“”]/;
 const TILDE = /[~∼˜]/;
 
 /** The rules `not`, `and`, `or` and parentheses over `operand`, which bind in that order. */
-const booleans = (kind, operand) => {
+const booleans = (kind, operand, and = ($) => $._and) => {
   const self = ($) => $[`_${kind}`];
   const binary = (precedence, keyword) => ($) => prec.left(precedence, seq(self($), keyword($), self($)));
   return {
@@ -20,7 +20,7 @@ const booleans = (kind, operand) => {
         alias($[`${kind}_group`], $.group),
       ),
     [`${kind}_not`]: ($) => prec(3, seq(alias($._not, "not"), self($))),
-    [`${kind}_and`]: binary(2, ($) => alias($._and, "and")),
+    [`${kind}_and`]: binary(2, ($) => alias(and($), "and")),
     [`${kind}_or`]: binary(1, ($) => alias($._or, "or")),
     [`${kind}_group`]: ($) => seq("(", self($), ")"),
   };
@@ -50,7 +50,8 @@ module.exports = grammar({
 
     ...booleans("match", ($) => choice($._pattern, $.count, $.wildcard)),
     ...booleans("value", ($) => choice($.string, $.regex, $.bare_words)),
-    ...booleans("intent", ($) => choice($.intent, $.quoted_name)),
+    // A comma joins intents, as it does in the data.
+    ...booleans("intent", ($) => choice($.intent, $.quoted_name), ($) => choice($._and, ",")),
 
     _pattern: ($) => choice($.string, $.slot, $.regex),
 
@@ -67,7 +68,13 @@ module.exports = grammar({
 
     bare_words: ($) => several(alias($._bare_word, $.word)),
 
-    slot: ($) => seq("{", field("label", $.label), field("value", $._value), "}"),
+    slot: ($) =>
+      seq("{", field("label", $.label), optional(field("attributes", $.attributes)), field("value", $._value), "}"),
+
+    attributes: ($) =>
+      seq(alias(token.immediate(prec(1, "(")), "("), $.attribute, repeat(seq(",", $.attribute)), ")"),
+
+    attribute: ($) => seq($.attribute_name, "=", choice($.attribute_value, $.quoted_name)),
 
     intent: ($) => several($._intent_word),
 
@@ -93,7 +100,9 @@ module.exports = grammar({
     number: () => /[0-9]+/,
     sort_key: () => /[\p{L}_][\p{L}\p{N}_-]*/,
     direction: () => /:(asc|desc)/i,
-    label: () => token(repeat1(plain('{}"“”'))),
+    label: () => token(repeat1(plain('{}("“”'))),
+    attribute_name: () => /role|group|value/,
+    attribute_value: () => token(repeat1(plain('{}(),"“”'))),
     word: () => token(repeat1(plain('{}"“”'))),
     _bare_word: () => token(seq(plain('{}()"“”~∼˜'), repeat(plain('{}()"“”')))),
     _intent_word: () => name('{}(),"“”'),

@@ -151,3 +151,29 @@ def test_a_command_imports_only_what_it_needs(folder, arguments, absent):
     )
     assert run.returncode == 0
     assert not re.search(rf"\| +({absent})\n", run.stderr)
+
+
+def test_a_test_file_is_checked_against_the_training_file_beside_it(folder, slotwise):
+    write(folder, {"train.nlu": "dim the lamp -> dim\n{ broken\n", "test.nlu": "Dim the lamp. -> dim\n"})
+    assert findings(slotwise("check", "test.nlu", "--format", "json")) == [("test.nlu", 1, "leak")]
+
+
+def test_split_says_what_it_leaves_behind(folder, slotwise):
+    write(folder, {"a.csv": "text,intent,notes\n" + numbered("#,a,x", 3)})
+    notes = slotwise("split", "a.csv", "-o", "out").stderr
+    assert "Left behind" in notes
+    assert "too few samples" in notes
+
+
+def test_renaming_an_intent_carries_its_unreadable_examples(folder, slotwise):
+    text = "nlu:\n- intent: book\n  examples: |\n    - to [Lima]{city}\n    - fly home\n"
+    write(folder, {"a.yml": text})
+    slotwise("rename", "intent", "book", "fly", "a.yml", "--write")
+    assert (folder / "a.yml").read_text() == text.replace("book", "fly")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="reads /dev/stdin")
+def test_standard_input_is_read_with_a_named_format():
+    command = [sys.executable, "-m", "slotwise", "query", "*", "-", "--count"]
+    assert "--from" in subprocess.run(command, input="a\n", capture_output=True, text=True).stderr
+    assert subprocess.run([*command, "--from", "nlu"], input="a\nb\n", capture_output=True, text=True).stdout == "2\n"

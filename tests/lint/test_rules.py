@@ -76,6 +76,8 @@ def test_a_near_even_split_is_one_finding():
     [
         ("hi -> a\nHi! -> b\n", [(1, "warning"), (2, "warning")]),
         ("hi -> a, b\nhi -> b, a\n", []),
+        ("2+2 -> add\n2-2 -> subtract\n-5 -> cold\n5 -> warm\n", []),
+        ("what's up -> a\nwhats up -> b\n", [(1, "warning"), (2, "warning")]),
         ("👍 -> yes\n👎 -> no\n", []),
         ("set { S on } -> on\nset { S off } -> off\n", []),
         (numbered("to { C # } -> go", 5) + "to { C x } -> stay\n", [(6, "warning")]),
@@ -91,7 +93,13 @@ def test_a_corpus_without_intents_misses_none():
 
 @pytest.mark.parametrize(
     ("common", "rare", "is_twin"),
-    [("artist", "artsit", True), ("from_city", "fromCity", True), ("step1", "step2", False), ("on", "in", False)],
+    [
+        ("artist", "artsit", True),
+        ("from_city", "fromCity", True),
+        ("step1", "step2", False),
+        ("on", "in", False),
+        ("lang_c", "lang_c#", False),
+    ],
 )
 def test_label_twins(common, rare, is_twin):
     assert bool(check(numbered(f"{{ {common} # }}", 9) + f"{{ {rare} x }}\n", "label-twin")) == is_twin
@@ -127,10 +135,12 @@ def test_ordinary_text_is_no_leftover(line):
 def test_leaks_name_both_places():
     train = "dim the lamp -> dim\nturn on the light in the hall -> on\nplay the next song on my list now -> play\n"
     test = "Dim the lamp. -> dim\nturn on the big light in the hall -> on\nplay the song on my list now -> play\n"
-    found = check({"train.nlu": train, "test.nlu": test + "dim the big lamp -> dim\n"}, "leak")
-    assert brief(found) == [(1, "leak", "warning"), (2, "leak", "info"), (3, "leak", "info")]
+    found = check(
+        {"train.nlu": train, "test.nlu": test + "please dim the lamp -> dim\ndim the big lamp -> dim\n"}, "leak"
+    )
+    assert brief(found) == [(1, "leak", "warning"), (2, "leak", "info"), (3, "leak", "info"), (4, "leak", "info")]
     assert [(f.range.path.name, f.related[0][0].path.name, f.related[0][0].start.line) for f in found] == [
-        ("test.nlu", "train.nlu", line) for line in range(3)
+        ("test.nlu", "train.nlu", line) for line in (0, 1, 2, 0)
     ]
 
 
@@ -148,3 +158,36 @@ def test_options_change_severity_and_sensitivity_and_allow_labels():
 @pytest.mark.parametrize("text", ["", "# only a comment\n", "->\n", "{ A }\n{ A }\n", "a\n", "} -> x\n"])
 def test_degenerate_corpora_run(text):
     assert {rule for _, rule, _ in brief(check(text))} <= {"empty-text", "empty-slot", "syntax-error"}
+
+
+def test_an_ordinal_is_no_warning():
+    assert brief(check("1. Mai passt mir -> a\n1. book a flight -> a\n", "list-numbering")) == [
+        (1, "list-numbering", "info"),
+        (2, "list-numbering", "warning"),
+    ]
+
+
+def test_no_fix_removes_words_that_stand_as_a_label():
+    assert [bool(f.fix) for f in check("to {city:Oslo}\nto { city Rome } { city }\n", "empty-slot")] == [False, True]
+
+
+def test_shifted_offsets_are_not_trimmed():
+    record = '{"text":"to Oslo now","intent":"a","entities":[{"start":4,"end":8,"entity":"city","value":"Oslo"}]}'
+    assert [f.rule for f in check({"a.jsonl": record}, format="jsonl")] == ["offset-mismatch"]
+
+
+def test_words_may_be_cut_where_that_is_common():
+    assert check(numbered("{ city #서울 }에서 -> go", 9) + "{ city 부산 } -> go\n", "cut-word") == []
+
+
+def test_a_name_that_the_schema_lacks_is_one_finding():
+    (finding,) = check(numbered("# -> inform", 5), "unknown-label", schema=Schema("s", frozenset({"greet"})))
+    assert finding.message == "The intent `inform` is not in s. It has 5 uses."
+
+
+def test_swapped_labels_on_new_values_are_told_by_the_words_before():
+    (finding,) = check(
+        numbered("from { SRC a# } to { DST b# } -> go", 9) + "a seat from { DST x } to { SRC y } -> go\n"
+    )
+    assert (finding.rule, str(finding.severity)) == ("swapped-labels", "warning")
+    assert "the first is `SRC` for all 9 other slots after “from”" in finding.message

@@ -14,7 +14,7 @@ To { city Paris }? -> book
 open { NAME Mia }’s file -> file/open
 { date 明天 }去{ city 杭州 } -> book
 pay { AMOUNT $80 } and { AMOUNT 5 euros } -> pay, Big Spender
-a a a { to.city Zürich } a
+a a a { to.city(role=To, group=1) Zürich } a
 lubuntu { VERSION 12.04 } 5 * 3 { EMPTY }
 """
 
@@ -56,6 +56,9 @@ def lines(query, text=CORPUS):
         ("* -> book or pay sortby:alpha", [4, 1, 3]),
         ("* -> book or pay SORTBY:alpha:desc", [3, 1, 4]),
         ("* limit:0", []),
+        ('{ *(role=to, group="1") * }', [5]),
+        ('"a { *(role=*) zürich }" or { city(role=to) * }', [5]),
+        ("* -> pay, big spender", [4]),
     ],
 )
 def test_a_query_finds(query, expected):

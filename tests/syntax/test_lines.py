@@ -3,12 +3,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from slotwise.corpus.sample import Sample, Slot
+from slotwise.syntax.escapes import unescape
 from slotwise.syntax.line import MAX_LINE_LENGTH, Fault, line_columns, parse_line, parse_lines
 from slotwise.syntax.printer import print_line
 from slotwise.syntax.reprint import reprint_line
 from tests.support import sample, samples
 
-PIECES = [*'{}\\ab()=",#->\t é😀\0', " ", "->", "role", "{ A ", "{ A(", "\u2028"]
+PIECES = [*'{}\\ab()=",#->\t é😀\0', " ", "->", "role", "{ A ", "{ A(", "\u2028", "\u3000"]
 any_lines = st.lists(st.sampled_from(PIECES), max_size=10).map("".join)
 
 
@@ -20,6 +21,7 @@ any_lines = st.lists(st.sampled_from(PIECES), max_size=10).map("".join)
         ("{N Mia}'s {d 明天}去", Sample("Mia's 明天去", (), (Slot("N", 0, 3), Slot("d", 6, 8)))),
         ('{ c(role=from, value="O SL") Oslo }', Sample("Oslo", (), (Slot("c", 0, 4, "from", None, "O SL"),))),
         (r"#tag \{ x \} \-> y\nz -> a/b-c", Sample("#tag { x } -> y\nz", ("a/b-c",))),
+        ("去{city\u3000杭州\xa0} ->\xa0go", Sample("去杭州", ("go",), (Slot("city", 1, 3),))),
         ("#{ A b }", Sample("#b", (), (Slot("A", 1, 2),))),
         ("{ A (x) y }", Sample("(x) y", (), (Slot("A", 0, 5),))),
         ("well--known-->x", Sample("well--known-", ("x",))),
@@ -86,7 +88,8 @@ def test_columns_point_at_the_text(line):
     if isinstance(parsed, Fault):
         assert 0 <= parsed.start < parsed.end <= len(line)
     elif parsed:
-        assert "".join(line[end - 1] for end in line_columns(line).ends) == parsed.text
+        starts, ends, *_ = line_columns(line)
+        assert [unescape(line[start:end]) for start, end in zip(starts, ends, strict=True)] == list(parsed.text)
 
 
 @given(samples(), samples())

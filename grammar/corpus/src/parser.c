@@ -465,9 +465,14 @@ static const TSStateId ts_primary_state_ids[STATE_COUNT] = {
   [51] = 51,
 };
 
+static const TSCharacterRange sym_label_character_set_1[] = {
+  {0, 0x08}, {0x0b, '\f'}, {0x0e, 0x1f}, {'!', '\''}, {')', 'z'}, {'|', '|'}, {'~', 0x9f}, {0xa1, 0x167f},
+  {0x1681, 0x1fff}, {0x200b, 0x202e}, {0x2030, 0x205e}, {0x2060, 0x2fff}, {0x3001, 0x10ffff},
+};
+
 static const TSCharacterRange sym_bare_character_set_1[] = {
   {0, 0x08}, {0x0b, '\f'}, {0x0e, 0x1f}, {'!', '!'}, {'#', '\''}, {'*', '+'}, {'-', '<'}, {'>', 'z'},
-  {'|', '|'}, {'~', 0x10ffff},
+  {'|', '|'}, {'~', 0x9f}, {0xa1, 0x167f}, {0x1681, 0x1fff}, {0x200b, 0x202e}, {0x2030, 0x205e}, {0x2060, 0x2fff}, {0x3001, 0x10ffff},
 };
 
 static bool ts_lex(TSLexer *lexer, TSStateId state) {
@@ -491,17 +496,29 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
         '}', 27,
       );
       if (lookahead == '\t' ||
-          lookahead == ' ') SKIP(13);
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) SKIP(13);
       if (lookahead != 0) ADVANCE(40);
       END_STATE();
     case 1:
       if (lookahead == '"') ADVANCE(41);
       if (lookahead == '\\') ADVANCE(9);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(1);
       if (lookahead == '-' ||
           lookahead == '{' ||
           lookahead == '}') ADVANCE(2);
+      if (lookahead == '\t' ||
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) ADVANCE(1);
       if (lookahead != 0 &&
           lookahead != '\t' &&
           lookahead != '\n' &&
@@ -517,7 +534,13 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
     case 3:
       if (lookahead == '\\') ADVANCE(6);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(3);
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) ADVANCE(3);
       if (lookahead != 0 &&
           lookahead != '\t' &&
           lookahead != '\n' &&
@@ -529,7 +552,13 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
     case 4:
       if (lookahead == '\\') ADVANCE(10);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(4);
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) ADVANCE(4);
       if (lookahead != 0 &&
           lookahead != '\t' &&
           lookahead != '\n' &&
@@ -595,7 +624,13 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
         '}', 27,
       );
       if (lookahead == '\t' ||
-          lookahead == ' ') SKIP(13);
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) SKIP(13);
       if (lookahead != 0) ADVANCE(40);
       END_STATE();
     case 14:
@@ -614,7 +649,13 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
         '}', 27,
       );
       if (lookahead == '\t' ||
-          lookahead == ' ') SKIP(14);
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) SKIP(14);
       if (lookahead != 0) ADVANCE(38);
       END_STATE();
     case 15:
@@ -627,7 +668,13 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead == '{') ADVANCE(26);
       if (lookahead == '}') ADVANCE(27);
       if (lookahead == '\t' ||
-          lookahead == ' ') SKIP(19);
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) SKIP(19);
       if (lookahead != 0) ADVANCE(45);
       END_STATE();
     case 16:
@@ -640,7 +687,13 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead == '{') ADVANCE(26);
       if (lookahead == '}') ADVANCE(27);
       if (lookahead == '\t' ||
-          lookahead == ' ') SKIP(19);
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) SKIP(19);
       if (lookahead != 0) ADVANCE(45);
       END_STATE();
     case 17:
@@ -653,7 +706,13 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead == '{') ADVANCE(26);
       if (lookahead == '}') ADVANCE(27);
       if (lookahead == '\t' ||
-          lookahead == ' ') SKIP(17);
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) SKIP(17);
       if (lookahead != 0) ADVANCE(35);
       END_STATE();
     case 18:
@@ -666,7 +725,13 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead == '{') ADVANCE(26);
       if (lookahead == '}') ADVANCE(27);
       if (lookahead == '\t' ||
-          lookahead == ' ') SKIP(18);
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) SKIP(18);
       if (lookahead != 0) ADVANCE(46);
       END_STATE();
     case 19:
@@ -678,7 +743,13 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead == '{') ADVANCE(26);
       if (lookahead == '}') ADVANCE(27);
       if (lookahead == '\t' ||
-          lookahead == ' ') SKIP(19);
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) SKIP(19);
       if (lookahead != 0) ADVANCE(45);
       END_STATE();
     case 20:
@@ -694,11 +765,17 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
     case 23:
       ACCEPT_TOKEN(aux_sym_comment_token1);
       if (lookahead == '\\') ADVANCE(24);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(23);
       if (lookahead == '-' ||
           lookahead == '{' ||
           lookahead == '}') ADVANCE(25);
+      if (lookahead == '\t' ||
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) ADVANCE(23);
       if (lookahead != 0 &&
           lookahead != '\t' &&
           lookahead != '\n' &&
@@ -762,56 +839,35 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       ACCEPT_TOKEN(sym_label);
       if (lookahead == '-') ADVANCE(37);
       if (lookahead == '\\') ADVANCE(11);
-      if (lookahead != 0 &&
-          lookahead != '\t' &&
-          lookahead != '\n' &&
-          lookahead != '\r' &&
-          lookahead != ' ' &&
-          lookahead != '(' &&
-          lookahead != '{' &&
-          lookahead != '}') ADVANCE(35);
+      if ((!eof && set_contains(sym_label_character_set_1, 13, lookahead))) ADVANCE(35);
       END_STATE();
     case 36:
       ACCEPT_TOKEN(sym_label);
       if (lookahead == '>') ADVANCE(37);
       if (lookahead == '\\') ADVANCE(12);
-      if (lookahead != 0 &&
-          lookahead != '\t' &&
-          lookahead != '\n' &&
-          lookahead != '\r' &&
-          lookahead != ' ' &&
-          lookahead != '(' &&
-          lookahead != '{' &&
-          lookahead != '}') ADVANCE(37);
+      if ((!eof && set_contains(sym_label_character_set_1, 13, lookahead))) ADVANCE(37);
       END_STATE();
     case 37:
       ACCEPT_TOKEN(sym_label);
       if (lookahead == '\\') ADVANCE(12);
-      if (lookahead != 0 &&
-          lookahead != '\t' &&
-          lookahead != '\n' &&
-          lookahead != '\r' &&
-          lookahead != ' ' &&
-          lookahead != '(' &&
-          lookahead != '{' &&
-          lookahead != '}') ADVANCE(37);
+      if ((!eof && set_contains(sym_label_character_set_1, 13, lookahead))) ADVANCE(37);
       END_STATE();
     case 38:
       ACCEPT_TOKEN(sym_bare);
       if (lookahead == '-') ADVANCE(40);
       if (lookahead == '\\') ADVANCE(7);
-      if ((!eof && set_contains(sym_bare_character_set_1, 10, lookahead))) ADVANCE(38);
+      if ((!eof && set_contains(sym_bare_character_set_1, 16, lookahead))) ADVANCE(38);
       END_STATE();
     case 39:
       ACCEPT_TOKEN(sym_bare);
       if (lookahead == '>') ADVANCE(40);
       if (lookahead == '\\') ADVANCE(5);
-      if ((!eof && set_contains(sym_bare_character_set_1, 10, lookahead))) ADVANCE(40);
+      if ((!eof && set_contains(sym_bare_character_set_1, 16, lookahead))) ADVANCE(40);
       END_STATE();
     case 40:
       ACCEPT_TOKEN(sym_bare);
       if (lookahead == '\\') ADVANCE(5);
-      if ((!eof && set_contains(sym_bare_character_set_1, 10, lookahead))) ADVANCE(40);
+      if ((!eof && set_contains(sym_bare_character_set_1, 16, lookahead))) ADVANCE(40);
       END_STATE();
     case 41:
       ACCEPT_TOKEN(sym_quoted);
@@ -820,7 +876,13 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       ACCEPT_TOKEN(sym__hash);
       if (lookahead == '\\') ADVANCE(6);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(23);
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) ADVANCE(23);
       if (lookahead != 0 &&
           lookahead != '\t' &&
           lookahead != '\n' &&
@@ -837,11 +899,17 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       ACCEPT_TOKEN(sym__words);
       if (lookahead == '"') ADVANCE(41);
       if (lookahead == '\\') ADVANCE(9);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(1);
       if (lookahead == '-' ||
           lookahead == '{' ||
           lookahead == '}') ADVANCE(2);
+      if (lookahead == '\t' ||
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) ADVANCE(1);
       if (lookahead != 0 &&
           lookahead != '\t' &&
           lookahead != '\n' &&
@@ -851,7 +919,13 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       ACCEPT_TOKEN(sym__words);
       if (lookahead == '\\') ADVANCE(6);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(3);
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) ADVANCE(3);
       if (lookahead != 0 &&
           lookahead != '\t' &&
           lookahead != '\n' &&
@@ -864,7 +938,13 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       ACCEPT_TOKEN(sym__intent_words);
       if (lookahead == '\\') ADVANCE(10);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(4);
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) ADVANCE(4);
       if (lookahead != 0 &&
           lookahead != '\t' &&
           lookahead != '\n' &&
@@ -893,11 +973,17 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       ACCEPT_TOKEN(sym__attribute_junk);
       if (lookahead == '"') ADVANCE(41);
       if (lookahead == '\\') ADVANCE(9);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(1);
       if (lookahead == '-' ||
           lookahead == '{' ||
           lookahead == '}') ADVANCE(2);
+      if (lookahead == '\t' ||
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) ADVANCE(1);
       if (lookahead != 0 &&
           lookahead != '\t' &&
           lookahead != '\n' &&

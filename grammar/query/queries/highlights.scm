@@ -12,5 +12,6 @@
 (wildcard) @character.special
 ((word) @character.special (#any-of? @character.special "*" "^" "$"))
 
-[(sort_key) (direction)] @property
+[(sort_key) (direction) (attribute_name)] @property
+(attribute_value) @string
 (number) @number

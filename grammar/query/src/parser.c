@@ -7,16 +7,16 @@
 #endif
 
 #define LANGUAGE_VERSION 15
-#define STATE_COUNT 92
+#define STATE_COUNT 107
 #define LARGE_STATE_COUNT 2
-#define SYMBOL_COUNT 59
+#define SYMBOL_COUNT 66
 #define ALIAS_COUNT 0
-#define TOKEN_COUNT 26
+#define TOKEN_COUNT 32
 #define EXTERNAL_TOKEN_COUNT 0
-#define FIELD_COUNT 12
-#define MAX_ALIAS_SEQUENCE_LENGTH 4
+#define FIELD_COUNT 13
+#define MAX_ALIAS_SEQUENCE_LENGTH 5
 #define MAX_RESERVED_WORD_SET_SIZE 0
-#define PRODUCTION_ID_COUNT 20
+#define PRODUCTION_ID_COUNT 22
 #define SUPERTYPE_COUNT 0
 
 enum ts_symbol_identifiers {
@@ -26,58 +26,65 @@ enum ts_symbol_identifiers {
   aux_sym__intents_token1 = 4,
   anon_sym_LPAREN = 5,
   anon_sym_RPAREN = 6,
-  aux_sym_string_token1 = 7,
-  anon_sym_LBRACE = 8,
-  anon_sym_RBRACE = 9,
-  aux_sym_sort_token1 = 10,
-  aux_sym_limit_token1 = 11,
-  sym__not = 12,
-  sym__and = 13,
-  sym__or = 14,
-  sym_regex = 15,
-  sym_quoted_name = 16,
-  sym_wildcard = 17,
-  sym_similar = 18,
-  sym_comparison = 19,
-  sym_number = 20,
-  sym_sort_key = 21,
-  sym_direction = 22,
-  aux_sym_label_token1 = 23,
-  sym__bare_word = 24,
-  sym__intent_word = 25,
-  sym_document = 26,
-  sym_comment = 27,
-  sym_query = 28,
-  sym__intents = 29,
-  sym__match = 30,
-  sym_match_not = 31,
-  sym_match_and = 32,
-  sym_match_or = 33,
-  sym_match_group = 34,
-  sym__value = 35,
-  sym_value_not = 36,
-  sym_value_and = 37,
-  sym_value_or = 38,
-  sym_value_group = 39,
-  sym__intent = 40,
-  sym_intent_not = 41,
-  sym_intent_and = 42,
-  sym_intent_or = 43,
-  sym_intent_group = 44,
-  sym__pattern = 45,
-  sym_count = 46,
-  sym_string = 47,
-  sym_bare_words = 48,
-  sym_slot = 49,
-  sym_intent = 50,
-  sym_sort = 51,
-  sym_limit = 52,
-  sym_label = 53,
-  sym_word = 54,
-  aux_sym_document_repeat1 = 55,
-  aux_sym_string_repeat1 = 56,
-  aux_sym_bare_words_repeat1 = 57,
-  aux_sym_intent_repeat1 = 58,
+  anon_sym_COMMA = 7,
+  aux_sym_string_token1 = 8,
+  anon_sym_LBRACE = 9,
+  anon_sym_RBRACE = 10,
+  anon_sym_LPAREN2 = 11,
+  anon_sym_EQ = 12,
+  aux_sym_sort_token1 = 13,
+  aux_sym_limit_token1 = 14,
+  sym__not = 15,
+  sym__and = 16,
+  sym__or = 17,
+  sym_regex = 18,
+  sym_quoted_name = 19,
+  sym_wildcard = 20,
+  sym_similar = 21,
+  sym_comparison = 22,
+  sym_number = 23,
+  sym_sort_key = 24,
+  sym_direction = 25,
+  sym_label = 26,
+  sym_attribute_name = 27,
+  sym_attribute_value = 28,
+  sym_word = 29,
+  sym__bare_word = 30,
+  sym__intent_word = 31,
+  sym_document = 32,
+  sym_comment = 33,
+  sym_query = 34,
+  sym__intents = 35,
+  sym__match = 36,
+  sym_match_not = 37,
+  sym_match_and = 38,
+  sym_match_or = 39,
+  sym_match_group = 40,
+  sym__value = 41,
+  sym_value_not = 42,
+  sym_value_and = 43,
+  sym_value_or = 44,
+  sym_value_group = 45,
+  sym__intent = 46,
+  sym_intent_not = 47,
+  sym_intent_and = 48,
+  sym_intent_or = 49,
+  sym_intent_group = 50,
+  sym__pattern = 51,
+  sym_count = 52,
+  sym_string = 53,
+  sym_bare_words = 54,
+  sym_slot = 55,
+  sym_attributes = 56,
+  sym_attribute = 57,
+  sym_intent = 58,
+  sym_sort = 59,
+  sym_limit = 60,
+  aux_sym_document_repeat1 = 61,
+  aux_sym_string_repeat1 = 62,
+  aux_sym_bare_words_repeat1 = 63,
+  aux_sym_attributes_repeat1 = 64,
+  aux_sym_intent_repeat1 = 65,
 };
 
 static const char * const ts_symbol_names[] = {
@@ -88,9 +95,12 @@ static const char * const ts_symbol_names[] = {
   [aux_sym__intents_token1] = "->",
   [anon_sym_LPAREN] = "(",
   [anon_sym_RPAREN] = ")",
+  [anon_sym_COMMA] = ",",
   [aux_sym_string_token1] = "\"",
   [anon_sym_LBRACE] = "{",
   [anon_sym_RBRACE] = "}",
+  [anon_sym_LPAREN2] = "(",
+  [anon_sym_EQ] = "=",
   [aux_sym_sort_token1] = "sortby:",
   [aux_sym_limit_token1] = "limit:",
   [sym__not] = "not",
@@ -104,7 +114,10 @@ static const char * const ts_symbol_names[] = {
   [sym_number] = "number",
   [sym_sort_key] = "sort_key",
   [sym_direction] = "direction",
-  [aux_sym_label_token1] = "label_token1",
+  [sym_label] = "label",
+  [sym_attribute_name] = "attribute_name",
+  [sym_attribute_value] = "attribute_value",
+  [sym_word] = "word",
   [sym__bare_word] = "word",
   [sym__intent_word] = "_intent_word",
   [sym_document] = "document",
@@ -131,14 +144,15 @@ static const char * const ts_symbol_names[] = {
   [sym_string] = "string",
   [sym_bare_words] = "bare_words",
   [sym_slot] = "slot",
+  [sym_attributes] = "attributes",
+  [sym_attribute] = "attribute",
   [sym_intent] = "intent",
   [sym_sort] = "sort",
   [sym_limit] = "limit",
-  [sym_label] = "label",
-  [sym_word] = "word",
   [aux_sym_document_repeat1] = "document_repeat1",
   [aux_sym_string_repeat1] = "string_repeat1",
   [aux_sym_bare_words_repeat1] = "bare_words_repeat1",
+  [aux_sym_attributes_repeat1] = "attributes_repeat1",
   [aux_sym_intent_repeat1] = "intent_repeat1",
 };
 
@@ -150,9 +164,12 @@ static const TSSymbol ts_symbol_map[] = {
   [aux_sym__intents_token1] = aux_sym__intents_token1,
   [anon_sym_LPAREN] = anon_sym_LPAREN,
   [anon_sym_RPAREN] = anon_sym_RPAREN,
+  [anon_sym_COMMA] = anon_sym_COMMA,
   [aux_sym_string_token1] = aux_sym_string_token1,
   [anon_sym_LBRACE] = anon_sym_LBRACE,
   [anon_sym_RBRACE] = anon_sym_RBRACE,
+  [anon_sym_LPAREN2] = anon_sym_LPAREN,
+  [anon_sym_EQ] = anon_sym_EQ,
   [aux_sym_sort_token1] = aux_sym_sort_token1,
   [aux_sym_limit_token1] = aux_sym_limit_token1,
   [sym__not] = sym__not,
@@ -166,7 +183,10 @@ static const TSSymbol ts_symbol_map[] = {
   [sym_number] = sym_number,
   [sym_sort_key] = sym_sort_key,
   [sym_direction] = sym_direction,
-  [aux_sym_label_token1] = aux_sym_label_token1,
+  [sym_label] = sym_label,
+  [sym_attribute_name] = sym_attribute_name,
+  [sym_attribute_value] = sym_attribute_value,
+  [sym_word] = sym_word,
   [sym__bare_word] = sym_word,
   [sym__intent_word] = sym__intent_word,
   [sym_document] = sym_document,
@@ -193,14 +213,15 @@ static const TSSymbol ts_symbol_map[] = {
   [sym_string] = sym_string,
   [sym_bare_words] = sym_bare_words,
   [sym_slot] = sym_slot,
+  [sym_attributes] = sym_attributes,
+  [sym_attribute] = sym_attribute,
   [sym_intent] = sym_intent,
   [sym_sort] = sym_sort,
   [sym_limit] = sym_limit,
-  [sym_label] = sym_label,
-  [sym_word] = sym_word,
   [aux_sym_document_repeat1] = aux_sym_document_repeat1,
   [aux_sym_string_repeat1] = aux_sym_string_repeat1,
   [aux_sym_bare_words_repeat1] = aux_sym_bare_words_repeat1,
+  [aux_sym_attributes_repeat1] = aux_sym_attributes_repeat1,
   [aux_sym_intent_repeat1] = aux_sym_intent_repeat1,
 };
 
@@ -233,6 +254,10 @@ static const TSSymbolMetadata ts_symbol_metadata[] = {
     .visible = true,
     .named = false,
   },
+  [anon_sym_COMMA] = {
+    .visible = true,
+    .named = false,
+  },
   [aux_sym_string_token1] = {
     .visible = true,
     .named = false,
@@ -242,6 +267,14 @@ static const TSSymbolMetadata ts_symbol_metadata[] = {
     .named = false,
   },
   [anon_sym_RBRACE] = {
+    .visible = true,
+    .named = false,
+  },
+  [anon_sym_LPAREN2] = {
+    .visible = true,
+    .named = false,
+  },
+  [anon_sym_EQ] = {
     .visible = true,
     .named = false,
   },
@@ -297,9 +330,21 @@ static const TSSymbolMetadata ts_symbol_metadata[] = {
     .visible = true,
     .named = true,
   },
-  [aux_sym_label_token1] = {
-    .visible = false,
-    .named = false,
+  [sym_label] = {
+    .visible = true,
+    .named = true,
+  },
+  [sym_attribute_name] = {
+    .visible = true,
+    .named = true,
+  },
+  [sym_attribute_value] = {
+    .visible = true,
+    .named = true,
+  },
+  [sym_word] = {
+    .visible = true,
+    .named = true,
   },
   [sym__bare_word] = {
     .visible = true,
@@ -405,6 +450,14 @@ static const TSSymbolMetadata ts_symbol_metadata[] = {
     .visible = true,
     .named = true,
   },
+  [sym_attributes] = {
+    .visible = true,
+    .named = true,
+  },
+  [sym_attribute] = {
+    .visible = true,
+    .named = true,
+  },
   [sym_intent] = {
     .visible = true,
     .named = true,
@@ -414,14 +467,6 @@ static const TSSymbolMetadata ts_symbol_metadata[] = {
     .named = true,
   },
   [sym_limit] = {
-    .visible = true,
-    .named = true,
-  },
-  [sym_label] = {
-    .visible = true,
-    .named = true,
-  },
-  [sym_word] = {
     .visible = true,
     .named = true,
   },
@@ -437,6 +482,10 @@ static const TSSymbolMetadata ts_symbol_metadata[] = {
     .visible = false,
     .named = false,
   },
+  [aux_sym_attributes_repeat1] = {
+    .visible = false,
+    .named = false,
+  },
   [aux_sym_intent_repeat1] = {
     .visible = false,
     .named = false,
@@ -444,22 +493,24 @@ static const TSSymbolMetadata ts_symbol_metadata[] = {
 };
 
 enum ts_field_identifiers {
-  field_direction = 1,
-  field_intents = 2,
-  field_key = 3,
-  field_label = 4,
-  field_limit = 5,
-  field_match = 6,
-  field_number = 7,
-  field_operator = 8,
-  field_pattern = 9,
-  field_similar = 10,
-  field_sort = 11,
-  field_value = 12,
+  field_attributes = 1,
+  field_direction = 2,
+  field_intents = 3,
+  field_key = 4,
+  field_label = 5,
+  field_limit = 6,
+  field_match = 7,
+  field_number = 8,
+  field_operator = 9,
+  field_pattern = 10,
+  field_similar = 11,
+  field_sort = 12,
+  field_value = 13,
 };
 
 static const char * const ts_field_names[] = {
   [0] = NULL,
+  [field_attributes] = "attributes",
   [field_direction] = "direction",
   [field_intents] = "intents",
   [field_key] = "key",
@@ -491,9 +542,10 @@ static const TSMapSlice ts_field_map_slices[PRODUCTION_ID_COUNT] = {
   [14] = {.index = 22, .length = 3},
   [15] = {.index = 25, .length = 3},
   [16] = {.index = 28, .length = 3},
-  [17] = {.index = 31, .length = 2},
-  [18] = {.index = 33, .length = 2},
-  [19] = {.index = 35, .length = 4},
+  [18] = {.index = 31, .length = 2},
+  [19] = {.index = 33, .length = 2},
+  [20] = {.index = 35, .length = 4},
+  [21] = {.index = 39, .length = 3},
 };
 
 static const TSFieldMapEntry ts_field_map_entries[] = {
@@ -555,10 +607,17 @@ static const TSFieldMapEntry ts_field_map_entries[] = {
     {field_limit, 3},
     {field_match, 0},
     {field_sort, 2},
+  [39] =
+    {field_attributes, 2},
+    {field_label, 1},
+    {field_value, 3},
 };
 
 static const TSSymbol ts_alias_sequences[PRODUCTION_ID_COUNT][MAX_ALIAS_SEQUENCE_LENGTH] = {
   [0] = {0},
+  [17] = {
+    [1] = sym__and,
+  },
 };
 
 static const uint16_t ts_non_terminal_alias_map[] = {
@@ -575,11 +634,11 @@ static const TSStateId ts_primary_state_ids[STATE_COUNT] = {
   [6] = 6,
   [7] = 7,
   [8] = 8,
-  [9] = 9,
+  [9] = 8,
   [10] = 10,
   [11] = 11,
   [12] = 12,
-  [13] = 8,
+  [13] = 10,
   [14] = 14,
   [15] = 15,
   [16] = 16,
@@ -590,12 +649,12 @@ static const TSStateId ts_primary_state_ids[STATE_COUNT] = {
   [21] = 21,
   [22] = 22,
   [23] = 23,
-  [24] = 20,
-  [25] = 23,
+  [24] = 21,
+  [25] = 17,
   [26] = 26,
-  [27] = 15,
+  [27] = 27,
   [28] = 28,
-  [29] = 29,
+  [29] = 27,
   [30] = 30,
   [31] = 31,
   [32] = 32,
@@ -619,10 +678,10 @@ static const TSStateId ts_primary_state_ids[STATE_COUNT] = {
   [50] = 50,
   [51] = 51,
   [52] = 52,
-  [53] = 53,
-  [54] = 31,
+  [53] = 34,
+  [54] = 30,
   [55] = 33,
-  [56] = 34,
+  [56] = 56,
   [57] = 57,
   [58] = 58,
   [59] = 59,
@@ -635,29 +694,44 @@ static const TSStateId ts_primary_state_ids[STATE_COUNT] = {
   [66] = 66,
   [67] = 67,
   [68] = 68,
-  [69] = 69,
-  [70] = 69,
+  [69] = 45,
+  [70] = 70,
   [71] = 71,
-  [72] = 29,
-  [73] = 43,
+  [72] = 72,
+  [73] = 73,
   [74] = 74,
   [75] = 75,
   [76] = 76,
   [77] = 77,
   [78] = 78,
-  [79] = 79,
-  [80] = 80,
-  [81] = 81,
-  [82] = 82,
+  [79] = 35,
+  [80] = 32,
+  [81] = 77,
+  [82] = 74,
   [83] = 83,
   [84] = 84,
-  [85] = 75,
+  [85] = 85,
   [86] = 86,
   [87] = 87,
   [88] = 88,
   [89] = 89,
   [90] = 90,
   [91] = 91,
+  [92] = 92,
+  [93] = 93,
+  [94] = 94,
+  [95] = 95,
+  [96] = 96,
+  [97] = 97,
+  [98] = 98,
+  [99] = 99,
+  [100] = 100,
+  [101] = 101,
+  [102] = 102,
+  [103] = 103,
+  [104] = 104,
+  [105] = 105,
+  [106] = 104,
 };
 
 static const TSCharacterRange sym_sort_key_character_set_1[] = {
@@ -848,24 +922,35 @@ static const TSCharacterRange sym_sort_key_character_set_2[] = {
   {0x2ebf0, 0x2ee5d}, {0x2f800, 0x2fa1d}, {0x30000, 0x3134a}, {0x31350, 0x323af},
 };
 
+static const TSCharacterRange sym_label_character_set_1[] = {
+  {0, 0x08}, {0x0b, '\f'}, {0x0e, 0x1f}, {'!', '!'}, {'#', '\''}, {')', 'z'}, {'|', '|'}, {'~', 0x9f},
+  {0xa1, 0x167f}, {0x1681, 0x1fff}, {0x200b, 0x201b}, {0x201e, 0x202e}, {0x2030, 0x205e}, {0x2060, 0x2fff}, {0x3001, 0x10ffff},
+};
+
+static const TSCharacterRange sym_attribute_value_character_set_1[] = {
+  {0, 0x08}, {0x0b, '\f'}, {0x0e, 0x1f}, {'!', '!'}, {'#', '\''}, {'*', '+'}, {'-', 'z'}, {'|', '|'},
+  {'~', 0x9f}, {0xa1, 0x167f}, {0x1681, 0x1fff}, {0x200b, 0x201b}, {0x201e, 0x202e}, {0x2030, 0x205e}, {0x2060, 0x2fff}, {0x3001, 0x10ffff},
+};
+
+static const TSCharacterRange sym_word_character_set_1[] = {
+  {0, 0x08}, {0x0b, '\f'}, {0x0e, 0x1f}, {'!', '!'}, {'#', 'z'}, {'|', '|'}, {'~', 0x9f}, {0xa1, 0x167f},
+  {0x1681, 0x1fff}, {0x200b, 0x201b}, {0x201e, 0x202e}, {0x2030, 0x205e}, {0x2060, 0x2fff}, {0x3001, 0x10ffff},
+};
+
 static const TSCharacterRange sym__bare_word_character_set_1[] = {
-  {0, 0x08}, {0x0b, '\f'}, {0x0e, 0x1f}, {'!', '!'}, {'#', '\''}, {'*', 'z'}, {'|', '|'}, {0x7f, 0x2db},
-  {0x2dd, 0x201b}, {0x201e, 0x223b}, {0x223d, 0x10ffff},
+  {0, 0x08}, {0x0b, '\f'}, {0x0e, 0x1f}, {'!', '!'}, {'#', '\''}, {'*', 'z'}, {'|', '|'}, {0x7f, 0x9f},
+  {0xa1, 0x2db}, {0x2dd, 0x167f}, {0x1681, 0x1fff}, {0x200b, 0x201b}, {0x201e, 0x202e}, {0x2030, 0x205e}, {0x2060, 0x223b}, {0x223d, 0x2fff},
+  {0x3001, 0x10ffff},
 };
 
 static const TSCharacterRange sym__bare_word_character_set_2[] = {
-  {0, 0x08}, {0x0b, '\f'}, {0x0e, 0x1f}, {'!', '!'}, {'#', '\''}, {'*', 'z'}, {'|', '|'}, {'~', 0x201b},
-  {0x201e, 0x10ffff},
+  {0, 0x08}, {0x0b, '\f'}, {0x0e, 0x1f}, {'!', '!'}, {'#', '\''}, {'*', 'z'}, {'|', '|'}, {'~', 0x9f},
+  {0xa1, 0x167f}, {0x1681, 0x1fff}, {0x200b, 0x201b}, {0x201e, 0x202e}, {0x2030, 0x205e}, {0x2060, 0x2fff}, {0x3001, 0x10ffff},
 };
 
 static const TSCharacterRange sym__intent_word_character_set_1[] = {
   {0, 0x08}, {0x0b, '\f'}, {0x0e, 0x1f}, {'!', '!'}, {'#', '\''}, {'*', '+'}, {'.', 'z'}, {'|', '|'},
-  {'~', 0x201b}, {0x201e, 0x10ffff},
-};
-
-static const TSCharacterRange sym__intent_word_character_set_2[] = {
-  {0, 0x08}, {0x0b, '\f'}, {0x0e, 0x1f}, {'!', '!'}, {'#', '\''}, {'*', '+'}, {'-', 'z'}, {'|', '|'},
-  {'~', 0x201b}, {0x201e, 0x10ffff},
+  {'~', 0x9f}, {0xa1, 0x167f}, {0x1681, 0x1fff}, {0x200b, 0x201b}, {0x201e, 0x202e}, {0x2030, 0x205e}, {0x2060, 0x2fff}, {0x3001, 0x10ffff},
 };
 
 static bool ts_lex(TSLexer *lexer, TSStateId state) {
@@ -873,59 +958,73 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
   eof = lexer->eof(lexer);
   switch (state) {
     case 0:
-      if (eof) ADVANCE(42);
+      if (eof) ADVANCE(59);
       ADVANCE_MAP(
-        '\n', 43,
-        '\r', 44,
-        '!', 7,
-        '#', 46,
-        '(', 48,
-        ')', 49,
-        '*', 66,
-        '-', 8,
-        ':', 14,
-        '<', 69,
-        '=', 69,
-        '>', 69,
-        'r', 32,
-        '{', 51,
-        '}', 52,
-        0x2192, 47,
+        '\n', 60,
+        '\r', 61,
+        '#', 63,
+        '(', 71,
+        ')', 66,
+        '*', 86,
+        ',', 67,
+        '-', 9,
+        ':', 26,
+        '=', 72,
+        'g', 23,
+        'r', 20,
+        'v', 16,
+        '{', 69,
+        '}', 70,
+        0x2192, 64,
+        'A', 34,
+        'a', 34,
+        'L', 31,
+        'l', 31,
+        'N', 35,
+        'n', 35,
+        'O', 37,
+        'o', 37,
+        'S', 36,
+        's', 36,
+        '"', 68,
+        0x201c, 68,
+        0x201d, 68,
+        '~', 87,
+        0x2dc, 87,
+        0x223c, 87,
       );
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(90);
       if (lookahead == '\t' ||
-          lookahead == ' ') SKIP(40);
-      if (lookahead == 'A' ||
-          lookahead == 'a') ADVANCE(22);
-      if (lookahead == 'L' ||
-          lookahead == 'l') ADVANCE(19);
-      if (lookahead == 'N' ||
-          lookahead == 'n') ADVANCE(23);
-      if (lookahead == 'O' ||
-          lookahead == 'o') ADVANCE(25);
-      if (lookahead == 'S' ||
-          lookahead == 's') ADVANCE(24);
-      if (lookahead == '"' ||
-          lookahead == 0x201c ||
-          lookahead == 0x201d) ADVANCE(50);
-      if (lookahead == '~' ||
-          lookahead == 0x2dc ||
-          lookahead == 0x223c) ADVANCE(67);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(70);
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) SKIP(57);
       END_STATE();
     case 1:
-      if (lookahead == '(') ADVANCE(48);
-      if (lookahead == '\\') ADVANCE(35);
-      if (lookahead == 'r') ADVANCE(79);
+      ADVANCE_MAP(
+        '(', 71,
+        '\\', 48,
+        'r', 102,
+        'N', 99,
+        'n', 99,
+        '"', 68,
+        0x201c, 68,
+        0x201d, 68,
+        '~', 87,
+        0x2dc, 87,
+        0x223c, 87,
+      );
       if (lookahead == '\t' ||
-          lookahead == ' ') SKIP(1);
-      if (lookahead == 'N' ||
-          lookahead == 'n') ADVANCE(76);
-      if (lookahead == '"' ||
-          lookahead == 0x201c ||
-          lookahead == 0x201d) ADVANCE(50);
-      if (lookahead == '~' ||
-          lookahead == 0x2dc ||
-          lookahead == 0x223c) ADVANCE(67);
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) SKIP(2);
       if (lookahead != 0 &&
           lookahead != '\t' &&
           lookahead != '\n' &&
@@ -934,18 +1033,56 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead != ')' &&
           lookahead != '{' &&
           lookahead != '}' &&
-          lookahead != '~') ADVANCE(80);
+          lookahead != '~') ADVANCE(103);
       END_STATE();
     case 2:
-      if (lookahead == '(') ADVANCE(48);
-      if (lookahead == '\\') ADVANCE(37);
+      ADVANCE_MAP(
+        '(', 65,
+        '\\', 48,
+        'r', 102,
+        'N', 99,
+        'n', 99,
+        '"', 68,
+        0x201c, 68,
+        0x201d, 68,
+        '~', 87,
+        0x2dc, 87,
+        0x223c, 87,
+      );
       if (lookahead == '\t' ||
-          lookahead == ' ') SKIP(2);
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) SKIP(2);
+      if (lookahead != 0 &&
+          lookahead != '\t' &&
+          lookahead != '\n' &&
+          lookahead != '\r' &&
+          lookahead != '(' &&
+          lookahead != ')' &&
+          lookahead != '{' &&
+          lookahead != '}' &&
+          lookahead != '~') ADVANCE(103);
+      END_STATE();
+    case 3:
+      if (lookahead == '(') ADVANCE(65);
+      if (lookahead == '\\') ADVANCE(50);
       if (lookahead == 'N' ||
-          lookahead == 'n') ADVANCE(90);
+          lookahead == 'n') ADVANCE(113);
       if (lookahead == '"' ||
           lookahead == 0x201c ||
-          lookahead == 0x201d) ADVANCE(11);
+          lookahead == 0x201d) ADVANCE(12);
+      if (lookahead == '\t' ||
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) SKIP(3);
       if (lookahead != 0 &&
           lookahead != '\t' &&
           lookahead != '\n' &&
@@ -955,260 +1092,468 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead != ',' &&
           lookahead != '-' &&
           lookahead != '{' &&
-          lookahead != '}') ADVANCE(98);
-      END_STATE();
-    case 3:
-      if (lookahead == ')') ADVANCE(49);
-      if (lookahead == '\\') ADVANCE(35);
-      if (lookahead == '}') ADVANCE(52);
-      if (lookahead == '\t' ||
-          lookahead == ' ') SKIP(3);
-      if (lookahead == 'A' ||
-          lookahead == 'a') ADVANCE(75);
-      if (lookahead == 'O' ||
-          lookahead == 'o') ADVANCE(77);
-      if ((!eof && set_contains(sym__bare_word_character_set_1, 11, lookahead))) ADVANCE(80);
+          lookahead != '}') ADVANCE(121);
       END_STATE();
     case 4:
-      if (lookahead == ')') ADVANCE(49);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == '\t' ||
-          lookahead == ' ') SKIP(4);
+      if (lookahead == ')') ADVANCE(66);
+      if (lookahead == ',') ADVANCE(67);
+      if (lookahead == '\\') ADVANCE(50);
       if (lookahead == 'A' ||
-          lookahead == 'a') ADVANCE(89);
+          lookahead == 'a') ADVANCE(112);
       if (lookahead == 'O' ||
-          lookahead == 'o') ADVANCE(92);
-      if ((!eof && set_contains(sym__intent_word_character_set_1, 10, lookahead))) ADVANCE(98);
+          lookahead == 'o') ADVANCE(115);
+      if (lookahead == '\t' ||
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) SKIP(4);
+      if ((!eof && set_contains(sym__intent_word_character_set_1, 16, lookahead))) ADVANCE(121);
       END_STATE();
     case 5:
-      if (lookahead == ':') ADVANCE(54);
+      if (lookahead == ')') ADVANCE(66);
+      if (lookahead == '\\') ADVANCE(48);
+      if (lookahead == '}') ADVANCE(70);
+      if (lookahead == 'A' ||
+          lookahead == 'a') ADVANCE(98);
+      if (lookahead == 'O' ||
+          lookahead == 'o') ADVANCE(100);
+      if (lookahead == '\t' ||
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) SKIP(5);
+      if ((!eof && set_contains(sym__bare_word_character_set_1, 17, lookahead))) ADVANCE(103);
       END_STATE();
     case 6:
-      if (lookahead == ':') ADVANCE(53);
+      if (lookahead == ':') ADVANCE(74);
       END_STATE();
     case 7:
-      if (lookahead == '=') ADVANCE(68);
+      if (lookahead == ':') ADVANCE(73);
       END_STATE();
     case 8:
-      if (lookahead == '>') ADVANCE(47);
+      if (lookahead == '=') ADVANCE(88);
       END_STATE();
     case 9:
-      if (lookahead == '\\') ADVANCE(33);
-      if (lookahead == '"' ||
-          lookahead == 0x201c ||
-          lookahead == 0x201d) ADVANCE(64);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(9);
+      if (lookahead == '>') ADVANCE(64);
       END_STATE();
     case 10:
-      if (lookahead == '\\') ADVANCE(34);
-      if (lookahead == '\'' ||
-          lookahead == 0x2018 ||
-          lookahead == 0x2019) ADVANCE(64);
+      if (lookahead == '\\') ADVANCE(46);
+      if (lookahead == '"' ||
+          lookahead == 0x201c ||
+          lookahead == 0x201d) ADVANCE(84);
       if (lookahead != 0 &&
           lookahead != '\n' &&
           lookahead != '\r') ADVANCE(10);
       END_STATE();
     case 11:
-      if (lookahead == '\\') ADVANCE(39);
-      if (lookahead == '"' ||
-          lookahead == 0x201c ||
-          lookahead == 0x201d) ADVANCE(65);
+      if (lookahead == '\\') ADVANCE(47);
+      if (lookahead == '\'' ||
+          lookahead == 0x2018 ||
+          lookahead == 0x2019) ADVANCE(84);
       if (lookahead != 0 &&
           lookahead != '\n' &&
           lookahead != '\r') ADVANCE(11);
       END_STATE();
     case 12:
-      if (lookahead == '\\') ADVANCE(38);
-      if (lookahead == '{') ADVANCE(51);
-      if (lookahead == '\t' ||
-          lookahead == ' ') SKIP(12);
+      if (lookahead == '\\') ADVANCE(54);
       if (lookahead == '"' ||
           lookahead == 0x201c ||
-          lookahead == 0x201d) ADVANCE(50);
+          lookahead == 0x201d) ADVANCE(85);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(12);
+      END_STATE();
+    case 13:
+      if (lookahead == '\\') ADVANCE(51);
+      if (lookahead == '{') ADVANCE(69);
+      if (lookahead == '"' ||
+          lookahead == 0x201c ||
+          lookahead == 0x201d) ADVANCE(68);
+      if (lookahead == '\t' ||
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) SKIP(13);
       if (lookahead != 0 &&
           lookahead != '\t' &&
           lookahead != '\n' &&
           lookahead != '\r' &&
-          lookahead != '}') ADVANCE(73);
-      END_STATE();
-    case 13:
-      if (lookahead == '\t' ||
-          lookahead == ' ') SKIP(13);
-      if (set_contains(sym_sort_key_character_set_1, 678, lookahead)) ADVANCE(71);
+          lookahead != '}') ADVANCE(96);
       END_STATE();
     case 14:
-      if (lookahead == 'A' ||
-          lookahead == 'a') ADVANCE(27);
-      if (lookahead == 'D' ||
-          lookahead == 'd') ADVANCE(18);
-      END_STATE();
-    case 15:
-      if (lookahead == 'B' ||
-          lookahead == 'b') ADVANCE(31);
-      END_STATE();
-    case 16:
-      if (lookahead == 'C' ||
-          lookahead == 'c') ADVANCE(72);
-      END_STATE();
-    case 17:
-      if (lookahead == 'D' ||
-          lookahead == 'd') ADVANCE(58);
-      END_STATE();
-    case 18:
-      if (lookahead == 'E' ||
-          lookahead == 'e') ADVANCE(27);
-      END_STATE();
-    case 19:
-      if (lookahead == 'I' ||
-          lookahead == 'i') ADVANCE(21);
-      END_STATE();
-    case 20:
-      if (lookahead == 'I' ||
-          lookahead == 'i') ADVANCE(30);
-      END_STATE();
-    case 21:
-      if (lookahead == 'M' ||
-          lookahead == 'm') ADVANCE(20);
-      END_STATE();
-    case 22:
-      if (lookahead == 'N' ||
-          lookahead == 'n') ADVANCE(17);
-      END_STATE();
-    case 23:
-      if (lookahead == 'O' ||
-          lookahead == 'o') ADVANCE(28);
-      END_STATE();
-    case 24:
-      if (lookahead == 'O' ||
-          lookahead == 'o') ADVANCE(26);
-      END_STATE();
-    case 25:
-      if (lookahead == 'R' ||
-          lookahead == 'r') ADVANCE(61);
-      END_STATE();
-    case 26:
-      if (lookahead == 'R' ||
-          lookahead == 'r') ADVANCE(29);
-      END_STATE();
-    case 27:
-      if (lookahead == 'S' ||
-          lookahead == 's') ADVANCE(16);
-      END_STATE();
-    case 28:
-      if (lookahead == 'T' ||
-          lookahead == 't') ADVANCE(55);
-      END_STATE();
-    case 29:
-      if (lookahead == 'T' ||
-          lookahead == 't') ADVANCE(15);
-      END_STATE();
-    case 30:
-      if (lookahead == 'T' ||
-          lookahead == 't') ADVANCE(5);
-      END_STATE();
-    case 31:
-      if (lookahead == 'Y' ||
-          lookahead == 'y') ADVANCE(6);
-      END_STATE();
-    case 32:
+      if (lookahead == '\\') ADVANCE(52);
       if (lookahead == '"' ||
           lookahead == 0x201c ||
-          lookahead == 0x201d) ADVANCE(9);
+          lookahead == 0x201d) ADVANCE(12);
+      if (lookahead == '\t' ||
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) SKIP(14);
+      if (lookahead != 0 &&
+          lookahead != '\t' &&
+          lookahead != '\n' &&
+          lookahead != '\r' &&
+          lookahead != '(' &&
+          lookahead != ')' &&
+          lookahead != ',' &&
+          lookahead != '{' &&
+          lookahead != '}') ADVANCE(95);
+      END_STATE();
+    case 15:
+      if (lookahead == '\\') ADVANCE(53);
+      if (lookahead == '\t' ||
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) SKIP(15);
+      if ((!eof && set_contains(sym_label_character_set_1, 15, lookahead))) ADVANCE(93);
+      END_STATE();
+    case 16:
+      if (lookahead == 'a') ADVANCE(19);
+      END_STATE();
+    case 17:
+      if (lookahead == 'e') ADVANCE(94);
+      END_STATE();
+    case 18:
+      if (lookahead == 'l') ADVANCE(17);
+      END_STATE();
+    case 19:
+      if (lookahead == 'l') ADVANCE(24);
+      END_STATE();
+    case 20:
+      if (lookahead == 'o') ADVANCE(18);
+      if (lookahead == '"' ||
+          lookahead == 0x201c ||
+          lookahead == 0x201d) ADVANCE(10);
       if (lookahead == '\'' ||
           lookahead == 0x2018 ||
-          lookahead == 0x2019) ADVANCE(10);
+          lookahead == 0x2019) ADVANCE(11);
+      END_STATE();
+    case 21:
+      if (lookahead == 'o') ADVANCE(25);
+      END_STATE();
+    case 22:
+      if (lookahead == 'p') ADVANCE(94);
+      END_STATE();
+    case 23:
+      if (lookahead == 'r') ADVANCE(21);
+      END_STATE();
+    case 24:
+      if (lookahead == 'u') ADVANCE(17);
+      END_STATE();
+    case 25:
+      if (lookahead == 'u') ADVANCE(22);
+      END_STATE();
+    case 26:
+      if (lookahead == 'A' ||
+          lookahead == 'a') ADVANCE(39);
+      if (lookahead == 'D' ||
+          lookahead == 'd') ADVANCE(30);
+      END_STATE();
+    case 27:
+      if (lookahead == 'B' ||
+          lookahead == 'b') ADVANCE(43);
+      END_STATE();
+    case 28:
+      if (lookahead == 'C' ||
+          lookahead == 'c') ADVANCE(92);
+      END_STATE();
+    case 29:
+      if (lookahead == 'D' ||
+          lookahead == 'd') ADVANCE(78);
+      END_STATE();
+    case 30:
+      if (lookahead == 'E' ||
+          lookahead == 'e') ADVANCE(39);
+      END_STATE();
+    case 31:
+      if (lookahead == 'I' ||
+          lookahead == 'i') ADVANCE(33);
+      END_STATE();
+    case 32:
+      if (lookahead == 'I' ||
+          lookahead == 'i') ADVANCE(42);
       END_STATE();
     case 33:
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(9);
+      if (lookahead == 'M' ||
+          lookahead == 'm') ADVANCE(32);
       END_STATE();
     case 34:
+      if (lookahead == 'N' ||
+          lookahead == 'n') ADVANCE(29);
+      END_STATE();
+    case 35:
+      if (lookahead == 'O' ||
+          lookahead == 'o') ADVANCE(40);
+      END_STATE();
+    case 36:
+      if (lookahead == 'O' ||
+          lookahead == 'o') ADVANCE(38);
+      END_STATE();
+    case 37:
+      if (lookahead == 'R' ||
+          lookahead == 'r') ADVANCE(81);
+      END_STATE();
+    case 38:
+      if (lookahead == 'R' ||
+          lookahead == 'r') ADVANCE(41);
+      END_STATE();
+    case 39:
+      if (lookahead == 'S' ||
+          lookahead == 's') ADVANCE(28);
+      END_STATE();
+    case 40:
+      if (lookahead == 'T' ||
+          lookahead == 't') ADVANCE(75);
+      END_STATE();
+    case 41:
+      if (lookahead == 'T' ||
+          lookahead == 't') ADVANCE(27);
+      END_STATE();
+    case 42:
+      if (lookahead == 'T' ||
+          lookahead == 't') ADVANCE(6);
+      END_STATE();
+    case 43:
+      if (lookahead == 'Y' ||
+          lookahead == 'y') ADVANCE(7);
+      END_STATE();
+    case 44:
+      if (lookahead == '"' ||
+          lookahead == 0x201c ||
+          lookahead == 0x201d) ADVANCE(10);
+      if (lookahead == '\'' ||
+          lookahead == 0x2018 ||
+          lookahead == 0x2019) ADVANCE(11);
+      END_STATE();
+    case 45:
+      if (lookahead == '\t' ||
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) SKIP(45);
+      if (set_contains(sym_sort_key_character_set_1, 678, lookahead)) ADVANCE(91);
+      END_STATE();
+    case 46:
       if (lookahead != 0 &&
           lookahead != '\n' &&
           lookahead != '\r') ADVANCE(10);
       END_STATE();
-    case 35:
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(80);
-      END_STATE();
-    case 36:
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(81);
-      END_STATE();
-    case 37:
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(98);
-      END_STATE();
-    case 38:
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(73);
-      END_STATE();
-    case 39:
+    case 47:
       if (lookahead != 0 &&
           lookahead != '\n' &&
           lookahead != '\r') ADVANCE(11);
       END_STATE();
-    case 40:
-      if (eof) ADVANCE(42);
+    case 48:
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(103);
+      END_STATE();
+    case 49:
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(104);
+      END_STATE();
+    case 50:
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(121);
+      END_STATE();
+    case 51:
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(96);
+      END_STATE();
+    case 52:
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(95);
+      END_STATE();
+    case 53:
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(93);
+      END_STATE();
+    case 54:
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(12);
+      END_STATE();
+    case 55:
+      if (eof) ADVANCE(59);
       ADVANCE_MAP(
-        '\n', 43,
-        '\r', 44,
-        '!', 7,
-        '(', 48,
-        ')', 49,
-        '*', 66,
-        '-', 8,
-        ':', 14,
-        '<', 69,
-        '=', 69,
-        '>', 69,
-        'r', 32,
-        '{', 51,
-        '}', 52,
-        0x2192, 47,
+        '\n', 60,
+        '\r', 61,
+        '!', 8,
+        '#', 63,
+        '(', 65,
+        ')', 66,
+        '*', 86,
+        '-', 9,
+        '<', 89,
+        '=', 89,
+        '>', 89,
+        'r', 44,
+        '{', 69,
+        '}', 70,
+        0x2192, 64,
+        'A', 34,
+        'a', 34,
+        'L', 31,
+        'l', 31,
+        'N', 35,
+        'n', 35,
+        'O', 37,
+        'o', 37,
+        'S', 36,
+        's', 36,
+        '"', 68,
+        0x201c, 68,
+        0x201d, 68,
+        '~', 87,
+        0x2dc, 87,
+        0x223c, 87,
       );
       if (lookahead == '\t' ||
-          lookahead == ' ') SKIP(40);
-      if (lookahead == 'A' ||
-          lookahead == 'a') ADVANCE(22);
-      if (lookahead == 'L' ||
-          lookahead == 'l') ADVANCE(19);
-      if (lookahead == 'N' ||
-          lookahead == 'n') ADVANCE(23);
-      if (lookahead == 'O' ||
-          lookahead == 'o') ADVANCE(25);
-      if (lookahead == 'S' ||
-          lookahead == 's') ADVANCE(24);
-      if (lookahead == '"' ||
-          lookahead == 0x201c ||
-          lookahead == 0x201d) ADVANCE(50);
-      if (lookahead == '~' ||
-          lookahead == 0x2dc ||
-          lookahead == 0x223c) ADVANCE(67);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(70);
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) SKIP(56);
       END_STATE();
-    case 41:
-      if (eof) ADVANCE(42);
-      if (lookahead == '\n') ADVANCE(43);
-      if (lookahead == '\r') ADVANCE(44);
-      if (lookahead == '\\') ADVANCE(37);
+    case 56:
+      if (eof) ADVANCE(59);
+      ADVANCE_MAP(
+        '\n', 60,
+        '\r', 61,
+        '!', 8,
+        '(', 65,
+        ')', 66,
+        '*', 86,
+        '-', 9,
+        '<', 89,
+        '=', 89,
+        '>', 89,
+        'r', 44,
+        '{', 69,
+        '}', 70,
+        0x2192, 64,
+        'A', 34,
+        'a', 34,
+        'L', 31,
+        'l', 31,
+        'N', 35,
+        'n', 35,
+        'O', 37,
+        'o', 37,
+        'S', 36,
+        's', 36,
+        '"', 68,
+        0x201c, 68,
+        0x201d, 68,
+        '~', 87,
+        0x2dc, 87,
+        0x223c, 87,
+      );
       if (lookahead == '\t' ||
-          lookahead == ' ') SKIP(41);
-      if (lookahead == 'A' ||
-          lookahead == 'a') ADVANCE(89);
-      if (lookahead == 'L' ||
-          lookahead == 'l') ADVANCE(86);
-      if (lookahead == 'O' ||
-          lookahead == 'o') ADVANCE(92);
-      if (lookahead == 'S' ||
-          lookahead == 's') ADVANCE(91);
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) SKIP(56);
+      END_STATE();
+    case 57:
+      if (eof) ADVANCE(59);
+      ADVANCE_MAP(
+        '\n', 60,
+        '\r', 61,
+        '(', 65,
+        ')', 66,
+        '*', 86,
+        ',', 67,
+        '-', 9,
+        ':', 26,
+        '=', 72,
+        'g', 23,
+        'r', 20,
+        'v', 16,
+        '{', 69,
+        '}', 70,
+        0x2192, 64,
+        'A', 34,
+        'a', 34,
+        'L', 31,
+        'l', 31,
+        'N', 35,
+        'n', 35,
+        'O', 37,
+        'o', 37,
+        'S', 36,
+        's', 36,
+        '"', 68,
+        0x201c, 68,
+        0x201d, 68,
+        '~', 87,
+        0x2dc, 87,
+        0x223c, 87,
+      );
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(90);
+      if (lookahead == '\t' ||
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) SKIP(57);
+      END_STATE();
+    case 58:
+      if (eof) ADVANCE(59);
+      ADVANCE_MAP(
+        '\n', 60,
+        '\r', 61,
+        ',', 67,
+        '\\', 50,
+        'A', 112,
+        'a', 112,
+        'L', 109,
+        'l', 109,
+        'O', 115,
+        'o', 115,
+        'S', 114,
+        's', 114,
+      );
+      if (lookahead == '\t' ||
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) SKIP(58);
       if (lookahead != 0 &&
           lookahead != '"' &&
           lookahead != '(' &&
@@ -1218,323 +1563,346 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead != '{' &&
           lookahead != '}' &&
           lookahead != 0x201c &&
-          lookahead != 0x201d) ADVANCE(98);
+          lookahead != 0x201d) ADVANCE(121);
       END_STATE();
-    case 42:
+    case 59:
       ACCEPT_TOKEN(ts_builtin_sym_end);
       END_STATE();
-    case 43:
+    case 60:
       ACCEPT_TOKEN(aux_sym_document_token1);
       END_STATE();
-    case 44:
+    case 61:
       ACCEPT_TOKEN(aux_sym_document_token1);
-      if (lookahead == '\n') ADVANCE(43);
+      if (lookahead == '\n') ADVANCE(60);
       END_STATE();
-    case 45:
+    case 62:
       ACCEPT_TOKEN(aux_sym_comment_token1);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(45);
-      END_STATE();
-    case 46:
-      ACCEPT_TOKEN(aux_sym_comment_token2);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(45);
-      END_STATE();
-    case 47:
-      ACCEPT_TOKEN(aux_sym__intents_token1);
-      END_STATE();
-    case 48:
-      ACCEPT_TOKEN(anon_sym_LPAREN);
-      END_STATE();
-    case 49:
-      ACCEPT_TOKEN(anon_sym_RPAREN);
-      END_STATE();
-    case 50:
-      ACCEPT_TOKEN(aux_sym_string_token1);
-      END_STATE();
-    case 51:
-      ACCEPT_TOKEN(anon_sym_LBRACE);
-      END_STATE();
-    case 52:
-      ACCEPT_TOKEN(anon_sym_RBRACE);
-      END_STATE();
-    case 53:
-      ACCEPT_TOKEN(aux_sym_sort_token1);
-      END_STATE();
-    case 54:
-      ACCEPT_TOKEN(aux_sym_limit_token1);
-      END_STATE();
-    case 55:
-      ACCEPT_TOKEN(sym__not);
-      END_STATE();
-    case 56:
-      ACCEPT_TOKEN(sym__not);
-      if (lookahead == '\\') ADVANCE(35);
-      if ((!eof && set_contains(sym__bare_word_character_set_2, 9, lookahead))) ADVANCE(80);
-      END_STATE();
-    case 57:
-      ACCEPT_TOKEN(sym__not);
-      if (lookahead == '\\') ADVANCE(37);
-      if ((!eof && set_contains(sym__intent_word_character_set_2, 10, lookahead))) ADVANCE(98);
-      END_STATE();
-    case 58:
-      ACCEPT_TOKEN(sym__and);
-      END_STATE();
-    case 59:
-      ACCEPT_TOKEN(sym__and);
-      if (lookahead == '\\') ADVANCE(35);
-      if ((!eof && set_contains(sym__bare_word_character_set_2, 9, lookahead))) ADVANCE(80);
-      END_STATE();
-    case 60:
-      ACCEPT_TOKEN(sym__and);
-      if (lookahead == '\\') ADVANCE(37);
-      if ((!eof && set_contains(sym__intent_word_character_set_2, 10, lookahead))) ADVANCE(98);
-      END_STATE();
-    case 61:
-      ACCEPT_TOKEN(sym__or);
-      END_STATE();
-    case 62:
-      ACCEPT_TOKEN(sym__or);
-      if (lookahead == '\\') ADVANCE(35);
-      if ((!eof && set_contains(sym__bare_word_character_set_2, 9, lookahead))) ADVANCE(80);
+          lookahead != '\r') ADVANCE(62);
       END_STATE();
     case 63:
-      ACCEPT_TOKEN(sym__or);
-      if (lookahead == '\\') ADVANCE(37);
-      if ((!eof && set_contains(sym__intent_word_character_set_2, 10, lookahead))) ADVANCE(98);
+      ACCEPT_TOKEN(aux_sym_comment_token2);
+      if (lookahead == '\t' ||
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) ADVANCE(62);
       END_STATE();
     case 64:
-      ACCEPT_TOKEN(sym_regex);
+      ACCEPT_TOKEN(aux_sym__intents_token1);
       END_STATE();
     case 65:
-      ACCEPT_TOKEN(sym_quoted_name);
+      ACCEPT_TOKEN(anon_sym_LPAREN);
       END_STATE();
     case 66:
-      ACCEPT_TOKEN(sym_wildcard);
+      ACCEPT_TOKEN(anon_sym_RPAREN);
       END_STATE();
     case 67:
-      ACCEPT_TOKEN(sym_similar);
+      ACCEPT_TOKEN(anon_sym_COMMA);
       END_STATE();
     case 68:
-      ACCEPT_TOKEN(sym_comparison);
+      ACCEPT_TOKEN(aux_sym_string_token1);
       END_STATE();
     case 69:
-      ACCEPT_TOKEN(sym_comparison);
-      if (lookahead == '=') ADVANCE(68);
+      ACCEPT_TOKEN(anon_sym_LBRACE);
       END_STATE();
     case 70:
-      ACCEPT_TOKEN(sym_number);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(70);
+      ACCEPT_TOKEN(anon_sym_RBRACE);
       END_STATE();
     case 71:
-      ACCEPT_TOKEN(sym_sort_key);
-      if (set_contains(sym_sort_key_character_set_2, 772, lookahead)) ADVANCE(71);
+      ACCEPT_TOKEN(anon_sym_LPAREN2);
       END_STATE();
     case 72:
-      ACCEPT_TOKEN(sym_direction);
+      ACCEPT_TOKEN(anon_sym_EQ);
       END_STATE();
     case 73:
-      ACCEPT_TOKEN(aux_sym_label_token1);
-      if (lookahead == '\\') ADVANCE(38);
-      if ((!eof && set_contains(sym__bare_word_character_set_2, 9, lookahead)) ||
-          lookahead == '(' ||
-          lookahead == ')') ADVANCE(73);
+      ACCEPT_TOKEN(aux_sym_sort_token1);
       END_STATE();
     case 74:
-      ACCEPT_TOKEN(sym__bare_word);
-      if (lookahead == '\\') ADVANCE(35);
-      if (lookahead == 'D' ||
-          lookahead == 'd') ADVANCE(59);
-      if ((!eof && set_contains(sym__bare_word_character_set_2, 9, lookahead))) ADVANCE(80);
+      ACCEPT_TOKEN(aux_sym_limit_token1);
       END_STATE();
     case 75:
-      ACCEPT_TOKEN(sym__bare_word);
-      if (lookahead == '\\') ADVANCE(35);
-      if (lookahead == 'N' ||
-          lookahead == 'n') ADVANCE(74);
-      if ((!eof && set_contains(sym__bare_word_character_set_2, 9, lookahead))) ADVANCE(80);
+      ACCEPT_TOKEN(sym__not);
       END_STATE();
     case 76:
-      ACCEPT_TOKEN(sym__bare_word);
-      if (lookahead == '\\') ADVANCE(35);
-      if (lookahead == 'O' ||
-          lookahead == 'o') ADVANCE(78);
-      if ((!eof && set_contains(sym__bare_word_character_set_2, 9, lookahead))) ADVANCE(80);
+      ACCEPT_TOKEN(sym__not);
+      if (lookahead == '\\') ADVANCE(48);
+      if ((!eof && set_contains(sym__bare_word_character_set_2, 15, lookahead))) ADVANCE(103);
       END_STATE();
     case 77:
-      ACCEPT_TOKEN(sym__bare_word);
-      if (lookahead == '\\') ADVANCE(35);
-      if (lookahead == 'R' ||
-          lookahead == 'r') ADVANCE(62);
-      if ((!eof && set_contains(sym__bare_word_character_set_2, 9, lookahead))) ADVANCE(80);
+      ACCEPT_TOKEN(sym__not);
+      if (lookahead == '\\') ADVANCE(50);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
       END_STATE();
     case 78:
-      ACCEPT_TOKEN(sym__bare_word);
-      if (lookahead == '\\') ADVANCE(35);
-      if (lookahead == 'T' ||
-          lookahead == 't') ADVANCE(56);
-      if ((!eof && set_contains(sym__bare_word_character_set_2, 9, lookahead))) ADVANCE(80);
+      ACCEPT_TOKEN(sym__and);
       END_STATE();
     case 79:
-      ACCEPT_TOKEN(sym__bare_word);
-      if (lookahead == '\\') ADVANCE(35);
-      if (lookahead == '"' ||
-          lookahead == 0x201c ||
-          lookahead == 0x201d) ADVANCE(9);
-      if (lookahead == '\'' ||
-          lookahead == 0x2018 ||
-          lookahead == 0x2019) ADVANCE(81);
-      if (lookahead != 0 &&
-          lookahead != '\t' &&
-          lookahead != '\n' &&
-          lookahead != '\r' &&
-          lookahead != ' ' &&
-          (lookahead < '\'' || ')' < lookahead) &&
-          lookahead != '{' &&
-          lookahead != '}') ADVANCE(80);
+      ACCEPT_TOKEN(sym__and);
+      if (lookahead == '\\') ADVANCE(48);
+      if ((!eof && set_contains(sym__bare_word_character_set_2, 15, lookahead))) ADVANCE(103);
       END_STATE();
     case 80:
-      ACCEPT_TOKEN(sym__bare_word);
-      if (lookahead == '\\') ADVANCE(35);
-      if ((!eof && set_contains(sym__bare_word_character_set_2, 9, lookahead))) ADVANCE(80);
+      ACCEPT_TOKEN(sym__and);
+      if (lookahead == '\\') ADVANCE(50);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
       END_STATE();
     case 81:
+      ACCEPT_TOKEN(sym__or);
+      END_STATE();
+    case 82:
+      ACCEPT_TOKEN(sym__or);
+      if (lookahead == '\\') ADVANCE(48);
+      if ((!eof && set_contains(sym__bare_word_character_set_2, 15, lookahead))) ADVANCE(103);
+      END_STATE();
+    case 83:
+      ACCEPT_TOKEN(sym__or);
+      if (lookahead == '\\') ADVANCE(50);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
+      END_STATE();
+    case 84:
+      ACCEPT_TOKEN(sym_regex);
+      END_STATE();
+    case 85:
+      ACCEPT_TOKEN(sym_quoted_name);
+      END_STATE();
+    case 86:
+      ACCEPT_TOKEN(sym_wildcard);
+      END_STATE();
+    case 87:
+      ACCEPT_TOKEN(sym_similar);
+      END_STATE();
+    case 88:
+      ACCEPT_TOKEN(sym_comparison);
+      END_STATE();
+    case 89:
+      ACCEPT_TOKEN(sym_comparison);
+      if (lookahead == '=') ADVANCE(88);
+      END_STATE();
+    case 90:
+      ACCEPT_TOKEN(sym_number);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(90);
+      END_STATE();
+    case 91:
+      ACCEPT_TOKEN(sym_sort_key);
+      if (set_contains(sym_sort_key_character_set_2, 772, lookahead)) ADVANCE(91);
+      END_STATE();
+    case 92:
+      ACCEPT_TOKEN(sym_direction);
+      END_STATE();
+    case 93:
+      ACCEPT_TOKEN(sym_label);
+      if (lookahead == '\\') ADVANCE(53);
+      if ((!eof && set_contains(sym_label_character_set_1, 15, lookahead))) ADVANCE(93);
+      END_STATE();
+    case 94:
+      ACCEPT_TOKEN(sym_attribute_name);
+      END_STATE();
+    case 95:
+      ACCEPT_TOKEN(sym_attribute_value);
+      if (lookahead == '\\') ADVANCE(52);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(95);
+      END_STATE();
+    case 96:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == '\\') ADVANCE(51);
+      if ((!eof && set_contains(sym_word_character_set_1, 14, lookahead))) ADVANCE(96);
+      END_STATE();
+    case 97:
       ACCEPT_TOKEN(sym__bare_word);
-      ADVANCE_MAP(
-        '\\', 36,
-        '\'', 64,
-        0x2018, 64,
-        0x2019, 64,
-        '\t', 10,
-        ' ', 10,
-        '"', 10,
-        '(', 10,
-        ')', 10,
-        '{', 10,
-        '}', 10,
-        0x201c, 10,
-        0x201d, 10,
-      );
+      if (lookahead == '\\') ADVANCE(48);
+      if (lookahead == 'D' ||
+          lookahead == 'd') ADVANCE(79);
+      if ((!eof && set_contains(sym__bare_word_character_set_2, 15, lookahead))) ADVANCE(103);
+      END_STATE();
+    case 98:
+      ACCEPT_TOKEN(sym__bare_word);
+      if (lookahead == '\\') ADVANCE(48);
+      if (lookahead == 'N' ||
+          lookahead == 'n') ADVANCE(97);
+      if ((!eof && set_contains(sym__bare_word_character_set_2, 15, lookahead))) ADVANCE(103);
+      END_STATE();
+    case 99:
+      ACCEPT_TOKEN(sym__bare_word);
+      if (lookahead == '\\') ADVANCE(48);
+      if (lookahead == 'O' ||
+          lookahead == 'o') ADVANCE(101);
+      if ((!eof && set_contains(sym__bare_word_character_set_2, 15, lookahead))) ADVANCE(103);
+      END_STATE();
+    case 100:
+      ACCEPT_TOKEN(sym__bare_word);
+      if (lookahead == '\\') ADVANCE(48);
+      if (lookahead == 'R' ||
+          lookahead == 'r') ADVANCE(82);
+      if ((!eof && set_contains(sym__bare_word_character_set_2, 15, lookahead))) ADVANCE(103);
+      END_STATE();
+    case 101:
+      ACCEPT_TOKEN(sym__bare_word);
+      if (lookahead == '\\') ADVANCE(48);
+      if (lookahead == 'T' ||
+          lookahead == 't') ADVANCE(76);
+      if ((!eof && set_contains(sym__bare_word_character_set_2, 15, lookahead))) ADVANCE(103);
+      END_STATE();
+    case 102:
+      ACCEPT_TOKEN(sym__bare_word);
+      if (lookahead == '\\') ADVANCE(48);
+      if (lookahead == '"' ||
+          lookahead == 0x201c ||
+          lookahead == 0x201d) ADVANCE(10);
+      if (lookahead == '\'' ||
+          lookahead == 0x2018 ||
+          lookahead == 0x2019) ADVANCE(104);
+      if ((!eof && set_contains(sym__bare_word_character_set_2, 15, lookahead))) ADVANCE(103);
+      END_STATE();
+    case 103:
+      ACCEPT_TOKEN(sym__bare_word);
+      if (lookahead == '\\') ADVANCE(48);
+      if ((!eof && set_contains(sym__bare_word_character_set_2, 15, lookahead))) ADVANCE(103);
+      END_STATE();
+    case 104:
+      ACCEPT_TOKEN(sym__bare_word);
+      if (lookahead == '\\') ADVANCE(49);
+      if (lookahead == '\'' ||
+          lookahead == 0x2018 ||
+          lookahead == 0x2019) ADVANCE(84);
+      if (lookahead == '\t' ||
+          lookahead == ' ' ||
+          lookahead == '"' ||
+          lookahead == '(' ||
+          lookahead == ')' ||
+          lookahead == '{' ||
+          lookahead == '}' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x201c ||
+          lookahead == 0x201d ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) ADVANCE(11);
       if (lookahead != 0 &&
           lookahead != '\t' &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(81);
+          lookahead != '\r') ADVANCE(104);
       END_STATE();
-    case 82:
+    case 105:
       ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == ':') ADVANCE(54);
-      if (lookahead == '\\') ADVANCE(37);
-      if ((!eof && set_contains(sym__intent_word_character_set_2, 10, lookahead))) ADVANCE(98);
+      if (lookahead == ':') ADVANCE(74);
+      if (lookahead == '\\') ADVANCE(50);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
       END_STATE();
-    case 83:
+    case 106:
       ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == ':') ADVANCE(53);
-      if (lookahead == '\\') ADVANCE(37);
-      if ((!eof && set_contains(sym__intent_word_character_set_2, 10, lookahead))) ADVANCE(98);
+      if (lookahead == ':') ADVANCE(73);
+      if (lookahead == '\\') ADVANCE(50);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
       END_STATE();
-    case 84:
+    case 107:
       ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == '\\') ADVANCE(50);
       if (lookahead == 'B' ||
-          lookahead == 'b') ADVANCE(97);
-      if ((!eof && set_contains(sym__intent_word_character_set_2, 10, lookahead))) ADVANCE(98);
+          lookahead == 'b') ADVANCE(120);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
       END_STATE();
-    case 85:
+    case 108:
       ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == '\\') ADVANCE(50);
       if (lookahead == 'D' ||
-          lookahead == 'd') ADVANCE(60);
-      if ((!eof && set_contains(sym__intent_word_character_set_2, 10, lookahead))) ADVANCE(98);
+          lookahead == 'd') ADVANCE(80);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
       END_STATE();
-    case 86:
+    case 109:
       ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == '\\') ADVANCE(50);
       if (lookahead == 'I' ||
-          lookahead == 'i') ADVANCE(88);
-      if ((!eof && set_contains(sym__intent_word_character_set_2, 10, lookahead))) ADVANCE(98);
+          lookahead == 'i') ADVANCE(111);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
       END_STATE();
-    case 87:
+    case 110:
       ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == '\\') ADVANCE(50);
       if (lookahead == 'I' ||
-          lookahead == 'i') ADVANCE(96);
-      if ((!eof && set_contains(sym__intent_word_character_set_2, 10, lookahead))) ADVANCE(98);
+          lookahead == 'i') ADVANCE(119);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
       END_STATE();
-    case 88:
+    case 111:
       ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == '\\') ADVANCE(50);
       if (lookahead == 'M' ||
-          lookahead == 'm') ADVANCE(87);
-      if ((!eof && set_contains(sym__intent_word_character_set_2, 10, lookahead))) ADVANCE(98);
+          lookahead == 'm') ADVANCE(110);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
       END_STATE();
-    case 89:
+    case 112:
       ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == '\\') ADVANCE(50);
       if (lookahead == 'N' ||
-          lookahead == 'n') ADVANCE(85);
-      if ((!eof && set_contains(sym__intent_word_character_set_2, 10, lookahead))) ADVANCE(98);
+          lookahead == 'n') ADVANCE(108);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
       END_STATE();
-    case 90:
+    case 113:
       ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == '\\') ADVANCE(50);
       if (lookahead == 'O' ||
-          lookahead == 'o') ADVANCE(94);
-      if ((!eof && set_contains(sym__intent_word_character_set_2, 10, lookahead))) ADVANCE(98);
+          lookahead == 'o') ADVANCE(117);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
       END_STATE();
-    case 91:
+    case 114:
       ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == '\\') ADVANCE(50);
       if (lookahead == 'O' ||
-          lookahead == 'o') ADVANCE(93);
-      if ((!eof && set_contains(sym__intent_word_character_set_2, 10, lookahead))) ADVANCE(98);
+          lookahead == 'o') ADVANCE(116);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
       END_STATE();
-    case 92:
+    case 115:
       ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == '\\') ADVANCE(50);
       if (lookahead == 'R' ||
-          lookahead == 'r') ADVANCE(63);
-      if ((!eof && set_contains(sym__intent_word_character_set_2, 10, lookahead))) ADVANCE(98);
+          lookahead == 'r') ADVANCE(83);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
       END_STATE();
-    case 93:
+    case 116:
       ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == '\\') ADVANCE(50);
       if (lookahead == 'R' ||
-          lookahead == 'r') ADVANCE(95);
-      if ((!eof && set_contains(sym__intent_word_character_set_2, 10, lookahead))) ADVANCE(98);
+          lookahead == 'r') ADVANCE(118);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
       END_STATE();
-    case 94:
+    case 117:
       ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == '\\') ADVANCE(50);
       if (lookahead == 'T' ||
-          lookahead == 't') ADVANCE(57);
-      if ((!eof && set_contains(sym__intent_word_character_set_2, 10, lookahead))) ADVANCE(98);
+          lookahead == 't') ADVANCE(77);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
       END_STATE();
-    case 95:
+    case 118:
       ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == '\\') ADVANCE(50);
       if (lookahead == 'T' ||
-          lookahead == 't') ADVANCE(84);
-      if ((!eof && set_contains(sym__intent_word_character_set_2, 10, lookahead))) ADVANCE(98);
+          lookahead == 't') ADVANCE(107);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
       END_STATE();
-    case 96:
+    case 119:
       ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == '\\') ADVANCE(50);
       if (lookahead == 'T' ||
-          lookahead == 't') ADVANCE(82);
-      if ((!eof && set_contains(sym__intent_word_character_set_2, 10, lookahead))) ADVANCE(98);
+          lookahead == 't') ADVANCE(105);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
       END_STATE();
-    case 97:
+    case 120:
       ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == '\\') ADVANCE(50);
       if (lookahead == 'Y' ||
-          lookahead == 'y') ADVANCE(83);
-      if ((!eof && set_contains(sym__intent_word_character_set_2, 10, lookahead))) ADVANCE(98);
+          lookahead == 'y') ADVANCE(106);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
       END_STATE();
-    case 98:
+    case 121:
       ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == '\\') ADVANCE(37);
-      if ((!eof && set_contains(sym__intent_word_character_set_2, 10, lookahead))) ADVANCE(98);
+      if (lookahead == '\\') ADVANCE(50);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
       END_STATE();
     default:
       return false;
@@ -1543,97 +1911,112 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
 
 static const TSLexerMode ts_lex_modes[STATE_COUNT] = {
   [0] = {.lex_state = 0},
-  [1] = {.lex_state = 0},
-  [2] = {.lex_state = 0},
-  [3] = {.lex_state = 0},
-  [4] = {.lex_state = 0},
-  [5] = {.lex_state = 0},
-  [6] = {.lex_state = 0},
-  [7] = {.lex_state = 0},
+  [1] = {.lex_state = 55},
+  [2] = {.lex_state = 55},
+  [3] = {.lex_state = 55},
+  [4] = {.lex_state = 55},
+  [5] = {.lex_state = 55},
+  [6] = {.lex_state = 55},
+  [7] = {.lex_state = 55},
   [8] = {.lex_state = 1},
   [9] = {.lex_state = 1},
-  [10] = {.lex_state = 1},
-  [11] = {.lex_state = 1},
-  [12] = {.lex_state = 1},
-  [13] = {.lex_state = 1},
-  [14] = {.lex_state = 0},
+  [10] = {.lex_state = 2},
+  [11] = {.lex_state = 2},
+  [12] = {.lex_state = 2},
+  [13] = {.lex_state = 2},
+  [14] = {.lex_state = 2},
   [15] = {.lex_state = 2},
-  [16] = {.lex_state = 2},
-  [17] = {.lex_state = 0},
-  [18] = {.lex_state = 0},
-  [19] = {.lex_state = 2},
-  [20] = {.lex_state = 2},
-  [21] = {.lex_state = 0},
-  [22] = {.lex_state = 0},
-  [23] = {.lex_state = 2},
-  [24] = {.lex_state = 2},
-  [25] = {.lex_state = 2},
-  [26] = {.lex_state = 0},
-  [27] = {.lex_state = 2},
-  [28] = {.lex_state = 0},
-  [29] = {.lex_state = 0},
-  [30] = {.lex_state = 0},
-  [31] = {.lex_state = 41},
-  [32] = {.lex_state = 0},
-  [33] = {.lex_state = 41},
-  [34] = {.lex_state = 41},
-  [35] = {.lex_state = 0},
+  [16] = {.lex_state = 55},
+  [17] = {.lex_state = 3},
+  [18] = {.lex_state = 3},
+  [19] = {.lex_state = 55},
+  [20] = {.lex_state = 55},
+  [21] = {.lex_state = 3},
+  [22] = {.lex_state = 55},
+  [23] = {.lex_state = 0},
+  [24] = {.lex_state = 3},
+  [25] = {.lex_state = 3},
+  [26] = {.lex_state = 55},
+  [27] = {.lex_state = 3},
+  [28] = {.lex_state = 3},
+  [29] = {.lex_state = 3},
+  [30] = {.lex_state = 58},
+  [31] = {.lex_state = 55},
+  [32] = {.lex_state = 55},
+  [33] = {.lex_state = 58},
+  [34] = {.lex_state = 58},
+  [35] = {.lex_state = 55},
   [36] = {.lex_state = 0},
   [37] = {.lex_state = 0},
   [38] = {.lex_state = 0},
   [39] = {.lex_state = 0},
   [40] = {.lex_state = 0},
-  [41] = {.lex_state = 12},
+  [41] = {.lex_state = 0},
   [42] = {.lex_state = 0},
   [43] = {.lex_state = 0},
-  [44] = {.lex_state = 3},
-  [45] = {.lex_state = 12},
-  [46] = {.lex_state = 12},
-  [47] = {.lex_state = 1},
-  [48] = {.lex_state = 3},
-  [49] = {.lex_state = 0},
-  [50] = {.lex_state = 12},
-  [51] = {.lex_state = 0},
-  [52] = {.lex_state = 12},
-  [53] = {.lex_state = 3},
+  [44] = {.lex_state = 0},
+  [45] = {.lex_state = 0},
+  [46] = {.lex_state = 2},
+  [47] = {.lex_state = 5},
+  [48] = {.lex_state = 0},
+  [49] = {.lex_state = 5},
+  [50] = {.lex_state = 0},
+  [51] = {.lex_state = 2},
+  [52] = {.lex_state = 5},
+  [53] = {.lex_state = 4},
   [54] = {.lex_state = 4},
   [55] = {.lex_state = 4},
-  [56] = {.lex_state = 4},
-  [57] = {.lex_state = 0},
-  [58] = {.lex_state = 0},
-  [59] = {.lex_state = 0},
-  [60] = {.lex_state = 0},
+  [56] = {.lex_state = 13},
+  [57] = {.lex_state = 13},
+  [58] = {.lex_state = 13},
+  [59] = {.lex_state = 13},
+  [60] = {.lex_state = 13},
   [61] = {.lex_state = 0},
   [62] = {.lex_state = 0},
   [63] = {.lex_state = 0},
   [64] = {.lex_state = 0},
-  [65] = {.lex_state = 12},
+  [65] = {.lex_state = 0},
   [66] = {.lex_state = 0},
   [67] = {.lex_state = 0},
   [68] = {.lex_state = 0},
   [69] = {.lex_state = 0},
   [70] = {.lex_state = 0},
   [71] = {.lex_state = 0},
-  [72] = {.lex_state = 12},
+  [72] = {.lex_state = 0},
   [73] = {.lex_state = 0},
   [74] = {.lex_state = 0},
-  [75] = {.lex_state = 12},
+  [75] = {.lex_state = 0},
   [76] = {.lex_state = 0},
   [77] = {.lex_state = 0},
   [78] = {.lex_state = 0},
-  [79] = {.lex_state = 0},
-  [80] = {.lex_state = 0},
+  [79] = {.lex_state = 13},
+  [80] = {.lex_state = 13},
   [81] = {.lex_state = 0},
   [82] = {.lex_state = 0},
   [83] = {.lex_state = 0},
   [84] = {.lex_state = 0},
-  [85] = {.lex_state = 12},
+  [85] = {.lex_state = 0},
   [86] = {.lex_state = 0},
   [87] = {.lex_state = 0},
   [88] = {.lex_state = 0},
-  [89] = {.lex_state = 13},
+  [89] = {.lex_state = 0},
   [90] = {.lex_state = 0},
   [91] = {.lex_state = 0},
+  [92] = {.lex_state = 0},
+  [93] = {.lex_state = 0},
+  [94] = {.lex_state = 0},
+  [95] = {.lex_state = 0},
+  [96] = {.lex_state = 14},
+  [97] = {.lex_state = 0},
+  [98] = {.lex_state = 45},
+  [99] = {.lex_state = 0},
+  [100] = {.lex_state = 0},
+  [101] = {.lex_state = 0},
+  [102] = {.lex_state = 0},
+  [103] = {.lex_state = 0},
+  [104] = {.lex_state = 15},
+  [105] = {.lex_state = 0},
+  [106] = {.lex_state = 15},
 };
 
 static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
@@ -1645,9 +2028,12 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [aux_sym__intents_token1] = ACTIONS(1),
     [anon_sym_LPAREN] = ACTIONS(1),
     [anon_sym_RPAREN] = ACTIONS(1),
+    [anon_sym_COMMA] = ACTIONS(1),
     [aux_sym_string_token1] = ACTIONS(1),
     [anon_sym_LBRACE] = ACTIONS(1),
     [anon_sym_RBRACE] = ACTIONS(1),
+    [anon_sym_LPAREN2] = ACTIONS(1),
+    [anon_sym_EQ] = ACTIONS(1),
     [aux_sym_sort_token1] = ACTIONS(1),
     [aux_sym_limit_token1] = ACTIONS(1),
     [sym__not] = ACTIONS(1),
@@ -1656,25 +2042,25 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_regex] = ACTIONS(1),
     [sym_wildcard] = ACTIONS(1),
     [sym_similar] = ACTIONS(1),
-    [sym_comparison] = ACTIONS(1),
     [sym_number] = ACTIONS(1),
     [sym_direction] = ACTIONS(1),
+    [sym_attribute_name] = ACTIONS(1),
   },
   [STATE(1)] = {
-    [sym_document] = STATE(87),
-    [sym_comment] = STATE(74),
-    [sym_query] = STATE(74),
-    [sym__intents] = STATE(51),
-    [sym__match] = STATE(21),
-    [sym_match_not] = STATE(21),
-    [sym_match_and] = STATE(21),
-    [sym_match_or] = STATE(21),
-    [sym_match_group] = STATE(21),
-    [sym__pattern] = STATE(28),
-    [sym_count] = STATE(21),
-    [sym_string] = STATE(28),
-    [sym_slot] = STATE(28),
-    [aux_sym_document_repeat1] = STATE(3),
+    [sym_document] = STATE(99),
+    [sym_comment] = STATE(89),
+    [sym_query] = STATE(89),
+    [sym__intents] = STATE(50),
+    [sym__match] = STATE(23),
+    [sym_match_not] = STATE(23),
+    [sym_match_and] = STATE(23),
+    [sym_match_or] = STATE(23),
+    [sym_match_group] = STATE(23),
+    [sym__pattern] = STATE(31),
+    [sym_count] = STATE(23),
+    [sym_string] = STATE(31),
+    [sym_slot] = STATE(31),
+    [aux_sym_document_repeat1] = STATE(2),
     [ts_builtin_sym_end] = ACTIONS(3),
     [aux_sym_document_token1] = ACTIONS(5),
     [aux_sym_comment_token1] = ACTIONS(7),
@@ -1692,49 +2078,6 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
 
 static const uint16_t ts_small_parse_table[] = {
   [0] = 17,
-    ACTIONS(27), 1,
-      ts_builtin_sym_end,
-    ACTIONS(29), 1,
-      aux_sym_document_token1,
-    ACTIONS(32), 1,
-      aux_sym_comment_token1,
-    ACTIONS(35), 1,
-      aux_sym_comment_token2,
-    ACTIONS(38), 1,
-      aux_sym__intents_token1,
-    ACTIONS(41), 1,
-      anon_sym_LPAREN,
-    ACTIONS(44), 1,
-      aux_sym_string_token1,
-    ACTIONS(47), 1,
-      anon_sym_LBRACE,
-    ACTIONS(50), 1,
-      sym__not,
-    ACTIONS(53), 1,
-      sym_regex,
-    ACTIONS(56), 1,
-      sym_wildcard,
-    ACTIONS(59), 1,
-      sym_similar,
-    STATE(2), 1,
-      aux_sym_document_repeat1,
-    STATE(51), 1,
-      sym__intents,
-    STATE(91), 2,
-      sym_comment,
-      sym_query,
-    STATE(28), 3,
-      sym__pattern,
-      sym_string,
-      sym_slot,
-    STATE(21), 6,
-      sym__match,
-      sym_match_not,
-      sym_match_and,
-      sym_match_or,
-      sym_match_group,
-      sym_count,
-  [60] = 17,
     ACTIONS(7), 1,
       aux_sym_comment_token1,
     ACTIONS(9), 1,
@@ -1755,22 +2098,65 @@ static const uint16_t ts_small_parse_table[] = {
       sym_wildcard,
     ACTIONS(25), 1,
       sym_similar,
-    ACTIONS(62), 1,
+    ACTIONS(27), 1,
       ts_builtin_sym_end,
-    ACTIONS(64), 1,
+    ACTIONS(29), 1,
       aux_sym_document_token1,
-    STATE(2), 1,
+    STATE(3), 1,
       aux_sym_document_repeat1,
-    STATE(51), 1,
+    STATE(50), 1,
       sym__intents,
-    STATE(84), 2,
+    STATE(85), 2,
       sym_comment,
       sym_query,
-    STATE(28), 3,
+    STATE(31), 3,
       sym__pattern,
       sym_string,
       sym_slot,
-    STATE(21), 6,
+    STATE(23), 6,
+      sym__match,
+      sym_match_not,
+      sym_match_and,
+      sym_match_or,
+      sym_match_group,
+      sym_count,
+  [60] = 17,
+    ACTIONS(31), 1,
+      ts_builtin_sym_end,
+    ACTIONS(33), 1,
+      aux_sym_document_token1,
+    ACTIONS(36), 1,
+      aux_sym_comment_token1,
+    ACTIONS(39), 1,
+      aux_sym_comment_token2,
+    ACTIONS(42), 1,
+      aux_sym__intents_token1,
+    ACTIONS(45), 1,
+      anon_sym_LPAREN,
+    ACTIONS(48), 1,
+      aux_sym_string_token1,
+    ACTIONS(51), 1,
+      anon_sym_LBRACE,
+    ACTIONS(54), 1,
+      sym__not,
+    ACTIONS(57), 1,
+      sym_regex,
+    ACTIONS(60), 1,
+      sym_wildcard,
+    ACTIONS(63), 1,
+      sym_similar,
+    STATE(3), 1,
+      aux_sym_document_repeat1,
+    STATE(50), 1,
+      sym__intents,
+    STATE(102), 2,
+      sym_comment,
+      sym_query,
+    STATE(31), 3,
+      sym__pattern,
+      sym_string,
+      sym_slot,
+    STATE(23), 6,
       sym__match,
       sym_match_not,
       sym_match_and,
@@ -1792,11 +2178,11 @@ static const uint16_t ts_small_parse_table[] = {
       sym_similar,
     ACTIONS(66), 1,
       sym_wildcard,
-    STATE(28), 3,
+    STATE(31), 3,
       sym__pattern,
       sym_string,
       sym_slot,
-    STATE(71), 6,
+    STATE(37), 6,
       sym__match,
       sym_match_not,
       sym_match_and,
@@ -1818,11 +2204,11 @@ static const uint16_t ts_small_parse_table[] = {
       sym_similar,
     ACTIONS(68), 1,
       sym_wildcard,
-    STATE(28), 3,
+    STATE(31), 3,
       sym__pattern,
       sym_string,
       sym_slot,
-    STATE(30), 6,
+    STATE(71), 6,
       sym__match,
       sym_match_not,
       sym_match_and,
@@ -1844,11 +2230,11 @@ static const uint16_t ts_small_parse_table[] = {
       sym_similar,
     ACTIONS(70), 1,
       sym_wildcard,
-    STATE(28), 3,
+    STATE(31), 3,
       sym__pattern,
       sym_string,
       sym_slot,
-    STATE(37), 6,
+    STATE(40), 6,
       sym__match,
       sym_match_not,
       sym_match_and,
@@ -1870,18 +2256,18 @@ static const uint16_t ts_small_parse_table[] = {
       sym_similar,
     ACTIONS(72), 1,
       sym_wildcard,
-    STATE(28), 3,
+    STATE(31), 3,
       sym__pattern,
       sym_string,
       sym_slot,
-    STATE(36), 6,
+    STATE(38), 6,
       sym__match,
       sym_match_not,
       sym_match_and,
       sym_match_or,
       sym_match_group,
       sym_count,
-  [260] = 7,
+  [260] = 9,
     ACTIONS(15), 1,
       aux_sym_string_token1,
     ACTIONS(25), 1,
@@ -1889,33 +2275,16 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(74), 1,
       anon_sym_LPAREN,
     ACTIONS(76), 1,
-      sym__not,
+      anon_sym_LPAREN2,
     ACTIONS(78), 1,
-      sym_regex,
-    ACTIONS(80), 1,
-      sym__bare_word,
-    STATE(69), 7,
-      sym__value,
-      sym_value_not,
-      sym_value_and,
-      sym_value_or,
-      sym_value_group,
-      sym_string,
-      sym_bare_words,
-  [288] = 7,
-    ACTIONS(15), 1,
-      aux_sym_string_token1,
-    ACTIONS(25), 1,
-      sym_similar,
-    ACTIONS(74), 1,
-      anon_sym_LPAREN,
-    ACTIONS(76), 1,
       sym__not,
     ACTIONS(80), 1,
-      sym__bare_word,
+      sym_regex,
     ACTIONS(82), 1,
-      sym_regex,
-    STATE(60), 7,
+      sym__bare_word,
+    STATE(13), 1,
+      sym_attributes,
+    STATE(77), 7,
       sym__value,
       sym_value_not,
       sym_value_and,
@@ -1923,7 +2292,7 @@ static const uint16_t ts_small_parse_table[] = {
       sym_value_group,
       sym_string,
       sym_bare_words,
-  [316] = 7,
+  [294] = 9,
     ACTIONS(15), 1,
       aux_sym_string_token1,
     ACTIONS(25), 1,
@@ -1931,10 +2300,140 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(74), 1,
       anon_sym_LPAREN,
     ACTIONS(76), 1,
+      anon_sym_LPAREN2,
+    ACTIONS(78), 1,
       sym__not,
-    ACTIONS(80), 1,
+    ACTIONS(82), 1,
       sym__bare_word,
     ACTIONS(84), 1,
+      sym_regex,
+    STATE(10), 1,
+      sym_attributes,
+    STATE(81), 7,
+      sym__value,
+      sym_value_not,
+      sym_value_and,
+      sym_value_or,
+      sym_value_group,
+      sym_string,
+      sym_bare_words,
+  [328] = 7,
+    ACTIONS(15), 1,
+      aux_sym_string_token1,
+    ACTIONS(25), 1,
+      sym_similar,
+    ACTIONS(78), 1,
+      sym__not,
+    ACTIONS(82), 1,
+      sym__bare_word,
+    ACTIONS(86), 1,
+      anon_sym_LPAREN,
+    ACTIONS(88), 1,
+      sym_regex,
+    STATE(82), 7,
+      sym__value,
+      sym_value_not,
+      sym_value_and,
+      sym_value_or,
+      sym_value_group,
+      sym_string,
+      sym_bare_words,
+  [356] = 7,
+    ACTIONS(15), 1,
+      aux_sym_string_token1,
+    ACTIONS(25), 1,
+      sym_similar,
+    ACTIONS(78), 1,
+      sym__not,
+    ACTIONS(82), 1,
+      sym__bare_word,
+    ACTIONS(86), 1,
+      anon_sym_LPAREN,
+    ACTIONS(90), 1,
+      sym_regex,
+    STATE(62), 7,
+      sym__value,
+      sym_value_not,
+      sym_value_and,
+      sym_value_or,
+      sym_value_group,
+      sym_string,
+      sym_bare_words,
+  [384] = 7,
+    ACTIONS(15), 1,
+      aux_sym_string_token1,
+    ACTIONS(25), 1,
+      sym_similar,
+    ACTIONS(78), 1,
+      sym__not,
+    ACTIONS(82), 1,
+      sym__bare_word,
+    ACTIONS(86), 1,
+      anon_sym_LPAREN,
+    ACTIONS(92), 1,
+      sym_regex,
+    STATE(76), 7,
+      sym__value,
+      sym_value_not,
+      sym_value_and,
+      sym_value_or,
+      sym_value_group,
+      sym_string,
+      sym_bare_words,
+  [412] = 7,
+    ACTIONS(15), 1,
+      aux_sym_string_token1,
+    ACTIONS(25), 1,
+      sym_similar,
+    ACTIONS(78), 1,
+      sym__not,
+    ACTIONS(82), 1,
+      sym__bare_word,
+    ACTIONS(86), 1,
+      anon_sym_LPAREN,
+    ACTIONS(94), 1,
+      sym_regex,
+    STATE(74), 7,
+      sym__value,
+      sym_value_not,
+      sym_value_and,
+      sym_value_or,
+      sym_value_group,
+      sym_string,
+      sym_bare_words,
+  [440] = 7,
+    ACTIONS(15), 1,
+      aux_sym_string_token1,
+    ACTIONS(25), 1,
+      sym_similar,
+    ACTIONS(78), 1,
+      sym__not,
+    ACTIONS(82), 1,
+      sym__bare_word,
+    ACTIONS(86), 1,
+      anon_sym_LPAREN,
+    ACTIONS(96), 1,
+      sym_regex,
+    STATE(61), 7,
+      sym__value,
+      sym_value_not,
+      sym_value_and,
+      sym_value_or,
+      sym_value_group,
+      sym_string,
+      sym_bare_words,
+  [468] = 7,
+    ACTIONS(15), 1,
+      aux_sym_string_token1,
+    ACTIONS(25), 1,
+      sym_similar,
+    ACTIONS(78), 1,
+      sym__not,
+    ACTIONS(82), 1,
+      sym__bare_word,
+    ACTIONS(86), 1,
+      anon_sym_LPAREN,
+    ACTIONS(98), 1,
       sym_regex,
     STATE(68), 7,
       sym__value,
@@ -1944,73 +2443,10 @@ static const uint16_t ts_small_parse_table[] = {
       sym_value_group,
       sym_string,
       sym_bare_words,
-  [344] = 7,
-    ACTIONS(15), 1,
-      aux_sym_string_token1,
-    ACTIONS(25), 1,
-      sym_similar,
-    ACTIONS(74), 1,
-      anon_sym_LPAREN,
-    ACTIONS(76), 1,
-      sym__not,
-    ACTIONS(80), 1,
-      sym__bare_word,
-    ACTIONS(86), 1,
-      sym_regex,
-    STATE(57), 7,
-      sym__value,
-      sym_value_not,
-      sym_value_and,
-      sym_value_or,
-      sym_value_group,
-      sym_string,
-      sym_bare_words,
-  [372] = 7,
-    ACTIONS(15), 1,
-      aux_sym_string_token1,
-    ACTIONS(25), 1,
-      sym_similar,
-    ACTIONS(74), 1,
-      anon_sym_LPAREN,
-    ACTIONS(76), 1,
-      sym__not,
-    ACTIONS(80), 1,
-      sym__bare_word,
-    ACTIONS(88), 1,
-      sym_regex,
-    STATE(64), 7,
-      sym__value,
-      sym_value_not,
-      sym_value_and,
-      sym_value_or,
-      sym_value_group,
-      sym_string,
-      sym_bare_words,
-  [400] = 7,
-    ACTIONS(15), 1,
-      aux_sym_string_token1,
-    ACTIONS(25), 1,
-      sym_similar,
-    ACTIONS(74), 1,
-      anon_sym_LPAREN,
-    ACTIONS(76), 1,
-      sym__not,
-    ACTIONS(80), 1,
-      sym__bare_word,
-    ACTIONS(90), 1,
-      sym_regex,
-    STATE(70), 7,
-      sym__value,
-      sym_value_not,
-      sym_value_and,
-      sym_value_or,
-      sym_value_group,
-      sym_string,
-      sym_bare_words,
-  [428] = 2,
-    ACTIONS(92), 1,
+  [496] = 2,
+    ACTIONS(100), 1,
       aux_sym_comment_token2,
-    ACTIONS(27), 11,
+    ACTIONS(31), 11,
       ts_builtin_sym_end,
       aux_sym_document_token1,
       aux_sym_comment_token1,
@@ -2022,71 +2458,15 @@ static const uint16_t ts_small_parse_table[] = {
       sym_regex,
       sym_wildcard,
       sym_similar,
-  [445] = 5,
-    ACTIONS(94), 1,
-      anon_sym_LPAREN,
-    ACTIONS(96), 1,
-      sym__not,
-    ACTIONS(98), 1,
-      sym_quoted_name,
-    ACTIONS(100), 1,
-      sym__intent_word,
-    STATE(43), 6,
-      sym__intent,
-      sym_intent_not,
-      sym_intent_and,
-      sym_intent_or,
-      sym_intent_group,
-      sym_intent,
-  [466] = 5,
-    ACTIONS(94), 1,
-      anon_sym_LPAREN,
-    ACTIONS(102), 1,
-      sym__not,
-    ACTIONS(104), 1,
-      sym_quoted_name,
-    ACTIONS(106), 1,
-      sym__intent_word,
-    STATE(66), 6,
-      sym__intent,
-      sym_intent_not,
-      sym_intent_and,
-      sym_intent_or,
-      sym_intent_group,
-      sym_intent,
-  [487] = 1,
-    ACTIONS(108), 10,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-      aux_sym__intents_token1,
-      anon_sym_RPAREN,
-      anon_sym_RBRACE,
-      aux_sym_sort_token1,
-      aux_sym_limit_token1,
-      sym__and,
-      sym__or,
-      sym_comparison,
-  [500] = 1,
-    ACTIONS(110), 10,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-      aux_sym__intents_token1,
-      anon_sym_RPAREN,
-      anon_sym_RBRACE,
-      aux_sym_sort_token1,
-      aux_sym_limit_token1,
-      sym__and,
-      sym__or,
-      sym_comparison,
   [513] = 5,
-    ACTIONS(94), 1,
+    ACTIONS(102), 1,
       anon_sym_LPAREN,
-    ACTIONS(96), 1,
+    ACTIONS(104), 1,
       sym__not,
-    ACTIONS(100), 1,
-      sym__intent_word,
-    ACTIONS(112), 1,
+    ACTIONS(106), 1,
       sym_quoted_name,
+    ACTIONS(108), 1,
+      sym__intent_word,
     STATE(42), 6,
       sym__intent,
       sym_intent_not,
@@ -2095,176 +2475,202 @@ static const uint16_t ts_small_parse_table[] = {
       sym_intent_group,
       sym_intent,
   [534] = 5,
-    ACTIONS(94), 1,
+    ACTIONS(102), 1,
       anon_sym_LPAREN,
-    ACTIONS(96), 1,
+    ACTIONS(104), 1,
       sym__not,
-    ACTIONS(100), 1,
+    ACTIONS(108), 1,
       sym__intent_word,
-    ACTIONS(114), 1,
+    ACTIONS(110), 1,
       sym_quoted_name,
-    STATE(40), 6,
+    STATE(44), 6,
       sym__intent,
       sym_intent_not,
       sym_intent_and,
       sym_intent_or,
       sym_intent_group,
       sym_intent,
-  [555] = 9,
+  [555] = 1,
+    ACTIONS(112), 10,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+      aux_sym__intents_token1,
+      anon_sym_RPAREN,
+      anon_sym_RBRACE,
+      aux_sym_sort_token1,
+      aux_sym_limit_token1,
+      sym__and,
+      sym__or,
+      sym_comparison,
+  [568] = 1,
+    ACTIONS(114), 10,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+      aux_sym__intents_token1,
+      anon_sym_RPAREN,
+      anon_sym_RBRACE,
+      aux_sym_sort_token1,
+      aux_sym_limit_token1,
+      sym__and,
+      sym__or,
+      sym_comparison,
+  [581] = 5,
+    ACTIONS(102), 1,
+      anon_sym_LPAREN,
+    ACTIONS(104), 1,
+      sym__not,
+    ACTIONS(108), 1,
+      sym__intent_word,
+    ACTIONS(116), 1,
+      sym_quoted_name,
+    STATE(45), 6,
+      sym__intent,
+      sym_intent_not,
+      sym_intent_and,
+      sym_intent_or,
+      sym_intent_group,
+      sym_intent,
+  [602] = 1,
+    ACTIONS(118), 10,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+      aux_sym__intents_token1,
+      anon_sym_RPAREN,
+      anon_sym_RBRACE,
+      aux_sym_sort_token1,
+      aux_sym_limit_token1,
+      sym__and,
+      sym__or,
+      sym_comparison,
+  [615] = 9,
     ACTIONS(11), 1,
       aux_sym__intents_token1,
-    ACTIONS(118), 1,
-      aux_sym_sort_token1,
-    ACTIONS(120), 1,
-      aux_sym_limit_token1,
     ACTIONS(122), 1,
-      sym__and,
+      aux_sym_sort_token1,
     ACTIONS(124), 1,
+      aux_sym_limit_token1,
+    ACTIONS(126), 1,
+      sym__and,
+    ACTIONS(128), 1,
       sym__or,
-    STATE(49), 1,
+    STATE(48), 1,
       sym__intents,
-    STATE(63), 1,
+    STATE(70), 1,
       sym_sort,
-    STATE(83), 1,
+    STATE(95), 1,
       sym_limit,
-    ACTIONS(116), 2,
+    ACTIONS(120), 2,
       ts_builtin_sym_end,
       aux_sym_document_token1,
-  [584] = 1,
-    ACTIONS(126), 10,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-      aux_sym__intents_token1,
-      anon_sym_RPAREN,
-      anon_sym_RBRACE,
-      aux_sym_sort_token1,
-      aux_sym_limit_token1,
-      sym__and,
-      sym__or,
-      sym_comparison,
-  [597] = 5,
-    ACTIONS(94), 1,
-      anon_sym_LPAREN,
+  [644] = 5,
     ACTIONS(102), 1,
-      sym__not,
-    ACTIONS(106), 1,
-      sym__intent_word,
-    ACTIONS(128), 1,
-      sym_quoted_name,
-    STATE(38), 6,
-      sym__intent,
-      sym_intent_not,
-      sym_intent_and,
-      sym_intent_or,
-      sym_intent_group,
-      sym_intent,
-  [618] = 5,
-    ACTIONS(94), 1,
       anon_sym_LPAREN,
-    ACTIONS(102), 1,
+    ACTIONS(130), 1,
       sym__not,
-    ACTIONS(106), 1,
-      sym__intent_word,
-    ACTIONS(114), 1,
-      sym_quoted_name,
-    STATE(40), 6,
-      sym__intent,
-      sym_intent_not,
-      sym_intent_and,
-      sym_intent_or,
-      sym_intent_group,
-      sym_intent,
-  [639] = 5,
-    ACTIONS(94), 1,
-      anon_sym_LPAREN,
-    ACTIONS(96), 1,
-      sym__not,
-    ACTIONS(100), 1,
-      sym__intent_word,
-    ACTIONS(128), 1,
-      sym_quoted_name,
-    STATE(38), 6,
-      sym__intent,
-      sym_intent_not,
-      sym_intent_and,
-      sym_intent_or,
-      sym_intent_group,
-      sym_intent,
-  [660] = 1,
-    ACTIONS(130), 10,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-      aux_sym__intents_token1,
-      anon_sym_RPAREN,
-      anon_sym_RBRACE,
-      aux_sym_sort_token1,
-      aux_sym_limit_token1,
-      sym__and,
-      sym__or,
-      sym_comparison,
-  [673] = 5,
-    ACTIONS(94), 1,
-      anon_sym_LPAREN,
-    ACTIONS(102), 1,
-      sym__not,
-    ACTIONS(106), 1,
-      sym__intent_word,
     ACTIONS(132), 1,
       sym_quoted_name,
-    STATE(73), 6,
+    ACTIONS(134), 1,
+      sym__intent_word,
+    STATE(69), 6,
       sym__intent,
       sym_intent_not,
       sym_intent_and,
       sym_intent_or,
       sym_intent_group,
       sym_intent,
-  [694] = 2,
-    ACTIONS(136), 1,
+  [665] = 5,
+    ACTIONS(102), 1,
+      anon_sym_LPAREN,
+    ACTIONS(106), 1,
+      sym_quoted_name,
+    ACTIONS(130), 1,
+      sym__not,
+    ACTIONS(134), 1,
+      sym__intent_word,
+    STATE(42), 6,
+      sym__intent,
+      sym_intent_not,
+      sym_intent_and,
+      sym_intent_or,
+      sym_intent_group,
+      sym_intent,
+  [686] = 1,
+    ACTIONS(136), 10,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+      aux_sym__intents_token1,
+      anon_sym_RPAREN,
+      anon_sym_RBRACE,
+      aux_sym_sort_token1,
+      aux_sym_limit_token1,
+      sym__and,
+      sym__or,
       sym_comparison,
-    ACTIONS(134), 8,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-      aux_sym__intents_token1,
-      anon_sym_RPAREN,
-      aux_sym_sort_token1,
-      aux_sym_limit_token1,
-      sym__and,
-      sym__or,
-  [708] = 1,
-    ACTIONS(138), 9,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-      aux_sym__intents_token1,
-      anon_sym_RPAREN,
-      aux_sym_sort_token1,
-      aux_sym_limit_token1,
-      sym__and,
-      sym__or,
-      sym_comparison,
-  [720] = 1,
-    ACTIONS(140), 8,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-      aux_sym__intents_token1,
-      anon_sym_RPAREN,
-      aux_sym_sort_token1,
-      aux_sym_limit_token1,
-      sym__and,
-      sym__or,
-  [731] = 4,
+  [699] = 5,
+    ACTIONS(102), 1,
+      anon_sym_LPAREN,
+    ACTIONS(104), 1,
+      sym__not,
+    ACTIONS(108), 1,
+      sym__intent_word,
+    ACTIONS(138), 1,
+      sym_quoted_name,
+    STATE(43), 6,
+      sym__intent,
+      sym_intent_not,
+      sym_intent_and,
+      sym_intent_or,
+      sym_intent_group,
+      sym_intent,
+  [720] = 5,
+    ACTIONS(102), 1,
+      anon_sym_LPAREN,
+    ACTIONS(130), 1,
+      sym__not,
+    ACTIONS(134), 1,
+      sym__intent_word,
+    ACTIONS(140), 1,
+      sym_quoted_name,
+    STATE(64), 6,
+      sym__intent,
+      sym_intent_not,
+      sym_intent_and,
+      sym_intent_or,
+      sym_intent_group,
+      sym_intent,
+  [741] = 5,
+    ACTIONS(102), 1,
+      anon_sym_LPAREN,
+    ACTIONS(130), 1,
+      sym__not,
+    ACTIONS(134), 1,
+      sym__intent_word,
+    ACTIONS(138), 1,
+      sym_quoted_name,
+    STATE(43), 6,
+      sym__intent,
+      sym_intent_not,
+      sym_intent_and,
+      sym_intent_or,
+      sym_intent_group,
+      sym_intent,
+  [762] = 4,
     ACTIONS(146), 1,
       sym__intent_word,
-    STATE(34), 1,
+    STATE(33), 1,
       aux_sym_intent_repeat1,
     ACTIONS(144), 2,
       sym__and,
       sym__or,
-    ACTIONS(142), 4,
+    ACTIONS(142), 5,
       ts_builtin_sym_end,
       aux_sym_document_token1,
+      anon_sym_COMMA,
       aux_sym_sort_token1,
       aux_sym_limit_token1,
-  [748] = 1,
+  [780] = 2,
+    ACTIONS(150), 1,
+      sym_comparison,
     ACTIONS(148), 8,
       ts_builtin_sym_end,
       aux_sym_document_token1,
@@ -2274,55 +2680,47 @@ static const uint16_t ts_small_parse_table[] = {
       aux_sym_limit_token1,
       sym__and,
       sym__or,
-  [759] = 4,
-    ACTIONS(154), 1,
+  [794] = 1,
+    ACTIONS(152), 9,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+      aux_sym__intents_token1,
+      anon_sym_RPAREN,
+      aux_sym_sort_token1,
+      aux_sym_limit_token1,
+      sym__and,
+      sym__or,
+      sym_comparison,
+  [806] = 4,
+    ACTIONS(158), 1,
       sym__intent_word,
-    STATE(31), 1,
+    STATE(33), 1,
       aux_sym_intent_repeat1,
-    ACTIONS(152), 2,
+    ACTIONS(156), 2,
       sym__and,
       sym__or,
-    ACTIONS(150), 4,
+    ACTIONS(154), 5,
       ts_builtin_sym_end,
       aux_sym_document_token1,
+      anon_sym_COMMA,
       aux_sym_sort_token1,
       aux_sym_limit_token1,
-  [776] = 4,
-    ACTIONS(160), 1,
+  [824] = 4,
+    ACTIONS(165), 1,
       sym__intent_word,
-    STATE(34), 1,
+    STATE(30), 1,
       aux_sym_intent_repeat1,
-    ACTIONS(158), 2,
+    ACTIONS(163), 2,
       sym__and,
       sym__or,
-    ACTIONS(156), 4,
+    ACTIONS(161), 5,
       ts_builtin_sym_end,
       aux_sym_document_token1,
+      anon_sym_COMMA,
       aux_sym_sort_token1,
       aux_sym_limit_token1,
-  [793] = 1,
-    ACTIONS(163), 8,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-      aux_sym__intents_token1,
-      anon_sym_RPAREN,
-      aux_sym_sort_token1,
-      aux_sym_limit_token1,
-      sym__and,
-      sym__or,
-  [804] = 2,
-    ACTIONS(122), 1,
-      sym__and,
-    ACTIONS(165), 7,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-      aux_sym__intents_token1,
-      anon_sym_RPAREN,
-      aux_sym_sort_token1,
-      aux_sym_limit_token1,
-      sym__or,
-  [817] = 1,
-    ACTIONS(167), 8,
+  [842] = 1,
+    ACTIONS(167), 9,
       ts_builtin_sym_end,
       aux_sym_document_token1,
       aux_sym__intents_token1,
@@ -2331,385 +2729,507 @@ static const uint16_t ts_small_parse_table[] = {
       aux_sym_limit_token1,
       sym__and,
       sym__or,
-  [828] = 1,
-    ACTIONS(169), 7,
+      sym_comparison,
+  [854] = 1,
+    ACTIONS(169), 8,
       ts_builtin_sym_end,
       aux_sym_document_token1,
+      aux_sym__intents_token1,
       anon_sym_RPAREN,
       aux_sym_sort_token1,
       aux_sym_limit_token1,
       sym__and,
       sym__or,
-  [838] = 1,
-    ACTIONS(171), 7,
+  [865] = 1,
+    ACTIONS(171), 8,
       ts_builtin_sym_end,
       aux_sym_document_token1,
+      aux_sym__intents_token1,
       anon_sym_RPAREN,
       aux_sym_sort_token1,
       aux_sym_limit_token1,
       sym__and,
       sym__or,
-  [848] = 1,
-    ACTIONS(173), 7,
+  [876] = 1,
+    ACTIONS(173), 8,
       ts_builtin_sym_end,
       aux_sym_document_token1,
+      aux_sym__intents_token1,
       anon_sym_RPAREN,
       aux_sym_sort_token1,
       aux_sym_limit_token1,
       sym__and,
       sym__or,
-  [858] = 4,
-    ACTIONS(175), 1,
-      aux_sym_string_token1,
-    ACTIONS(177), 1,
-      anon_sym_LBRACE,
-    ACTIONS(179), 1,
-      aux_sym_label_token1,
-    STATE(50), 3,
-      sym_slot,
-      sym_word,
-      aux_sym_string_repeat1,
-  [873] = 3,
-    ACTIONS(183), 1,
-      sym__and,
-    ACTIONS(185), 1,
-      sym__or,
-    ACTIONS(181), 4,
+  [887] = 1,
+    ACTIONS(175), 8,
       ts_builtin_sym_end,
       aux_sym_document_token1,
-      aux_sym_sort_token1,
-      aux_sym_limit_token1,
-  [886] = 2,
-    ACTIONS(183), 1,
-      sym__and,
-    ACTIONS(187), 5,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-      aux_sym_sort_token1,
-      aux_sym_limit_token1,
-      sym__or,
-  [897] = 4,
-    ACTIONS(193), 1,
-      sym__bare_word,
-    STATE(48), 1,
-      aux_sym_bare_words_repeat1,
-    ACTIONS(189), 2,
+      aux_sym__intents_token1,
       anon_sym_RPAREN,
-      anon_sym_RBRACE,
-    ACTIONS(191), 2,
+      aux_sym_sort_token1,
+      aux_sym_limit_token1,
       sym__and,
       sym__or,
-  [912] = 4,
-    ACTIONS(177), 1,
-      anon_sym_LBRACE,
-    ACTIONS(179), 1,
-      aux_sym_label_token1,
-    ACTIONS(195), 1,
-      aux_sym_string_token1,
-    STATE(50), 3,
-      sym_slot,
-      sym_word,
-      aux_sym_string_repeat1,
-  [927] = 4,
-    ACTIONS(177), 1,
-      anon_sym_LBRACE,
-    ACTIONS(179), 1,
-      aux_sym_label_token1,
-    ACTIONS(197), 1,
-      aux_sym_string_token1,
-    STATE(41), 3,
-      sym_slot,
-      sym_word,
-      aux_sym_string_repeat1,
-  [942] = 2,
-    ACTIONS(201), 2,
+  [898] = 2,
+    ACTIONS(126), 1,
+      sym__and,
+    ACTIONS(177), 7,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+      aux_sym__intents_token1,
+      anon_sym_RPAREN,
+      aux_sym_sort_token1,
+      aux_sym_limit_token1,
+      sym__or,
+  [911] = 1,
+    ACTIONS(179), 8,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+      anon_sym_RPAREN,
+      anon_sym_COMMA,
+      aux_sym_sort_token1,
+      aux_sym_limit_token1,
+      sym__and,
+      sym__or,
+  [922] = 1,
+    ACTIONS(181), 8,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+      anon_sym_RPAREN,
+      anon_sym_COMMA,
+      aux_sym_sort_token1,
+      aux_sym_limit_token1,
+      sym__and,
+      sym__or,
+  [933] = 1,
+    ACTIONS(183), 8,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+      anon_sym_RPAREN,
+      anon_sym_COMMA,
+      aux_sym_sort_token1,
+      aux_sym_limit_token1,
+      sym__and,
+      sym__or,
+  [944] = 3,
+    ACTIONS(189), 1,
+      sym__or,
+    ACTIONS(187), 2,
+      anon_sym_COMMA,
+      sym__and,
+    ACTIONS(185), 4,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+      aux_sym_sort_token1,
+      aux_sym_limit_token1,
+  [958] = 2,
+    ACTIONS(187), 2,
+      anon_sym_COMMA,
+      sym__and,
+    ACTIONS(191), 5,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+      aux_sym_sort_token1,
+      aux_sym_limit_token1,
+      sym__or,
+  [970] = 2,
+    ACTIONS(195), 2,
       sym__not,
       sym__bare_word,
-    ACTIONS(199), 4,
+    ACTIONS(193), 4,
       anon_sym_LPAREN,
       aux_sym_string_token1,
       sym_regex,
       sym_similar,
-  [953] = 4,
-    ACTIONS(207), 1,
+  [981] = 4,
+    ACTIONS(201), 1,
       sym__bare_word,
-    STATE(48), 1,
+    STATE(49), 1,
       aux_sym_bare_words_repeat1,
+    ACTIONS(197), 2,
+      anon_sym_RPAREN,
+      anon_sym_RBRACE,
+    ACTIONS(199), 2,
+      sym__and,
+      sym__or,
+  [996] = 5,
+    ACTIONS(122), 1,
+      aux_sym_sort_token1,
+    ACTIONS(124), 1,
+      aux_sym_limit_token1,
+    STATE(65), 1,
+      sym_sort,
+    STATE(86), 1,
+      sym_limit,
     ACTIONS(203), 2,
-      anon_sym_RPAREN,
-      anon_sym_RBRACE,
-    ACTIONS(205), 2,
-      sym__and,
-      sym__or,
-  [968] = 5,
-    ACTIONS(118), 1,
-      aux_sym_sort_token1,
-    ACTIONS(120), 1,
-      aux_sym_limit_token1,
-    STATE(58), 1,
-      sym_sort,
-    STATE(77), 1,
-      sym_limit,
-    ACTIONS(210), 2,
       ts_builtin_sym_end,
       aux_sym_document_token1,
-  [985] = 4,
-    ACTIONS(212), 1,
-      aux_sym_string_token1,
-    ACTIONS(214), 1,
-      anon_sym_LBRACE,
-    ACTIONS(217), 1,
-      aux_sym_label_token1,
-    STATE(50), 3,
-      sym_slot,
-      sym_word,
-      aux_sym_string_repeat1,
-  [1000] = 5,
-    ACTIONS(118), 1,
-      aux_sym_sort_token1,
-    ACTIONS(120), 1,
-      aux_sym_limit_token1,
-    STATE(59), 1,
-      sym_sort,
-    STATE(76), 1,
-      sym_limit,
-    ACTIONS(220), 2,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-  [1017] = 4,
-    ACTIONS(177), 1,
-      anon_sym_LBRACE,
-    ACTIONS(179), 1,
-      aux_sym_label_token1,
-    ACTIONS(222), 1,
-      aux_sym_string_token1,
-    STATE(45), 3,
-      sym_slot,
-      sym_word,
-      aux_sym_string_repeat1,
-  [1032] = 4,
-    ACTIONS(228), 1,
+  [1013] = 4,
+    ACTIONS(209), 1,
       sym__bare_word,
-    STATE(44), 1,
+    STATE(52), 1,
       aux_sym_bare_words_repeat1,
-    ACTIONS(224), 2,
+    ACTIONS(205), 2,
       anon_sym_RPAREN,
       anon_sym_RBRACE,
-    ACTIONS(226), 2,
+    ACTIONS(207), 2,
       sym__and,
       sym__or,
-  [1047] = 4,
-    ACTIONS(142), 1,
+  [1028] = 5,
+    ACTIONS(122), 1,
+      aux_sym_sort_token1,
+    ACTIONS(124), 1,
+      aux_sym_limit_token1,
+    STATE(63), 1,
+      sym_sort,
+    STATE(97), 1,
+      sym_limit,
+    ACTIONS(211), 2,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+  [1045] = 2,
+    ACTIONS(215), 2,
+      sym__not,
+      sym__bare_word,
+    ACTIONS(213), 4,
+      anon_sym_LPAREN,
+      aux_sym_string_token1,
+      sym_regex,
+      sym_similar,
+  [1056] = 4,
+    ACTIONS(221), 1,
+      sym__bare_word,
+    STATE(52), 1,
+      aux_sym_bare_words_repeat1,
+    ACTIONS(217), 2,
       anon_sym_RPAREN,
-    ACTIONS(230), 1,
-      sym__intent_word,
-    STATE(56), 1,
-      aux_sym_intent_repeat1,
-    ACTIONS(144), 2,
+      anon_sym_RBRACE,
+    ACTIONS(219), 2,
       sym__and,
       sym__or,
-  [1061] = 4,
-    ACTIONS(150), 1,
-      anon_sym_RPAREN,
-    ACTIONS(232), 1,
+  [1071] = 4,
+    ACTIONS(224), 1,
       sym__intent_word,
     STATE(54), 1,
       aux_sym_intent_repeat1,
-    ACTIONS(152), 2,
+    ACTIONS(161), 2,
+      anon_sym_RPAREN,
+      anon_sym_COMMA,
+    ACTIONS(163), 2,
       sym__and,
       sym__or,
-  [1075] = 4,
-    ACTIONS(156), 1,
-      anon_sym_RPAREN,
-    ACTIONS(234), 1,
+  [1086] = 4,
+    ACTIONS(226), 1,
       sym__intent_word,
-    STATE(56), 1,
+    STATE(55), 1,
       aux_sym_intent_repeat1,
-    ACTIONS(158), 2,
-      sym__and,
-      sym__or,
-  [1089] = 1,
-    ACTIONS(237), 4,
+    ACTIONS(142), 2,
       anon_sym_RPAREN,
-      anon_sym_RBRACE,
+      anon_sym_COMMA,
+    ACTIONS(144), 2,
       sym__and,
       sym__or,
-  [1096] = 3,
-    ACTIONS(120), 1,
-      aux_sym_limit_token1,
-    STATE(80), 1,
-      sym_limit,
-    ACTIONS(239), 2,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-  [1107] = 3,
-    ACTIONS(120), 1,
-      aux_sym_limit_token1,
-    STATE(82), 1,
-      sym_limit,
-    ACTIONS(241), 2,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-  [1118] = 1,
-    ACTIONS(243), 4,
+  [1101] = 4,
+    ACTIONS(228), 1,
+      sym__intent_word,
+    STATE(55), 1,
+      aux_sym_intent_repeat1,
+    ACTIONS(154), 2,
       anon_sym_RPAREN,
-      anon_sym_RBRACE,
+      anon_sym_COMMA,
+    ACTIONS(156), 2,
       sym__and,
       sym__or,
-  [1125] = 1,
-    ACTIONS(245), 4,
-      anon_sym_RPAREN,
-      anon_sym_RBRACE,
-      sym__and,
-      sym__or,
-  [1132] = 2,
+  [1116] = 4,
+    ACTIONS(231), 1,
+      aux_sym_string_token1,
+    ACTIONS(233), 1,
+      anon_sym_LBRACE,
+    ACTIONS(236), 1,
+      sym_word,
+    STATE(56), 2,
+      sym_slot,
+      aux_sym_string_repeat1,
+  [1130] = 4,
+    ACTIONS(239), 1,
+      aux_sym_string_token1,
+    ACTIONS(241), 1,
+      anon_sym_LBRACE,
+    ACTIONS(243), 1,
+      sym_word,
+    STATE(56), 2,
+      sym_slot,
+      aux_sym_string_repeat1,
+  [1144] = 4,
+    ACTIONS(241), 1,
+      anon_sym_LBRACE,
+    ACTIONS(245), 1,
+      aux_sym_string_token1,
+    ACTIONS(247), 1,
+      sym_word,
+    STATE(59), 2,
+      sym_slot,
+      aux_sym_string_repeat1,
+  [1158] = 4,
+    ACTIONS(241), 1,
+      anon_sym_LBRACE,
+    ACTIONS(243), 1,
+      sym_word,
     ACTIONS(249), 1,
-      sym_direction,
-    ACTIONS(247), 3,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-      aux_sym_limit_token1,
-  [1141] = 3,
-    ACTIONS(120), 1,
-      aux_sym_limit_token1,
-    STATE(78), 1,
-      sym_limit,
-    ACTIONS(251), 2,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-  [1152] = 2,
-    ACTIONS(255), 1,
-      sym__and,
-    ACTIONS(253), 3,
-      anon_sym_RPAREN,
-      anon_sym_RBRACE,
-      sym__or,
-  [1161] = 1,
-    ACTIONS(257), 3,
       aux_sym_string_token1,
+    STATE(56), 2,
+      sym_slot,
+      aux_sym_string_repeat1,
+  [1172] = 4,
+    ACTIONS(241), 1,
       anon_sym_LBRACE,
-      aux_sym_label_token1,
-  [1167] = 3,
-    ACTIONS(259), 1,
+    ACTIONS(251), 1,
+      aux_sym_string_token1,
+    ACTIONS(253), 1,
+      sym_word,
+    STATE(57), 2,
+      sym_slot,
+      aux_sym_string_repeat1,
+  [1186] = 1,
+    ACTIONS(255), 4,
       anon_sym_RPAREN,
-    ACTIONS(261), 1,
+      anon_sym_RBRACE,
       sym__and,
-    ACTIONS(263), 1,
       sym__or,
-  [1177] = 1,
-    ACTIONS(265), 3,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-      aux_sym_limit_token1,
-  [1183] = 3,
-    ACTIONS(255), 1,
-      sym__and,
-    ACTIONS(267), 1,
+  [1193] = 1,
+    ACTIONS(257), 4,
       anon_sym_RPAREN,
-    ACTIONS(269), 1,
-      sym__or,
-  [1193] = 3,
-    ACTIONS(255), 1,
-      sym__and,
-    ACTIONS(269), 1,
-      sym__or,
-    ACTIONS(271), 1,
       anon_sym_RBRACE,
-  [1203] = 3,
-    ACTIONS(255), 1,
       sym__and,
-    ACTIONS(269), 1,
       sym__or,
-    ACTIONS(273), 1,
-      anon_sym_RBRACE,
-  [1213] = 3,
-    ACTIONS(122), 1,
-      sym__and,
+  [1200] = 3,
     ACTIONS(124), 1,
-      sym__or,
-    ACTIONS(275), 1,
+      aux_sym_limit_token1,
+    STATE(90), 1,
+      sym_limit,
+    ACTIONS(259), 2,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+  [1211] = 3,
+    ACTIONS(261), 1,
       anon_sym_RPAREN,
-  [1223] = 1,
-    ACTIONS(138), 3,
+    ACTIONS(265), 1,
+      sym__or,
+    ACTIONS(263), 2,
+      anon_sym_COMMA,
+      sym__and,
+  [1222] = 3,
+    ACTIONS(124), 1,
+      aux_sym_limit_token1,
+    STATE(94), 1,
+      sym_limit,
+    ACTIONS(267), 2,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+  [1233] = 1,
+    ACTIONS(269), 4,
+      anon_sym_RPAREN,
+      anon_sym_RBRACE,
+      sym__and,
+      sym__or,
+  [1240] = 2,
+    ACTIONS(273), 1,
+      sym_direction,
+    ACTIONS(271), 3,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+      aux_sym_limit_token1,
+  [1249] = 2,
+    ACTIONS(277), 1,
+      sym__and,
+    ACTIONS(275), 3,
+      anon_sym_RPAREN,
+      anon_sym_RBRACE,
+      sym__or,
+  [1258] = 2,
+    ACTIONS(191), 2,
+      anon_sym_RPAREN,
+      sym__or,
+    ACTIONS(263), 2,
+      anon_sym_COMMA,
+      sym__and,
+  [1267] = 3,
+    ACTIONS(124), 1,
+      aux_sym_limit_token1,
+    STATE(87), 1,
+      sym_limit,
+    ACTIONS(279), 2,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+  [1278] = 3,
+    ACTIONS(126), 1,
+      sym__and,
+    ACTIONS(128), 1,
+      sym__or,
+    ACTIONS(281), 1,
+      anon_sym_RPAREN,
+  [1288] = 1,
+    ACTIONS(283), 3,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+      aux_sym_limit_token1,
+  [1294] = 3,
+    ACTIONS(285), 1,
+      anon_sym_RPAREN,
+    ACTIONS(287), 1,
+      anon_sym_COMMA,
+    STATE(78), 1,
+      aux_sym_attributes_repeat1,
+  [1304] = 3,
+    ACTIONS(277), 1,
+      sym__and,
+    ACTIONS(289), 1,
+      anon_sym_RBRACE,
+    ACTIONS(291), 1,
+      sym__or,
+  [1314] = 3,
+    ACTIONS(287), 1,
+      anon_sym_COMMA,
+    ACTIONS(293), 1,
+      anon_sym_RPAREN,
+    STATE(73), 1,
+      aux_sym_attributes_repeat1,
+  [1324] = 3,
+    ACTIONS(277), 1,
+      sym__and,
+    ACTIONS(291), 1,
+      sym__or,
+    ACTIONS(295), 1,
+      anon_sym_RPAREN,
+  [1334] = 3,
+    ACTIONS(277), 1,
+      sym__and,
+    ACTIONS(291), 1,
+      sym__or,
+    ACTIONS(297), 1,
+      anon_sym_RBRACE,
+  [1344] = 3,
+    ACTIONS(299), 1,
+      anon_sym_RPAREN,
+    ACTIONS(301), 1,
+      anon_sym_COMMA,
+    STATE(78), 1,
+      aux_sym_attributes_repeat1,
+  [1354] = 1,
+    ACTIONS(167), 3,
       aux_sym_string_token1,
       anon_sym_LBRACE,
-      aux_sym_label_token1,
-  [1229] = 2,
-    ACTIONS(261), 1,
-      sym__and,
-    ACTIONS(187), 2,
-      anon_sym_RPAREN,
-      sym__or,
-  [1237] = 2,
-    ACTIONS(62), 1,
-      ts_builtin_sym_end,
-    ACTIONS(277), 1,
-      aux_sym_document_token1,
-  [1244] = 2,
-    ACTIONS(279), 1,
-      aux_sym_label_token1,
-    STATE(8), 1,
-      sym_label,
-  [1251] = 1,
-    ACTIONS(281), 2,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-  [1256] = 1,
-    ACTIONS(283), 2,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-  [1261] = 1,
-    ACTIONS(285), 2,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-  [1266] = 1,
-    ACTIONS(287), 2,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-  [1271] = 1,
-    ACTIONS(289), 2,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-  [1276] = 1,
-    ACTIONS(291), 2,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-  [1281] = 1,
-    ACTIONS(293), 2,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-  [1286] = 1,
-    ACTIONS(295), 2,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-  [1291] = 2,
-    ACTIONS(277), 1,
-      aux_sym_document_token1,
-    ACTIONS(297), 1,
-      ts_builtin_sym_end,
-  [1298] = 2,
-    ACTIONS(279), 1,
-      aux_sym_label_token1,
-    STATE(13), 1,
-      sym_label,
-  [1305] = 1,
-    ACTIONS(299), 1,
+      sym_word,
+  [1360] = 1,
+    ACTIONS(152), 3,
       aux_sym_string_token1,
-  [1309] = 1,
-    ACTIONS(301), 1,
-      ts_builtin_sym_end,
-  [1313] = 1,
-    ACTIONS(303), 1,
-      sym_number,
-  [1317] = 1,
-    ACTIONS(305), 1,
-      sym_sort_key,
-  [1321] = 1,
-    ACTIONS(307), 1,
-      sym_number,
-  [1325] = 1,
+      anon_sym_LBRACE,
+      sym_word,
+  [1366] = 3,
     ACTIONS(277), 1,
+      sym__and,
+    ACTIONS(291), 1,
+      sym__or,
+    ACTIONS(304), 1,
+      anon_sym_RBRACE,
+  [1376] = 3,
+    ACTIONS(277), 1,
+      sym__and,
+    ACTIONS(291), 1,
+      sym__or,
+    ACTIONS(306), 1,
+      anon_sym_RBRACE,
+  [1386] = 1,
+    ACTIONS(308), 2,
+      ts_builtin_sym_end,
       aux_sym_document_token1,
+  [1391] = 1,
+    ACTIONS(310), 2,
+      anon_sym_RPAREN,
+      anon_sym_COMMA,
+  [1396] = 2,
+    ACTIONS(312), 1,
+      ts_builtin_sym_end,
+    ACTIONS(314), 1,
+      aux_sym_document_token1,
+  [1403] = 1,
+    ACTIONS(316), 2,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+  [1408] = 1,
+    ACTIONS(318), 2,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+  [1413] = 1,
+    ACTIONS(299), 2,
+      anon_sym_RPAREN,
+      anon_sym_COMMA,
+  [1418] = 2,
+    ACTIONS(27), 1,
+      ts_builtin_sym_end,
+    ACTIONS(314), 1,
+      aux_sym_document_token1,
+  [1425] = 1,
+    ACTIONS(320), 2,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+  [1430] = 2,
+    ACTIONS(322), 1,
+      sym_attribute_name,
+    STATE(75), 1,
+      sym_attribute,
+  [1437] = 1,
+    ACTIONS(324), 2,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+  [1442] = 2,
+    ACTIONS(322), 1,
+      sym_attribute_name,
+    STATE(88), 1,
+      sym_attribute,
+  [1449] = 1,
+    ACTIONS(326), 2,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+  [1454] = 1,
+    ACTIONS(328), 2,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+  [1459] = 1,
+    ACTIONS(330), 2,
+      sym_quoted_name,
+      sym_attribute_value,
+  [1464] = 1,
+    ACTIONS(332), 2,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+  [1469] = 1,
+    ACTIONS(334), 1,
+      sym_sort_key,
+  [1473] = 1,
+    ACTIONS(336), 1,
+      ts_builtin_sym_end,
+  [1477] = 1,
+    ACTIONS(338), 1,
+      anon_sym_EQ,
+  [1481] = 1,
+    ACTIONS(340), 1,
+      sym_number,
+  [1485] = 1,
+    ACTIONS(314), 1,
+      aux_sym_document_token1,
+  [1489] = 1,
+    ACTIONS(342), 1,
+      sym_number,
+  [1493] = 1,
+    ACTIONS(344), 1,
+      sym_label,
+  [1497] = 1,
+    ACTIONS(346), 1,
+      aux_sym_string_token1,
+  [1501] = 1,
+    ACTIONS(348), 1,
+      sym_label,
 };
 
 static const uint32_t ts_small_parse_table_map[] = {
@@ -2720,239 +3240,274 @@ static const uint32_t ts_small_parse_table_map[] = {
   [SMALL_STATE(6)] = 190,
   [SMALL_STATE(7)] = 225,
   [SMALL_STATE(8)] = 260,
-  [SMALL_STATE(9)] = 288,
-  [SMALL_STATE(10)] = 316,
-  [SMALL_STATE(11)] = 344,
-  [SMALL_STATE(12)] = 372,
-  [SMALL_STATE(13)] = 400,
-  [SMALL_STATE(14)] = 428,
-  [SMALL_STATE(15)] = 445,
-  [SMALL_STATE(16)] = 466,
-  [SMALL_STATE(17)] = 487,
-  [SMALL_STATE(18)] = 500,
-  [SMALL_STATE(19)] = 513,
-  [SMALL_STATE(20)] = 534,
-  [SMALL_STATE(21)] = 555,
-  [SMALL_STATE(22)] = 584,
-  [SMALL_STATE(23)] = 597,
-  [SMALL_STATE(24)] = 618,
-  [SMALL_STATE(25)] = 639,
-  [SMALL_STATE(26)] = 660,
-  [SMALL_STATE(27)] = 673,
-  [SMALL_STATE(28)] = 694,
-  [SMALL_STATE(29)] = 708,
-  [SMALL_STATE(30)] = 720,
-  [SMALL_STATE(31)] = 731,
-  [SMALL_STATE(32)] = 748,
-  [SMALL_STATE(33)] = 759,
-  [SMALL_STATE(34)] = 776,
-  [SMALL_STATE(35)] = 793,
-  [SMALL_STATE(36)] = 804,
-  [SMALL_STATE(37)] = 817,
-  [SMALL_STATE(38)] = 828,
-  [SMALL_STATE(39)] = 838,
-  [SMALL_STATE(40)] = 848,
-  [SMALL_STATE(41)] = 858,
-  [SMALL_STATE(42)] = 873,
-  [SMALL_STATE(43)] = 886,
-  [SMALL_STATE(44)] = 897,
-  [SMALL_STATE(45)] = 912,
-  [SMALL_STATE(46)] = 927,
-  [SMALL_STATE(47)] = 942,
-  [SMALL_STATE(48)] = 953,
-  [SMALL_STATE(49)] = 968,
-  [SMALL_STATE(50)] = 985,
-  [SMALL_STATE(51)] = 1000,
-  [SMALL_STATE(52)] = 1017,
-  [SMALL_STATE(53)] = 1032,
-  [SMALL_STATE(54)] = 1047,
-  [SMALL_STATE(55)] = 1061,
-  [SMALL_STATE(56)] = 1075,
-  [SMALL_STATE(57)] = 1089,
-  [SMALL_STATE(58)] = 1096,
-  [SMALL_STATE(59)] = 1107,
-  [SMALL_STATE(60)] = 1118,
-  [SMALL_STATE(61)] = 1125,
-  [SMALL_STATE(62)] = 1132,
-  [SMALL_STATE(63)] = 1141,
-  [SMALL_STATE(64)] = 1152,
-  [SMALL_STATE(65)] = 1161,
-  [SMALL_STATE(66)] = 1167,
-  [SMALL_STATE(67)] = 1177,
-  [SMALL_STATE(68)] = 1183,
-  [SMALL_STATE(69)] = 1193,
-  [SMALL_STATE(70)] = 1203,
-  [SMALL_STATE(71)] = 1213,
-  [SMALL_STATE(72)] = 1223,
-  [SMALL_STATE(73)] = 1229,
-  [SMALL_STATE(74)] = 1237,
-  [SMALL_STATE(75)] = 1244,
-  [SMALL_STATE(76)] = 1251,
-  [SMALL_STATE(77)] = 1256,
-  [SMALL_STATE(78)] = 1261,
-  [SMALL_STATE(79)] = 1266,
-  [SMALL_STATE(80)] = 1271,
-  [SMALL_STATE(81)] = 1276,
-  [SMALL_STATE(82)] = 1281,
-  [SMALL_STATE(83)] = 1286,
-  [SMALL_STATE(84)] = 1291,
-  [SMALL_STATE(85)] = 1298,
-  [SMALL_STATE(86)] = 1305,
-  [SMALL_STATE(87)] = 1309,
-  [SMALL_STATE(88)] = 1313,
-  [SMALL_STATE(89)] = 1317,
-  [SMALL_STATE(90)] = 1321,
-  [SMALL_STATE(91)] = 1325,
+  [SMALL_STATE(9)] = 294,
+  [SMALL_STATE(10)] = 328,
+  [SMALL_STATE(11)] = 356,
+  [SMALL_STATE(12)] = 384,
+  [SMALL_STATE(13)] = 412,
+  [SMALL_STATE(14)] = 440,
+  [SMALL_STATE(15)] = 468,
+  [SMALL_STATE(16)] = 496,
+  [SMALL_STATE(17)] = 513,
+  [SMALL_STATE(18)] = 534,
+  [SMALL_STATE(19)] = 555,
+  [SMALL_STATE(20)] = 568,
+  [SMALL_STATE(21)] = 581,
+  [SMALL_STATE(22)] = 602,
+  [SMALL_STATE(23)] = 615,
+  [SMALL_STATE(24)] = 644,
+  [SMALL_STATE(25)] = 665,
+  [SMALL_STATE(26)] = 686,
+  [SMALL_STATE(27)] = 699,
+  [SMALL_STATE(28)] = 720,
+  [SMALL_STATE(29)] = 741,
+  [SMALL_STATE(30)] = 762,
+  [SMALL_STATE(31)] = 780,
+  [SMALL_STATE(32)] = 794,
+  [SMALL_STATE(33)] = 806,
+  [SMALL_STATE(34)] = 824,
+  [SMALL_STATE(35)] = 842,
+  [SMALL_STATE(36)] = 854,
+  [SMALL_STATE(37)] = 865,
+  [SMALL_STATE(38)] = 876,
+  [SMALL_STATE(39)] = 887,
+  [SMALL_STATE(40)] = 898,
+  [SMALL_STATE(41)] = 911,
+  [SMALL_STATE(42)] = 922,
+  [SMALL_STATE(43)] = 933,
+  [SMALL_STATE(44)] = 944,
+  [SMALL_STATE(45)] = 958,
+  [SMALL_STATE(46)] = 970,
+  [SMALL_STATE(47)] = 981,
+  [SMALL_STATE(48)] = 996,
+  [SMALL_STATE(49)] = 1013,
+  [SMALL_STATE(50)] = 1028,
+  [SMALL_STATE(51)] = 1045,
+  [SMALL_STATE(52)] = 1056,
+  [SMALL_STATE(53)] = 1071,
+  [SMALL_STATE(54)] = 1086,
+  [SMALL_STATE(55)] = 1101,
+  [SMALL_STATE(56)] = 1116,
+  [SMALL_STATE(57)] = 1130,
+  [SMALL_STATE(58)] = 1144,
+  [SMALL_STATE(59)] = 1158,
+  [SMALL_STATE(60)] = 1172,
+  [SMALL_STATE(61)] = 1186,
+  [SMALL_STATE(62)] = 1193,
+  [SMALL_STATE(63)] = 1200,
+  [SMALL_STATE(64)] = 1211,
+  [SMALL_STATE(65)] = 1222,
+  [SMALL_STATE(66)] = 1233,
+  [SMALL_STATE(67)] = 1240,
+  [SMALL_STATE(68)] = 1249,
+  [SMALL_STATE(69)] = 1258,
+  [SMALL_STATE(70)] = 1267,
+  [SMALL_STATE(71)] = 1278,
+  [SMALL_STATE(72)] = 1288,
+  [SMALL_STATE(73)] = 1294,
+  [SMALL_STATE(74)] = 1304,
+  [SMALL_STATE(75)] = 1314,
+  [SMALL_STATE(76)] = 1324,
+  [SMALL_STATE(77)] = 1334,
+  [SMALL_STATE(78)] = 1344,
+  [SMALL_STATE(79)] = 1354,
+  [SMALL_STATE(80)] = 1360,
+  [SMALL_STATE(81)] = 1366,
+  [SMALL_STATE(82)] = 1376,
+  [SMALL_STATE(83)] = 1386,
+  [SMALL_STATE(84)] = 1391,
+  [SMALL_STATE(85)] = 1396,
+  [SMALL_STATE(86)] = 1403,
+  [SMALL_STATE(87)] = 1408,
+  [SMALL_STATE(88)] = 1413,
+  [SMALL_STATE(89)] = 1418,
+  [SMALL_STATE(90)] = 1425,
+  [SMALL_STATE(91)] = 1430,
+  [SMALL_STATE(92)] = 1437,
+  [SMALL_STATE(93)] = 1442,
+  [SMALL_STATE(94)] = 1449,
+  [SMALL_STATE(95)] = 1454,
+  [SMALL_STATE(96)] = 1459,
+  [SMALL_STATE(97)] = 1464,
+  [SMALL_STATE(98)] = 1469,
+  [SMALL_STATE(99)] = 1473,
+  [SMALL_STATE(100)] = 1477,
+  [SMALL_STATE(101)] = 1481,
+  [SMALL_STATE(102)] = 1485,
+  [SMALL_STATE(103)] = 1489,
+  [SMALL_STATE(104)] = 1493,
+  [SMALL_STATE(105)] = 1497,
+  [SMALL_STATE(106)] = 1501,
 };
 
 static const TSParseActionEntry ts_parse_actions[] = {
   [0] = {.entry = {.count = 0, .reusable = false}},
   [1] = {.entry = {.count = 1, .reusable = false}}, RECOVER(),
   [3] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_document, 0, 0, 0),
-  [5] = {.entry = {.count = 1, .reusable = true}}, SHIFT(3),
-  [7] = {.entry = {.count = 1, .reusable = true}}, SHIFT(79),
-  [9] = {.entry = {.count = 1, .reusable = false}}, SHIFT(79),
-  [11] = {.entry = {.count = 1, .reusable = true}}, SHIFT(19),
-  [13] = {.entry = {.count = 1, .reusable = true}}, SHIFT(4),
-  [15] = {.entry = {.count = 1, .reusable = true}}, SHIFT(52),
-  [17] = {.entry = {.count = 1, .reusable = true}}, SHIFT(75),
-  [19] = {.entry = {.count = 1, .reusable = true}}, SHIFT(5),
-  [21] = {.entry = {.count = 1, .reusable = true}}, SHIFT(28),
-  [23] = {.entry = {.count = 1, .reusable = true}}, SHIFT(21),
-  [25] = {.entry = {.count = 1, .reusable = true}}, SHIFT(86),
-  [27] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0),
-  [29] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(2),
-  [32] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(79),
-  [35] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(79),
-  [38] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(19),
-  [41] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(4),
-  [44] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(52),
-  [47] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(75),
-  [50] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(5),
-  [53] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(28),
-  [56] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(21),
-  [59] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(86),
-  [62] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_document, 1, 0, 0),
-  [64] = {.entry = {.count = 1, .reusable = true}}, SHIFT(2),
-  [66] = {.entry = {.count = 1, .reusable = true}}, SHIFT(71),
-  [68] = {.entry = {.count = 1, .reusable = true}}, SHIFT(30),
-  [70] = {.entry = {.count = 1, .reusable = true}}, SHIFT(37),
-  [72] = {.entry = {.count = 1, .reusable = true}}, SHIFT(36),
-  [74] = {.entry = {.count = 1, .reusable = true}}, SHIFT(10),
-  [76] = {.entry = {.count = 1, .reusable = false}}, SHIFT(9),
-  [78] = {.entry = {.count = 1, .reusable = true}}, SHIFT(69),
-  [80] = {.entry = {.count = 1, .reusable = false}}, SHIFT(53),
-  [82] = {.entry = {.count = 1, .reusable = true}}, SHIFT(60),
-  [84] = {.entry = {.count = 1, .reusable = true}}, SHIFT(68),
-  [86] = {.entry = {.count = 1, .reusable = true}}, SHIFT(57),
-  [88] = {.entry = {.count = 1, .reusable = true}}, SHIFT(64),
-  [90] = {.entry = {.count = 1, .reusable = true}}, SHIFT(70),
-  [92] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0),
-  [94] = {.entry = {.count = 1, .reusable = true}}, SHIFT(16),
-  [96] = {.entry = {.count = 1, .reusable = false}}, SHIFT(25),
-  [98] = {.entry = {.count = 1, .reusable = true}}, SHIFT(43),
-  [100] = {.entry = {.count = 1, .reusable = false}}, SHIFT(33),
-  [102] = {.entry = {.count = 1, .reusable = false}}, SHIFT(23),
-  [104] = {.entry = {.count = 1, .reusable = true}}, SHIFT(66),
-  [106] = {.entry = {.count = 1, .reusable = false}}, SHIFT(55),
-  [108] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_string, 2, 0, 0),
-  [110] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_string, 3, 0, 0),
-  [112] = {.entry = {.count = 1, .reusable = true}}, SHIFT(42),
-  [114] = {.entry = {.count = 1, .reusable = true}}, SHIFT(40),
-  [116] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 1, 0, 2),
-  [118] = {.entry = {.count = 1, .reusable = true}}, SHIFT(89),
-  [120] = {.entry = {.count = 1, .reusable = true}}, SHIFT(90),
-  [122] = {.entry = {.count = 1, .reusable = true}}, SHIFT(6),
-  [124] = {.entry = {.count = 1, .reusable = true}}, SHIFT(7),
-  [126] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_string, 3, 0, 9),
-  [128] = {.entry = {.count = 1, .reusable = true}}, SHIFT(38),
-  [130] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_string, 4, 0, 9),
-  [132] = {.entry = {.count = 1, .reusable = true}}, SHIFT(73),
-  [134] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__match, 1, 0, 0),
-  [136] = {.entry = {.count = 1, .reusable = true}}, SHIFT(88),
-  [138] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_slot, 4, 0, 17),
-  [140] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_match_not, 2, 0, 0),
+  [5] = {.entry = {.count = 1, .reusable = true}}, SHIFT(2),
+  [7] = {.entry = {.count = 1, .reusable = true}}, SHIFT(83),
+  [9] = {.entry = {.count = 1, .reusable = false}}, SHIFT(83),
+  [11] = {.entry = {.count = 1, .reusable = true}}, SHIFT(18),
+  [13] = {.entry = {.count = 1, .reusable = true}}, SHIFT(5),
+  [15] = {.entry = {.count = 1, .reusable = true}}, SHIFT(58),
+  [17] = {.entry = {.count = 1, .reusable = true}}, SHIFT(104),
+  [19] = {.entry = {.count = 1, .reusable = true}}, SHIFT(4),
+  [21] = {.entry = {.count = 1, .reusable = true}}, SHIFT(31),
+  [23] = {.entry = {.count = 1, .reusable = true}}, SHIFT(23),
+  [25] = {.entry = {.count = 1, .reusable = true}}, SHIFT(105),
+  [27] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_document, 1, 0, 0),
+  [29] = {.entry = {.count = 1, .reusable = true}}, SHIFT(3),
+  [31] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0),
+  [33] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(3),
+  [36] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(83),
+  [39] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(83),
+  [42] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(18),
+  [45] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(5),
+  [48] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(58),
+  [51] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(104),
+  [54] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(4),
+  [57] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(31),
+  [60] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(23),
+  [63] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(105),
+  [66] = {.entry = {.count = 1, .reusable = true}}, SHIFT(37),
+  [68] = {.entry = {.count = 1, .reusable = true}}, SHIFT(71),
+  [70] = {.entry = {.count = 1, .reusable = true}}, SHIFT(40),
+  [72] = {.entry = {.count = 1, .reusable = true}}, SHIFT(38),
+  [74] = {.entry = {.count = 1, .reusable = false}}, SHIFT(12),
+  [76] = {.entry = {.count = 1, .reusable = true}}, SHIFT(91),
+  [78] = {.entry = {.count = 1, .reusable = false}}, SHIFT(11),
+  [80] = {.entry = {.count = 1, .reusable = true}}, SHIFT(77),
+  [82] = {.entry = {.count = 1, .reusable = false}}, SHIFT(47),
+  [84] = {.entry = {.count = 1, .reusable = true}}, SHIFT(81),
+  [86] = {.entry = {.count = 1, .reusable = true}}, SHIFT(12),
+  [88] = {.entry = {.count = 1, .reusable = true}}, SHIFT(82),
+  [90] = {.entry = {.count = 1, .reusable = true}}, SHIFT(62),
+  [92] = {.entry = {.count = 1, .reusable = true}}, SHIFT(76),
+  [94] = {.entry = {.count = 1, .reusable = true}}, SHIFT(74),
+  [96] = {.entry = {.count = 1, .reusable = true}}, SHIFT(61),
+  [98] = {.entry = {.count = 1, .reusable = true}}, SHIFT(68),
+  [100] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0),
+  [102] = {.entry = {.count = 1, .reusable = true}}, SHIFT(28),
+  [104] = {.entry = {.count = 1, .reusable = false}}, SHIFT(27),
+  [106] = {.entry = {.count = 1, .reusable = true}}, SHIFT(42),
+  [108] = {.entry = {.count = 1, .reusable = false}}, SHIFT(34),
+  [110] = {.entry = {.count = 1, .reusable = true}}, SHIFT(44),
+  [112] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_string, 2, 0, 0),
+  [114] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_string, 3, 0, 9),
+  [116] = {.entry = {.count = 1, .reusable = true}}, SHIFT(45),
+  [118] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_string, 3, 0, 0),
+  [120] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 1, 0, 2),
+  [122] = {.entry = {.count = 1, .reusable = true}}, SHIFT(98),
+  [124] = {.entry = {.count = 1, .reusable = true}}, SHIFT(101),
+  [126] = {.entry = {.count = 1, .reusable = true}}, SHIFT(7),
+  [128] = {.entry = {.count = 1, .reusable = true}}, SHIFT(6),
+  [130] = {.entry = {.count = 1, .reusable = false}}, SHIFT(29),
+  [132] = {.entry = {.count = 1, .reusable = true}}, SHIFT(69),
+  [134] = {.entry = {.count = 1, .reusable = false}}, SHIFT(53),
+  [136] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_string, 4, 0, 9),
+  [138] = {.entry = {.count = 1, .reusable = true}}, SHIFT(43),
+  [140] = {.entry = {.count = 1, .reusable = true}}, SHIFT(64),
   [142] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_intent, 2, 0, 0),
   [144] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_intent, 2, 0, 0),
-  [146] = {.entry = {.count = 1, .reusable = false}}, SHIFT(34),
-  [148] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_match_group, 3, 0, 0),
-  [150] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_intent, 1, 0, 0),
-  [152] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_intent, 1, 0, 0),
-  [154] = {.entry = {.count = 1, .reusable = false}}, SHIFT(31),
-  [156] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_intent_repeat1, 2, 0, 0),
-  [158] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym_intent_repeat1, 2, 0, 0),
-  [160] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_intent_repeat1, 2, 0, 0), SHIFT_REPEAT(34),
-  [163] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_count, 3, 0, 16),
-  [165] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_match_or, 3, 0, 0),
-  [167] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_match_and, 3, 0, 0),
-  [169] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_intent_not, 2, 0, 0),
-  [171] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_intent_group, 3, 0, 0),
-  [173] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_intent_and, 3, 0, 0),
-  [175] = {.entry = {.count = 1, .reusable = true}}, SHIFT(26),
-  [177] = {.entry = {.count = 1, .reusable = true}}, SHIFT(85),
-  [179] = {.entry = {.count = 1, .reusable = true}}, SHIFT(65),
-  [181] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__intents, 2, 0, 3),
-  [183] = {.entry = {.count = 1, .reusable = true}}, SHIFT(20),
-  [185] = {.entry = {.count = 1, .reusable = true}}, SHIFT(15),
-  [187] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_intent_or, 3, 0, 0),
-  [189] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_bare_words, 2, 0, 0),
-  [191] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_bare_words, 2, 0, 0),
-  [193] = {.entry = {.count = 1, .reusable = false}}, SHIFT(48),
-  [195] = {.entry = {.count = 1, .reusable = true}}, SHIFT(18),
-  [197] = {.entry = {.count = 1, .reusable = true}}, SHIFT(22),
-  [199] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_label, 1, 0, 0),
-  [201] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_label, 1, 0, 0),
-  [203] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_bare_words_repeat1, 2, 0, 0),
-  [205] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym_bare_words_repeat1, 2, 0, 0),
-  [207] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_bare_words_repeat1, 2, 0, 0), SHIFT_REPEAT(48),
-  [210] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 2, 0, 6),
-  [212] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_string_repeat1, 2, 0, 0),
-  [214] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_string_repeat1, 2, 0, 0), SHIFT_REPEAT(85),
-  [217] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_string_repeat1, 2, 0, 0), SHIFT_REPEAT(65),
-  [220] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 1, 0, 1),
-  [222] = {.entry = {.count = 1, .reusable = true}}, SHIFT(17),
-  [224] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_bare_words, 1, 0, 0),
-  [226] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_bare_words, 1, 0, 0),
-  [228] = {.entry = {.count = 1, .reusable = false}}, SHIFT(44),
-  [230] = {.entry = {.count = 1, .reusable = false}}, SHIFT(56),
-  [232] = {.entry = {.count = 1, .reusable = false}}, SHIFT(54),
-  [234] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_intent_repeat1, 2, 0, 0), SHIFT_REPEAT(56),
-  [237] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_value_and, 3, 0, 0),
-  [239] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 3, 0, 13),
-  [241] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 2, 0, 4),
-  [243] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_value_not, 2, 0, 0),
-  [245] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_value_group, 3, 0, 0),
-  [247] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_sort, 2, 0, 10),
-  [249] = {.entry = {.count = 1, .reusable = true}}, SHIFT(67),
-  [251] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 2, 0, 7),
-  [253] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_value_or, 3, 0, 0),
-  [255] = {.entry = {.count = 1, .reusable = true}}, SHIFT(11),
-  [257] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_word, 1, 0, 0),
-  [259] = {.entry = {.count = 1, .reusable = true}}, SHIFT(39),
-  [261] = {.entry = {.count = 1, .reusable = true}}, SHIFT(24),
-  [263] = {.entry = {.count = 1, .reusable = true}}, SHIFT(27),
-  [265] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_sort, 3, 0, 18),
-  [267] = {.entry = {.count = 1, .reusable = true}}, SHIFT(61),
-  [269] = {.entry = {.count = 1, .reusable = true}}, SHIFT(12),
-  [271] = {.entry = {.count = 1, .reusable = true}}, SHIFT(29),
+  [146] = {.entry = {.count = 1, .reusable = false}}, SHIFT(33),
+  [148] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__match, 1, 0, 0),
+  [150] = {.entry = {.count = 1, .reusable = true}}, SHIFT(103),
+  [152] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_slot, 4, 0, 18),
+  [154] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_intent_repeat1, 2, 0, 0),
+  [156] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym_intent_repeat1, 2, 0, 0),
+  [158] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_intent_repeat1, 2, 0, 0), SHIFT_REPEAT(33),
+  [161] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_intent, 1, 0, 0),
+  [163] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_intent, 1, 0, 0),
+  [165] = {.entry = {.count = 1, .reusable = false}}, SHIFT(30),
+  [167] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_slot, 5, 0, 21),
+  [169] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_match_group, 3, 0, 0),
+  [171] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_match_not, 2, 0, 0),
+  [173] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_match_and, 3, 0, 0),
+  [175] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_count, 3, 0, 16),
+  [177] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_match_or, 3, 0, 0),
+  [179] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_intent_group, 3, 0, 0),
+  [181] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_intent_and, 3, 0, 17),
+  [183] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_intent_not, 2, 0, 0),
+  [185] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__intents, 2, 0, 3),
+  [187] = {.entry = {.count = 1, .reusable = true}}, SHIFT(17),
+  [189] = {.entry = {.count = 1, .reusable = true}}, SHIFT(21),
+  [191] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_intent_or, 3, 0, 0),
+  [193] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_attributes, 4, 0, 0),
+  [195] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_attributes, 4, 0, 0),
+  [197] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_bare_words, 1, 0, 0),
+  [199] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_bare_words, 1, 0, 0),
+  [201] = {.entry = {.count = 1, .reusable = false}}, SHIFT(49),
+  [203] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 2, 0, 6),
+  [205] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_bare_words, 2, 0, 0),
+  [207] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_bare_words, 2, 0, 0),
+  [209] = {.entry = {.count = 1, .reusable = false}}, SHIFT(52),
+  [211] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 1, 0, 1),
+  [213] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_attributes, 3, 0, 0),
+  [215] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_attributes, 3, 0, 0),
+  [217] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_bare_words_repeat1, 2, 0, 0),
+  [219] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym_bare_words_repeat1, 2, 0, 0),
+  [221] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_bare_words_repeat1, 2, 0, 0), SHIFT_REPEAT(52),
+  [224] = {.entry = {.count = 1, .reusable = false}}, SHIFT(54),
+  [226] = {.entry = {.count = 1, .reusable = false}}, SHIFT(55),
+  [228] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_intent_repeat1, 2, 0, 0), SHIFT_REPEAT(55),
+  [231] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_string_repeat1, 2, 0, 0),
+  [233] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_string_repeat1, 2, 0, 0), SHIFT_REPEAT(106),
+  [236] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_string_repeat1, 2, 0, 0), SHIFT_REPEAT(56),
+  [239] = {.entry = {.count = 1, .reusable = true}}, SHIFT(26),
+  [241] = {.entry = {.count = 1, .reusable = true}}, SHIFT(106),
+  [243] = {.entry = {.count = 1, .reusable = true}}, SHIFT(56),
+  [245] = {.entry = {.count = 1, .reusable = true}}, SHIFT(19),
+  [247] = {.entry = {.count = 1, .reusable = true}}, SHIFT(59),
+  [249] = {.entry = {.count = 1, .reusable = true}}, SHIFT(22),
+  [251] = {.entry = {.count = 1, .reusable = true}}, SHIFT(20),
+  [253] = {.entry = {.count = 1, .reusable = true}}, SHIFT(57),
+  [255] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_value_and, 3, 0, 0),
+  [257] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_value_not, 2, 0, 0),
+  [259] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 2, 0, 4),
+  [261] = {.entry = {.count = 1, .reusable = true}}, SHIFT(41),
+  [263] = {.entry = {.count = 1, .reusable = true}}, SHIFT(25),
+  [265] = {.entry = {.count = 1, .reusable = true}}, SHIFT(24),
+  [267] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 3, 0, 13),
+  [269] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_value_group, 3, 0, 0),
+  [271] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_sort, 2, 0, 10),
   [273] = {.entry = {.count = 1, .reusable = true}}, SHIFT(72),
-  [275] = {.entry = {.count = 1, .reusable = true}}, SHIFT(32),
+  [275] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_value_or, 3, 0, 0),
   [277] = {.entry = {.count = 1, .reusable = true}}, SHIFT(14),
-  [279] = {.entry = {.count = 1, .reusable = true}}, SHIFT(47),
-  [281] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 2, 0, 5),
-  [283] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 3, 0, 14),
-  [285] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 3, 0, 15),
-  [287] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_comment, 1, 0, 0),
-  [289] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 4, 0, 19),
-  [291] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_limit, 2, 0, 11),
-  [293] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 3, 0, 12),
-  [295] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 2, 0, 8),
-  [297] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_document, 2, 0, 0),
-  [299] = {.entry = {.count = 1, .reusable = true}}, SHIFT(46),
-  [301] = {.entry = {.count = 1, .reusable = true}},  ACCEPT_INPUT(),
-  [303] = {.entry = {.count = 1, .reusable = true}}, SHIFT(35),
-  [305] = {.entry = {.count = 1, .reusable = true}}, SHIFT(62),
-  [307] = {.entry = {.count = 1, .reusable = true}}, SHIFT(81),
+  [279] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 2, 0, 7),
+  [281] = {.entry = {.count = 1, .reusable = true}}, SHIFT(36),
+  [283] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_sort, 3, 0, 19),
+  [285] = {.entry = {.count = 1, .reusable = true}}, SHIFT(46),
+  [287] = {.entry = {.count = 1, .reusable = true}}, SHIFT(93),
+  [289] = {.entry = {.count = 1, .reusable = true}}, SHIFT(35),
+  [291] = {.entry = {.count = 1, .reusable = true}}, SHIFT(15),
+  [293] = {.entry = {.count = 1, .reusable = true}}, SHIFT(51),
+  [295] = {.entry = {.count = 1, .reusable = true}}, SHIFT(66),
+  [297] = {.entry = {.count = 1, .reusable = true}}, SHIFT(32),
+  [299] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_attributes_repeat1, 2, 0, 0),
+  [301] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_attributes_repeat1, 2, 0, 0), SHIFT_REPEAT(93),
+  [304] = {.entry = {.count = 1, .reusable = true}}, SHIFT(80),
+  [306] = {.entry = {.count = 1, .reusable = true}}, SHIFT(79),
+  [308] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_comment, 1, 0, 0),
+  [310] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_attribute, 3, 0, 0),
+  [312] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_document, 2, 0, 0),
+  [314] = {.entry = {.count = 1, .reusable = true}}, SHIFT(16),
+  [316] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 3, 0, 14),
+  [318] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 3, 0, 15),
+  [320] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 3, 0, 12),
+  [322] = {.entry = {.count = 1, .reusable = true}}, SHIFT(100),
+  [324] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_limit, 2, 0, 11),
+  [326] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 4, 0, 20),
+  [328] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 2, 0, 8),
+  [330] = {.entry = {.count = 1, .reusable = true}}, SHIFT(84),
+  [332] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 2, 0, 5),
+  [334] = {.entry = {.count = 1, .reusable = true}}, SHIFT(67),
+  [336] = {.entry = {.count = 1, .reusable = true}},  ACCEPT_INPUT(),
+  [338] = {.entry = {.count = 1, .reusable = true}}, SHIFT(96),
+  [340] = {.entry = {.count = 1, .reusable = true}}, SHIFT(92),
+  [342] = {.entry = {.count = 1, .reusable = true}}, SHIFT(39),
+  [344] = {.entry = {.count = 1, .reusable = true}}, SHIFT(8),
+  [346] = {.entry = {.count = 1, .reusable = true}}, SHIFT(60),
+  [348] = {.entry = {.count = 1, .reusable = true}}, SHIFT(9),
 };
 
 #ifdef __cplusplus

@@ -56,6 +56,7 @@ def command(
     if accepting and diff:
         raise click.UsageError("--diff changes nothing, so it cannot go with --accept.")
     run = _Run(select, ignore, fix or diff, unsafe)
+    lines: list[str] = []  # Held back, as they describe the files only once the fixes are written.
     for corpus in corpora_to_check(paths or ["."], reading):
         findings = run.check(corpus)
         if accepting:
@@ -64,16 +65,13 @@ def command(
             continue
         run.findings += findings
         if not diff and output not in _FOR_PROGRAMS:
-            echo_lines(
-                terminal.full(corpus.dataset, findings, select) if output == "full" else terminal.concise(findings)
-            )
+            lines += terminal.full(corpus.dataset, findings, select) if output == "full" else terminal.concise(findings)
     if diff:
         echo_diff(run.drafts)
         note(f"Would fix {counted(run.fixed, 'finding')}.{run.offer()}")
     else:
         files = write_drafts(run.drafts)
-        if output in _FOR_PROGRAMS:
-            echo_lines(_FOR_PROGRAMS[output](run.findings))
+        echo_lines(_FOR_PROGRAMS[output](run.findings) if output in _FOR_PROGRAMS else lines)
         if fix:
             note(f"Fixed {counted(run.fixed, 'finding')} in {counted(files, 'file')}.")
         if not accepting:
@@ -116,7 +114,9 @@ class _Run:
         counts = Counter(finding.severity for finding in self.findings)
         plurals = {Severity.INFO: "info"}
         parts = [counted(counts[severity], str(severity), plurals.get(severity)) for severity in sorted(counts)]
-        return f"Found {', '.join(parts)}." if parts else "No findings."
+        return (
+            f"Found {', '.join(parts)}." if parts else "No findings. `slotwise audit` also doubts what does not repeat."
+        )
 
     def offer(self) -> str:
         flags = {True: "--fix", False: "--fix --unsafe-fixes (preview with --diff)"}

@@ -8,7 +8,7 @@ from slotwise.cli.inputs import load, note, paths_argument, read_options
 from slotwise.corpus.sample import Split
 from slotwise.errors import SlotwiseError
 from slotwise.formats.registry import format_named
-from slotwise.project.convert import prepare
+from slotwise.project.convert import besides_samples, prepare
 from slotwise.project.discovery import ReadOptions, absolute
 from slotwise.project.splitting import split_samples
 from slotwise.text.atomic import write_files
@@ -52,7 +52,9 @@ def command(
     contents: dict[Path, bytes] = {}
     notes = []
     for split, rows in split_samples(dataset.index, shares, seed).items():
-        if shares[split]:
+        if shares[split] and not len(rows):
+            notes.append(f"warning: there are too few samples to make a {split} split.")
+        elif shares[split]:
             path = absolute(output) / (split + suffix)
             prepared = prepare(list(dataset.index.samples(rows)), path, format.name, lossy=lossy)
             contents |= prepared.contents
@@ -60,4 +62,6 @@ def command(
     if existing := next(filter(Path.exists, contents), None):
         raise SlotwiseError(f"{shown_path(existing)}: this file exists. Remove it, or name another folder.")
     write_files(contents)
+    if behind := besides_samples(dataset):
+        notes.append(f"Left behind: {', '.join(behind)}.")
     note("\n".join(notes))

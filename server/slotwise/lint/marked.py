@@ -48,9 +48,12 @@ class MarkedSlots(Evidence):
         slots = self.index.slots_of(rows)
         self._slots = appended(self._slots, slots[self._marked_values[self.index.slot_value[slots]]])
 
-    def flags(self, severity: Severity, describe: Callable[[int, int], Report]) -> Flags:
-        """`describe` gets a row and the number of a slot in it."""
-        index = self.index
-        slots = self._slots[index.alive[index.slot_row[self._slots]]]
-        rows = index.slot_row[slots]
-        return Flags(rows, severity, (slots - index.slot_bounds[rows])[:, None], describe, index.slot_label[slots])
+    def slots(self) -> Ints:
+        return self._slots[self.index.alive[self.index.slot_row[self._slots]]]
+
+
+def slot_flags(index: Index, slots: Ints, severity: Severity, describe: Callable[..., Report], *more: Ints) -> Flags:
+    """Findings about slots. `describe` gets a row, the number of a slot in it, and `more` evidence."""
+    rows = index.slot_row[slots]
+    evidence = np.column_stack([slots - index.slot_bounds[rows], *more])
+    return Flags(rows, severity, evidence, describe, index.slot_label[slots])

@@ -8,10 +8,10 @@ from slotwise.lint.finding import Finding, Severity
 
 
 def markup_findings(context: Context, rule: ProblemRule, severity: Severity) -> Iterator[Finding]:
-    for problem in context.shared(_problems):
+    for problem in context.shared(problems):
         if problem.rule == rule:
             yield Finding(rule, severity, problem.range, problem.message, fix=problem.fix)
 
 
-def _problems(context: Context) -> list[Problem]:
+def problems(context: Context) -> list[Problem]:
     return context.corpus.problems()

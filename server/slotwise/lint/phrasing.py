@@ -51,14 +51,14 @@ def setting(index: Index, start: int, end: int, level: int) -> str:
     """The context that a level of phrase evidence stands for: ` after “to” in intent `book``."""
     words = ""
     if level in (LEFT, BOTH):
-        words += _beside(index, start - 1, "after", "at the start")
+        words += beside(index, start - 1, "after", "at the start")
     if level in (RIGHT, BOTH):
-        words += " and" * (level == BOTH) + _beside(index, end, "before", "at the end")
+        words += " and" * (level == BOTH) + beside(index, end, "before", "at the end")
     intents = index.intent_sets.by_id[index.intent_set[index.token_row[start]]]
     return words + (f" in intent {named(intents)}" if intents and level != ANYWHERE else "")
 
 
-def _beside(index: Index, position: int, preposition: str, at_boundary: str) -> str:
+def beside(index: Index, position: int, preposition: str, at_boundary: str) -> str:
     if index.tokens[position] == BOUNDARY:
         return f" {at_boundary}"
     if (slot := index.token_slot[position]) != NO_SLOT:

@@ -13,9 +13,11 @@ from slotwise.lint.linter import Linter
 from slotwise.lint.options import LintOptions
 from slotwise.project.accepted_file import accepted_paths, add_acceptances, read_acceptances
 from slotwise.project.dataset import Dataset
-from slotwise.project.discovery import ReadOptions, absolute, find_sources, sources_under
-from slotwise.project.grouping import declared_corpus, domain_path, group_sources, rasa_project
+from slotwise.project.discovery import ReadOptions, absolute, find_sources, source_at, sources_under
+from slotwise.project.grouping import declared_corpus, domain_path, group_sources, home_of, rasa_project
+from slotwise.project.settings import settings_for
 from slotwise.project.source import OpenSource, Source
+from slotwise.project.splits import split_of
 from slotwise.text.ranges import shown_path
 
 
@@ -77,7 +79,27 @@ def corpora_to_check(paths: Iterable[str | os.PathLike[str]], reading: ReadOptio
         for source in sources_under(root):
             if declared_corpus(source) in declared:
                 sources.setdefault((source.path, None), source)
+    # Held-out data can only be judged against its training data.
+    loose = (source for source in asked if not (source.from_catalogue or declared_corpus(source)))
+    homes = {home_of(source) for source in loose if source.named_split in ("dev", "test")}
+    training = [source for home in sorted(homes) for source in _training_sources(home, reading)]
+    sources = {(source.path, None): source for source in training} | sources
     asked_paths = frozenset(path for source in asked for path in source.paths)
-    groups = group_sources(map(OpenSource, sources.values()), named=map(absolute, paths))
+    named = set(map(absolute, paths))
+    named |= {source.location for source in training if not named & {*source.path.parents}}
+    groups = group_sources(map(OpenSource, sources.values()), named)
     while groups:
-        yield CheckedCorpus(Dataset(groups.pop(0)), asked_paths)
+        group = groups.pop(0)
+        if any(opened.source.path in asked_paths for opened in group):
+            yield CheckedCorpus(Dataset(group), asked_paths)
+
+
+def _training_sources(home: Path, reading: ReadOptions) -> Iterator[Source]:
+    for path in sorted(home.iterdir()):
+        if split_of(path) == "train":
+            found = (
+                sources_under(path, reading)
+                if path.is_dir()
+                else [source_at(path, settings_for(home), reading, named=False)]
+            )
+            yield from filter(None, found)

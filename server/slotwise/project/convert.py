@@ -78,7 +78,7 @@ def converted(dataset: Dataset, path: Path, format_name: str | None = None, *, l
     """The files that hold a whole dataset, with notes on all that they do not."""
     unreadable = dataset.unreadable()
     if unreadable and not (lossy and len(dataset.index)):
-        advice = "Mend them, or pass `--lossy` to leave them out." if len(dataset.index) else "There is nothing else."
+        advice = "Mend them, or pass `--lossy` to leave them out." if len(dataset.index) else "No sample is readable."
         raise LossError(f"{_listed('Cannot read', unreadable)}\nNothing was written. {advice}")
     rows = np.concatenate([document.rows for document in dataset.documents])
     splits = [SPLITS[split] for split in dataset.index.split[rows].tolist()]
@@ -155,9 +155,14 @@ def _listed(lead: str, problems: Sequence[Problem]) -> str:
     return "\n".join([f"{lead} {counted(len(problems), 'faulty place')} in the input:", *lines])
 
 
-def _left_behind(dataset: Dataset, splits: Sequence[Split | None], writer: Writer) -> list[str]:
+def besides_samples(dataset: Dataset) -> list[str]:
+    """What the files hold that no writer keeps: `3 comments`."""
     things = sum((document.reader.left_behind() for document in dataset.documents), Counter[str]())
-    behind = [printable(counted(number, noun)) for noun, number in things.items()]
+    return [printable(counted(number, noun)) for noun, number in things.items()]
+
+
+def _left_behind(dataset: Dataset, splits: Sequence[Split | None], writer: Writer) -> list[str]:
+    behind = besides_samples(dataset)
     sizes = Counter(filter(None, splits))
     if len(set(splits)) > 1 and not writer.write_with_splits:
         behind.append(f"the splits ({', '.join(f'{size:,} {split}' for split, size in sizes.items())})")

@@ -45,12 +45,16 @@ def find_sources(paths: Iterable[str | os.PathLike[str]], options: ReadOptions =
     """The sources in some files, folders and catalogue corpora. Each path must have one."""
     found: dict[tuple[Path, Split | None], Source] = {}
     for given in paths:
-        path = absolute(given)
+        path = absolute("/dev/stdin" if given == "-" else given)
         if path.is_dir():
             sources = list(sources_under(path, options))
             if not sources:
-                raise SlotwiseError(f"{shown_path(path)}: found no corpus files in this folder.")
+                settings = settings_for(path)
+                named = f" that {shown_path(settings.path)} names" if settings.path and settings.values.corpus else ""
+                raise SlotwiseError(f"{shown_path(path)}: found no corpus files{named} in this folder.")
         elif path.exists():
+            if not path.is_file() and not options.format:
+                raise SlotwiseError(f"{given}: name the format of a pipe with `--from`, such as `--from nlu`.")
             source = source_at(path, settings_for(path.parent), options, named=True)
             if source is None:
                 raise SlotwiseError(

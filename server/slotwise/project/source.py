@@ -33,7 +33,9 @@ class Source:
 
     @property
     def is_editable(self) -> bool:
-        return self.format.in_place and not self.from_catalogue and self.path.suffix != ".gz"
+        return (
+            self.format.in_place and not self.from_catalogue and self.path.suffix != ".gz" and not self.path.is_fifo()
+        )
 
     @property
     def location(self) -> Path:

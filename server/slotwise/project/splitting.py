@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import connected_components
 from slotwise.corpus.arrays import Ints
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import Sample, Split
-from slotwise.lint.evidence.wordings import Words
+from slotwise.lint.evidence.words import Words
 
 _Label = tuple[str, str]  # Whether it is a slot's or an intent, and its name.
 

@@ -22,18 +22,16 @@ def walk(root: Path) -> Iterator[tuple[Path, Settings]]:
     pending = [(root, settings, ignores)]
     while pending:
         folder, settings, ignores = pending.pop()
+        if not os.access(folder, os.R_OK | os.X_OK):
+            continue
         if folder != root and (own := settings_in(folder)):
             settings, ignores = own, ignores + _excludes(own)
         ignores = ignores + _gitignore(folder)
-        try:
-            children = sorted(os.scandir(folder), key=lambda child: child.name)
-        except OSError:
-            continue
-        for child in children:
+        for child in sorted(os.scandir(folder), key=lambda child: child.name):
             path, is_folder = Path(child.path), child.is_dir(follow_symlinks=False)
             if child.name.startswith((".", "slotwise-")) or _is_ignored(path, is_folder, ignores):
                 continue
-            if is_folder and child.name not in _TOOL_FOLDERS and not (path / "pyvenv.cfg").exists():
+            if is_folder and child.name not in _TOOL_FOLDERS and not os.access(path / "pyvenv.cfg", os.F_OK):
                 pending.append((path, settings, ignores))
             elif child.is_file():
                 yield path, settings

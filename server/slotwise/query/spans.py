@@ -6,9 +6,10 @@ import numpy as np
 
 from slotwise.corpus.arrays import Ints, Mask, is_in, mask_of, run_starts
 from slotwise.corpus.index import NO_SLOT, Index
+from slotwise.corpus.sample import ATTRIBUTES
 from slotwise.query.functions import similar_tokens
 from slotwise.query.logic import truth
-from slotwise.query.names import matching_ids
+from slotwise.query.names import matching_ids, name_matches
 from slotwise.syntax.query_tree import ANYTHING, Phrase, Regex, Run, SlotPattern, Word
 
 
@@ -149,4 +150,9 @@ class Matcher:
                 return matching_values(index, leaf.source).take(index.slot_value.take(slots))
             return mask_of(self._fit(leaf.runs, index.slot_start[slots], index.slot_end[slots])[0], len(slots))
 
-        return truth(pattern.value, fits)
+        fitting = truth(pattern.value, fits)
+        for name, wanted in pattern.attributes:
+            values = (attributes[ATTRIBUTES.index(name)] for attributes in index.attribute_sets.by_id)
+            has_it = np.array([value is not None and name_matches(wanted, value) for value in values])
+            fitting &= has_it[index.slot_attributes[slots]]
+        return fitting

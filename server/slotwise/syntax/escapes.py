@@ -2,6 +2,9 @@
 
 import re
 
+# What the grammars take for padding, as the inside of a character class.
+SPACES = " \t\u00a0\u1680\u2000-\u200a\u202f\u205f\u3000"
+
 _ESCAPE = re.compile(r"\\([nr0]|[^A-Za-z0-9])", re.DOTALL)
 _CHARACTERS = {"n": "\n", "r": "\r", "0": "\0"}
 _LETTERS = {character: letter for letter, character in _CHARACTERS.items()}

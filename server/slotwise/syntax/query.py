@@ -109,8 +109,10 @@ class _Builder:
         def value(leaf: Node) -> Phrase | Regex:
             return self.regex(leaf) if leaf.type == "regex" else self.phrase(leaf, in_slot=True, similar=similar)
 
-        label, pattern = node.named_children
-        return SlotPattern(self.name(label), self.boolean(pattern, value))
+        label, *lists, pattern = node.named_children
+        pairs = (attribute.named_children for listed in lists for attribute in listed.named_children)
+        attributes = tuple((self.text(name), self.name(wanted)) for name, wanted in pairs)
+        return SlotPattern(self.name(label), self.boolean(pattern, value), attributes)
 
     def phrase(self, node: Node, *, in_slot: bool, similar: bool) -> Phrase:
         parts = node.named_children

@@ -15,6 +15,9 @@ _EXPECTED = {
     "word": "`*`, a word",
     "label": "a slot label",
     "quoted_name": "an intent",
+    "attribute_name": "`role`, `group` or `value`",
+    "attribute_value": "a value",
+    "=": "`=`",
     "number": "a number",
     "sort_key": "a sort key such as `length`",
     "comparison": "a comparison such as `> 1`",
@@ -58,6 +61,7 @@ def first_error(language: Language, source: str) -> QueryError:
     if '"' in possible and "regex" not in possible:
         expected = ['a closing `"`' if "{" in possible else '`"`']
     else:
+        possible -= {"quoted_name"} if "attribute_value" in possible else set()
         expected = [text for name, text in _EXPECTED.items() if name in possible]
     listed = " or ".join(filter(None, [", ".join(expected[:-1]), *expected[-1:]])) or "the end of the query"
     message = f"Expected {listed}, but " + (f"found `{found}`." if found else "the query ends.")

@@ -54,10 +54,11 @@ class Regex:
 class SlotPattern:
     label: Name
     value: "Boolean[Phrase | Regex]"
+    attributes: tuple[tuple[str, Name], ...] = ()
 
     @property
     def takes_any_value(self) -> bool:
-        return self.value == Leaf(ANYTHING)
+        return self.value == Leaf(ANYTHING) and not self.attributes
 
 
 Run: TypeAlias = tuple[Word | SlotPattern, ...]

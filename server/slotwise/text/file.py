@@ -157,7 +157,7 @@ def read_bytes(path: Path, limit: int | None = None) -> bytes:
         with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as stream:
             chunks = [stream.read(limit or 1 << 24)]
             while not limit and chunks[-1]:
-                if stream.tell() > MAX_FILE_BYTES:
+                if sum(map(len, chunks)) > MAX_FILE_BYTES:
                     raise SlotwiseError(f"{shown_path(path)}: larger than the limit of 1 GiB for one file.")
                 chunks.append(stream.read(1 << 24))
     except (OSError, EOFError, zlib.error) as error:

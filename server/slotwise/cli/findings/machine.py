@@ -1,6 +1,7 @@
 """Findings for programs: JSON, GitHub's workflow commands, and SARIF."""
 
 import json
+import os
 from collections.abc import Iterator
 from importlib.metadata import version
 from pathlib import Path
@@ -103,5 +104,5 @@ def _sarif_location(where: Range) -> dict[str, Any]:
     shown = shown_path(path)
     region = {"startLine": start.line + 1, "startColumn": start.column + 1}
     region |= {"endLine": end.line + 1, "endColumn": end.column + 1}
-    uri = path.as_uri() if Path(shown).is_absolute() else quote(shown)
+    uri = path.as_uri() if Path(shown).is_absolute() else quote(os.fsencode(shown))
     return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}

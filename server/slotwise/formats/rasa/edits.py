@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from slotwise.corpus.sample import Sample
 from slotwise.formats.base import CannotEditError, Change
-from slotwise.formats.rasa.examples import Example, examples_of
+from slotwise.formats.rasa.examples import Example, entry_of, examples_of
 from slotwise.formats.rasa.items import Headings, Item
 from slotwise.formats.rasa.outline import Section, indent_of, significant
 from slotwise.formats.rasa.rewrite import markup_patches
@@ -52,8 +52,13 @@ class EditPlan:
         headings, item, _ = changes[0][0]
         wanted = {change.position: change.new and self._intent_of(change.position, change.new) for _, change in changes}
         intent: str | None = item.name.text
+
+        def is_carried(other: Example) -> bool:
+            """An example that cannot be read follows its heading, if the heading stays."""
+            return any(wanted.values()) and entry_of(other.position, other.excerpt, ()).sample is None
+
         others = (other for other in examples_of(headings, item) if isinstance(other, Example))
-        if intent not in wanted.values() and all(other.position in wanted for other in others):
+        if intent not in wanted.values() and all(other.position in wanted or is_carried(other) for other in others):
             intent = max(staying := Counter(filter(None, wanted.values())), key=staying.__getitem__, default=None)
             self._renamed[item.node.start] = intent
             if intent:

@@ -5,11 +5,12 @@ import numpy as np
 from slotwise.corpus.arrays import Ints
 from slotwise.corpus.index import Index
 from slotwise.lint.context import Evidence
+from slotwise.lint.evidence.ballot import Ballot
 from slotwise.lint.evidence.keys import mixed
 from slotwise.lint.evidence.neighbours import neighbour
-from slotwise.lint.evidence.tally import Tally
 
 ANYWHERE, IN_INTENT = range(2)
+WIDER = ((), (ANYWHERE,))
 
 
 class Frames(Evidence):
@@ -17,7 +18,7 @@ class Frames(Evidence):
 
     def __init__(self, index: Index) -> None:
         super().__init__(index)
-        self.tally = Tally(index, 2)
+        self.tally = Ballot(index, 2)
 
     def add(self, rows: Ints) -> None:
         index, slots = self.index, self.index.slots_of(rows)

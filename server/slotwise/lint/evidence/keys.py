@@ -21,12 +21,7 @@ def mixed(key: Ints | int, *features: Ints | int) -> Ints:
 def sequence_keys(values: Ints, lengths: Ints) -> Ints:
     """One key for each of some consecutive runs of values."""
     bounds = offsets(lengths)
-    return run_sums(placed(values, np.arange(len(values)) - np.repeat(bounds[:-1], lengths)), bounds)
-
-
-def placed(values: Ints, places: Ints) -> Ints:
-    """A sequence's key is the sum of these."""
-    return mixed(values, places, 0)
+    return run_sums(mixed(values, np.arange(len(values)) - np.repeat(bounds[:-1], lengths), 0), bounds)
 
 
 def run_sums(values: Ints, bounds: Ints) -> Ints:

@@ -2,16 +2,17 @@
 
 import numpy as np
 
-from slotwise.corpus.arrays import Ints, distinct, is_in
+from slotwise.corpus.arrays import Ints, appended, distinct, is_in, no_ints
 from slotwise.corpus.index import Index
 from slotwise.lint.context import Evidence
 from slotwise.lint.evidence.census import is_held_out
 from slotwise.lint.evidence.keys import KeyIds
 from slotwise.lint.evidence.tally import Tally
-from slotwise.lint.evidence.wordings import Words
+from slotwise.lint.evidence.words import Words
 
 # Outcomes. A sample gives a key for all its words, and one for each way to leave one out.
 TRAINED, TRAINED_LESS_ONE, HELD, HELD_LESS_ONE = range(4)
+_BITS = 20
 
 
 class Leaks(Evidence):
@@ -23,6 +24,8 @@ class Leaks(Evidence):
         self._words = Words(index)
         self._wanted = KeyIds()
         self._rows_asked = 0
+        # A few bits of every training key, and its row: enough to find the few rows worth a second look.
+        self._key_bits, self._key_rows = no_ints(), no_ints()
 
     def catch_up(self) -> None:
         """Take in new held-out rows first, and look for their keys among the training rows seen so far."""
@@ -34,17 +37,18 @@ class Leaks(Evidence):
             self._wanted.add(keys)
             self.tally.add(rows, [keys], HELD + shortened)
             if self._rows_seen and len(self._wanted) > known:
-                self._add_training(self._old_rows_like(held), known)
+                self._add_training(*self._keys(self._old_rows_with(keys)), known)
         super().catch_up()
 
     def add(self, rows: Ints) -> None:
-        self._add_training(rows, 0)
+        rows, keys, shortened = self._keys(rows[~is_held_out(self.index, rows)])
+        self._key_bits, self._key_rows = appended(self._key_bits, _bits(keys)), appended(self._key_rows, rows)
+        self._add_training(rows, keys, shortened, 0)
 
     def retire(self, rows: Ints) -> None:
         self.tally.retire(rows)
 
-    def _add_training(self, rows: Ints, first_key: int) -> None:
-        rows, keys, shortened = self._keys(rows[~is_held_out(self.index, rows)])
+    def _add_training(self, rows: Ints, keys: Ints, shortened: Ints, first_key: int) -> None:
         wanted = self._wanted.find(keys) >= first_key
         self.tally.add(rows[wanted], [keys[wanted]], TRAINED + shortened[wanted])
 
@@ -55,11 +59,10 @@ class Leaks(Evidence):
         order = np.argsort(rows, kind="stable")
         return rows[order], keys[order], shortened[order]
 
-    def _old_rows_like(self, held: Ints) -> Ints:
-        """A near copy has at least one of any two words of a sample; the newest in the vocabulary are rarest."""
-        index = self.index
-        words, lengths = self._words.of(held)
-        rare = {word for sample in np.split(words, np.cumsum(lengths)[:-1]) for word in distinct(sample)[-2:].tolist()}
-        tokens = index.tokens[: index.token_bounds[self._rows_seen]]
-        rows = distinct(index.token_row[is_in(tokens, list(rare), len(index.vocabulary)).nonzero()])
-        return rows[~np.isin(rows, index.retired[: self._retired_seen])]
+    def _old_rows_with(self, keys: Ints) -> Ints:
+        rows = distinct(self._key_rows[is_in(self._key_bits, _bits(keys), 1 << _BITS)])
+        return rows[~np.isin(rows, self.index.retired[: self._retired_seen])]
+
+
+def _bits(keys: Ints) -> Ints:
+    return (keys >> 32) & ((1 << _BITS) - 1)

@@ -10,7 +10,8 @@ from rapidfuzz.distance import OSA
 
 from slotwise.corpus.tokens import fold
 
-_SEPARATORS = re.compile(r"[\W_]+")
+_SEPARATORS = re.compile(r"[\s._-]+")
+_NO_LETTERS = re.compile(r"[\W\d]+")
 _MAX_NAMES = 2000  # Beyond this, only case and separators are compared.
 
 
@@ -40,8 +41,8 @@ def _look_alikes(names: tuple[str, ...]) -> list[tuple[str, str, int]]:
         most = int(len(key) >= 4 and len(keys) <= _MAX_NAMES)
         near = process.extract(key, keys, scorer=OSA.distance, score_cutoff=most, limit=None) if most else [(key, 0, 0)]
         for other_key, edits, _ in near:
-            # `step1` and `step2` differ on purpose.
-            if re.findall(r"\d+", key) == re.findall(r"\d+", other_key):
+            # `step1` and `step2`, or `lang_c` and `lang_c#`, differ on purpose.
+            if _NO_LETTERS.findall(key) == _NO_LETTERS.findall(other_key):
                 pairs += [
                     (one, two, int(edits)) for one in spellings[key] for two in spellings[other_key] if one != two
                 ]

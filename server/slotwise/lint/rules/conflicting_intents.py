@@ -21,7 +21,7 @@ _CLEARLY_BETTER = 4  # In log odds.
 def conflicting_intents(context: Context) -> Iterator[Flags]:
     """The same text, or nearly the same, stands under different intents.
 
-    No model can get both right. Case and punctuation are set aside. Samples that differ only in their
+    No model can get both right. Case, spacing and sentence punctuation are set aside. Samples that differ only in their
     slots' values are compared too, but there a clear majority is needed. The fix is offered only
     where one intent has a majority.
 

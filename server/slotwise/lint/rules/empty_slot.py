@@ -1,10 +1,13 @@
 import re
 from collections.abc import Iterator
 
+import numpy as np
+
 from slotwise.formats.base import Part
 from slotwise.lint.context import Context
+from slotwise.lint.evidence.census import Census
 from slotwise.lint.finding import Fix, Flags, Report, Severity
-from slotwise.lint.marked import MarkedSlots
+from slotwise.lint.marked import MarkedSlots, slot_flags
 from slotwise.lint.rule import rule
 
 
@@ -16,8 +19,8 @@ class _Slots(MarkedSlots):
 def empty_slot(context: Context) -> Iterator[Flags]:
     """A slot holds no words.
 
-    Either its value was never filled in, or it is left over from an edit. Removing the slot loses the
-    only sign of a missing value, so that fix is not safe.
+    Its value was never filled in, or it is left over from an edit, or what stands as its label was meant as
+    its value. So the fix, which removes it, is offered only for a label that has words elsewhere.
 
     Flagged:
 
@@ -32,11 +35,16 @@ def empty_slot(context: Context) -> Iterator[Flags]:
     ```
     """
 
-    def describe(row: int, number: int) -> Report:
-        sample = context.index.sample(row)
-        fix = Fix("Remove the empty slot", sample._replace(slots=sample.slots[:number] + sample.slots[number + 1 :]))
-        return Report(
-            f"This `{sample.slots[number].label}` slot holds no words.", Part("slot", number), (), fix, "empty"
-        )
+    index, slots = context.index, context.evidence(_Slots).slots()
 
-    yield context.evidence(_Slots).flags(Severity.WARNING, describe)
+    def describe(row: int, number: int, is_label: int) -> Report:
+        sample = index.sample(row)
+        message = f"This `{sample.slots[number].label}` slot holds no words."
+        if not is_label:
+            return Report(f"{message} A slot is a label, a space, and then its words.", Part("slot", number))
+        fix = Fix("Remove the empty slot", sample._replace(slots=sample.slots[:number] + sample.slots[number + 1 :]))
+        return Report(message, Part("slot", number), (), fix, "empty")
+
+    labels = index.slot_label[slots]
+    has_words = context.evidence(Census).slots.sum(axis=0)[labels] > np.bincount(labels)[labels]
+    yield slot_flags(index, slots, Severity.WARNING, describe, has_words)

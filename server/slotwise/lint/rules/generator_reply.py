@@ -16,6 +16,8 @@ _REPLIES = (
     r"\b(?:examples|utterances|paraphrases|variations|sentences|phrases|ways to (?:say|ask))\b.{0,80}:\s*\Z",
     r"let me know if you(?: need|.d like| would like) (?:any )?more (?:examples|utterances|variations)",
     r"als (?:ki-)?sprachmodell|en tant que modèle de langage|como (?:un )?modelo de lengua|作为一个?(?:ai|人工智能)",
+    r"(?:\w+[,!.！，] ?)?(?:hier sind|voici|aquí (?:tienes|hay|están)|ecco|aqui estão|以下是|下面是)"
+    r" ?\d+.{0,80}[:：]\s*\Z",
     "```",
 )
 

@@ -11,7 +11,7 @@ from slotwise.text.wording import counted
 
 @rule("label-twin", "labels", Severity.WARNING)
 def label_twin(context: Context) -> Iterator[Flags]:
-    """A slot label or an intent is a more common one with another case, other separators, or a typo.
+    """A slot label or an intent is another one with a different case, different separators, or a typo.
 
     To a model the two are different classes. A typo is one edit away from its twin, and much rarer.
     Names that the schema lists are left alone.

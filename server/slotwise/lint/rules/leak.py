@@ -19,8 +19,9 @@ _LIKENESSES = ((HELD, TRAINED), (HELD, TRAINED_LESS_ONE), (HELD_LESS_ONE, TRAINE
 def leak(context: Context) -> Iterator[Flags]:
     """A dev or test sample repeats a training sample.
 
-    A model that has seen the answer scores better than it deserves. The same words, apart from case
-    and punctuation, are a warning. Six or more words with one more on either side are `info`.
+    A model that has seen the answer scores better than it deserves. The same words, apart from case,
+    spacing and punctuation, are a warning. One word more or less is `info`, if it stands beside at least three
+    others or among at least six.
     `slotwise split` makes splits that have neither.
 
     Flagged, in `test.nlu`, if `train.nlu` has `dim the lamp`:

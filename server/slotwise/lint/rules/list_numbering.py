@@ -1,12 +1,16 @@
 import re
 from collections.abc import Iterator
 
+import numpy as np
+
 from slotwise.formats.base import Part
 from slotwise.lint.context import Context
 from slotwise.lint.finding import Fix, Flags, Report, Severity, no_evidence
 from slotwise.lint.marked import MarkedRows
 from slotwise.lint.phrasing import quoted
 from slotwise.lint.rule import rule
+
+_ORDINAL = re.compile(r"\s*([1-9]|[12]\d|3[01])\.\s+[^\W\d_a-z]\S*(\s+\S+){0,2}\s*")
 
 
 class _Rows(MarkedRows):
@@ -22,7 +26,8 @@ class _Rows(MarkedRows):
 def list_numbering(context: Context) -> Iterator[Flags]:
     """The text starts with the number or the bullet of a list item.
 
-    Generated data often keeps them, and no user types them.
+    Generated data often keeps them, and no user types them. Before three words or fewer, a number such as
+    `1.` may be an ordinal, as in German, and is only `info`.
 
     Flagged:
 
@@ -46,4 +51,5 @@ def list_numbering(context: Context) -> Iterator[Flags]:
         return Report(message, Part("text", 0, len(marker.rstrip())), (), fix, "marker")
 
     rows = context.evidence(_Rows).rows()
-    yield Flags(rows, Severity.WARNING, no_evidence(rows), describe)
+    severities = [Severity.INFO if _ORDINAL.fullmatch(index.texts[row]) else Severity.WARNING for row in rows.tolist()]
+    yield Flags(rows, np.array(severities), no_evidence(rows), describe)

@@ -16,7 +16,10 @@ from slotwise.lint.phrasing import quoted
 from slotwise.lint.rule import rule
 
 _NAME = r"\s*[@$]?[^\W\d][\w. -]{0,40}?\s*"
-_PLACEHOLDER = re.compile(rf"\{{\{{{_NAME}\}}\}}|\$?\{{(?! ){_NAME}\}}|<(?! ){_NAME}>|\[(?! ){_NAME}\](?![({{\[])")
+_PLACEHOLDER = re.compile(
+    rf"\{{\{{{_NAME}\}}\}}|"
+    rf"\$?\{{(?! ){_NAME}\}}|<(?! ){_NAME}>|\[(?! ){_NAME}\](?! ?[({{\[])|\b[A-Z]{{2,}}(?:_[A-Z]{{2,}})+\b"
+)
 _INSTRUCTION = re.compile(r"(insert|enter|your)[ _-]", re.IGNORECASE)
 
 
@@ -38,7 +41,7 @@ def placeholder(context: Context) -> Iterator[Flags]:
     """The text has a placeholder that was never filled in.
 
     It is a warning if the placeholder is in braces, names a slot label, or tells someone to insert
-    something. Other words in brackets, which may be a transcriber's notes, are a hint.
+    something. Other words in brackets or `LIKE_THIS`, which may be a transcriber's notes, are a hint.
 
     Flagged:
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from slotwise.formats.base import Part
 from slotwise.lint.context import Context
 from slotwise.lint.finding import Fix, Flags, Report, Severity
-from slotwise.lint.marked import MarkedSlots
+from slotwise.lint.marked import MarkedSlots, slot_flags
+from slotwise.lint.markup import problems
 from slotwise.lint.phrasing import quoted
 from slotwise.lint.rule import rule
 
@@ -48,4 +49,10 @@ def slot_padding(context: Context) -> Iterator[Flags]:
         message = f"The `{slot.label}` slot {quoted(value)} has white space at its edge."
         return Report(message, Part("slot", number), (), fix, "padding")
 
-    yield context.evidence(_Slots).flags(Severity.WARNING, describe)
+    index, slots = context.index, context.evidence(_Slots).slots()
+    # Where the offsets are known to be off, trimming would settle on the wrong words.
+    if shifted := {(p.range.path, p.range.start.line) for p in context.shared(problems) if p.rule == "offset-mismatch"}:
+        places = (context.corpus.locate(row, Part()) for row in index.slot_row[slots].tolist())
+        lines = (((path, line) for line in range(start.line, end.line + 1)) for path, start, end in places)
+        slots = slots[[shifted.isdisjoint(its_lines) for its_lines in lines]]
+    yield slot_flags(index, slots, Severity.WARNING, describe)

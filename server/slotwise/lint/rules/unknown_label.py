@@ -9,6 +9,7 @@ from slotwise.lint.context import Context
 from slotwise.lint.evidence.census import Census
 from slotwise.lint.finding import Flags, Report, Severity
 from slotwise.lint.label_uses import KINDS, Remark, label_flags
+from slotwise.lint.marked import slot_flags
 from slotwise.lint.phrasing import named
 from slotwise.lint.rule import rule
 from slotwise.text.wording import nearest_name
@@ -19,7 +20,7 @@ def unknown_label(context: Context) -> Iterator[Flags]:
     """A slot label or an intent is not in the schema, or a slot is not among those that its intent may use.
 
     The schema is the `[schema]` table of the settings, or the domain of a Rasa project. Without one,
-    the rule does nothing.
+    the rule does nothing. A name that is close to a listed one is flagged at each use, with a fix; any other, once.
 
     Flagged, with `slots = ["city", "date"]` in the schema:
 
@@ -36,13 +37,17 @@ def unknown_label(context: Context) -> Iterator[Flags]:
     if not (schema := context.schema):
         return
     for kind, noun in KINDS.items():
-        remarks = {}
-        for name in context.evidence(Census).counts(kind):
-            if not schema.allows(kind, name):
-                better = nearest_name(name, schema.names(kind) or (), likeness=75)
-                hint = f" Did you mean `{better}`?" if better else ""
-                remarks[name] = Remark(f"The {noun} `{name}` is not in {schema.origin}.{hint}", Severity.ERROR, better)
-        yield label_flags(context, kind, remarks)
+        typos, missing = {}, {}
+        for name, uses in context.evidence(Census).counts(kind).items():
+            if schema.allows(kind, name):
+                continue
+            message = f"The {noun} `{name}` is not in {schema.origin}."
+            if better := nearest_name(name, schema.names(kind) or (), likeness=75):
+                typos[name] = Remark(f"{message} Did you mean `{better}`?", Severity.ERROR, better)
+            else:
+                missing[name] = Remark(message + f" It has {uses:,} uses." * (uses > 1), Severity.ERROR)
+        yield label_flags(context, kind, typos)
+        yield label_flags(context, kind, missing, once=True)
     if schema.slots_by_intent:
         yield _outside_their_intent(context.index, schema)
 
@@ -63,7 +68,4 @@ def _outside_their_intent(index: Index, schema: Schema) -> Flags:
         message = f"{schema.origin} does not let intent {named(sample.intents)} use `{sample.slots[number].label}`."
         return Report(message, Part("label", number))
 
-    rows = index.slot_row[slots]
-    return Flags(
-        rows, Severity.ERROR, (slots - index.slot_bounds[rows])[:, None], describe_slot, index.slot_label[slots]
-    )
+    return slot_flags(index, slots, Severity.ERROR, describe_slot)
