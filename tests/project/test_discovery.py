@@ -29,6 +29,7 @@ def corpora(folder, *paths):
         ({"a.nlu": FILMS, "a.old.nlu": FILMS + "x\n"}, [["a.nlu"], ["a.old.nlu"]]),
         ({"d/train/a.nlu": FILMS, "d/test/a.nlu": FILMS}, [["d/test/a.nlu", "d/train/a.nlu"]]),
         ({"a.nlu": FILMS, "more/b.nlu": "x -> find\n"}, [["a.nlu", "more/b.nlu"]]),
+        ({"a.nlu": "x -> book\n", "sets/b.nlu": FLIGHTS}, [["a.nlu"], ["sets/b.nlu"]]),
         ({"go/x.nlu": "a -> go\n", "stay/x.nlu": "b -> stay\n"}, [["go/x.nlu", "stay/x.nlu"]]),
         (
             {

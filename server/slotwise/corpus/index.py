@@ -154,6 +154,9 @@ class Index:
     def slots_of(self, rows: Ints) -> Ints:
         return ranges(self.slot_bounds[rows], self.slot_bounds[rows + 1])
 
+    def has_tokens(self, rows: Ints) -> Mask:
+        return self.token_bounds.take(rows + 1) - self.token_bounds.take(rows) > 1
+
     def positions_of(self, rows: Ints) -> Ints:
         """The token positions of rows, without their boundaries."""
         return ranges(self.token_bounds[rows], self.token_bounds[rows + 1] - 1)

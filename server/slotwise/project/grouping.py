@@ -116,7 +116,10 @@ def _belongs(portrait: _Portrait, home: Path, group: _Group) -> bool:
         parts_of_one = not portrait.stands_alone or not any(other.stands_alone for other in others)
         fits = merges_all or parts_of_one or any(map(portrait.shares_labels, others))
     elif home.is_relative_to(group.home) and group.home != group.home.parent:
-        fits = merges_all or any(map(portrait.shares_labels, others))
+        # Only the folder's own files count, or one data set would draw in the next.
+        own = (other for other in others if home_of(other.source) == group.home)
+        known = frozenset().union(*(other.labels for other in own))
+        fits = merges_all or (same_format and 2 * len(portrait.labels & known) > len(portrait.labels))
     else:  # A folder for each intent.
         fits = same_format and home.parent == group.home.parent and _is_intent_folder(portrait, home)
         fits = fits and _is_intent_folder(others[0], group.home)

@@ -68,6 +68,13 @@ class Tally:
             found[levels == level] = [known[cell] for cell in wanted]
         return found
 
+    def ranked(self, level: int, cells: Ints) -> tuple[Ints, Ints]:
+        """Cells by group, in each the largest first and then the earliest; and the row of each one's example."""
+        rows = self.row[self.examples(np.full(len(cells), level), cells)]
+        counts, groups = self.levels[level].count[cells], self.levels[level].group[cells]
+        order = np.lexsort((self.index.order(rows), -counts, groups))
+        return cells[order], rows[order]
+
     def _first_sites(self, level: int, cells: Ints) -> dict[int, int]:
         sites = self.levels[level].scan_for(cells)
         sites = sites[self.counted[sites]]

@@ -1,8 +1,9 @@
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from slotwise.corpus.arrays import Ints
+from slotwise.corpus.arrays import Floats, Ints, Mask, no_ints
 from slotwise.corpus.index import NO_INTENTS
 from slotwise.formats.base import Part
 from slotwise.lint.context import Context
@@ -15,6 +16,14 @@ from slotwise.lint.rule import rule
 # The values may be what decides the intent, so the same words around them need this many votes for each dissenter.
 _TEMPLATE_VOTES_TO_WARN, _TEMPLATE_VOTES = 5, 3
 _CLEARLY_BETTER = 4  # In log odds.
+
+
+class _Conflicts(NamedTuple):
+    row: Ints
+    model: Ints  # A row with the rival intent.
+    votes: Ints
+    others: Ints
+    odds: Floats
 
 
 @rule("conflicting-intents", "intents", Severity.WARNING)
@@ -39,7 +48,7 @@ def conflicting_intents(context: Context) -> Iterator[Flags]:
     what is my balance! -> balance
     ```
     """
-    index, tally = context.index, context.evidence(IntentsByWording).tally
+    index = context.index
 
     def describe(row: int, level: int, votes: int, others: int, majority: int, model: int) -> Report:
         sample, usual = index.sample(row), index.sample(model).intents
@@ -53,38 +62,42 @@ def conflicting_intents(context: Context) -> Iterator[Flags]:
             (sample.intents, usual),
         )
 
-    flagged = np.zeros(0, np.int64)
-    for number in (TEXT, TEMPLATE):
-        level = tally.levels[number]
-        cells = level.contested_cells()
-        cells = cells[level.outcome[cells] != NO_INTENTS]
-        if not len(cells):
-            continue
-        # Each cell's rival is the largest other one in its group; among equals, the first in the files.
-        first_rows = tally.examples(np.full(len(cells), number), cells)
-        cells = cells[np.lexsort((index.order(first_rows), -level.count[cells], level.group[cells]))]
-        groups, counts = level.group[cells], level.count[cells]
-        tops = groups.searchsorted(groups)
-        rivals = np.minimum(tops + (tops == np.arange(len(cells))), len(cells) - 1)
-        odds = counts[rivals] / counts * (context.sensitivity if number == TEMPLATE else 1)
-        losing = (groups[rivals] == groups) & (rivals != np.arange(len(cells)))
-        losing &= odds >= (1 if number == TEXT else _TEMPLATE_VOTES)
-        by_cell = np.flatnonzero(losing)[np.argsort(cells[losing])]
+    def flags(level: int, found: _Conflicts, sure: Mask) -> Flags:
+        majority = 2 * found.votes > found.others + 1
+        evidence = np.column_stack([np.full(len(sure), level), found.votes, found.others, majority, found.model])
+        return Flags(found.row, np.where(sure, Severity.WARNING, Severity.INFO), evidence, describe)
 
-        rows = tally.live_sites_in(number, cells[by_cell])
-        rows = rows[~np.isin(rows, flagged) & (index.token_bounds[rows + 1] - index.token_bounds[rows] > 1)]
-        flagged = rows
-        own = by_cell[cells[by_cell].searchsorted(level.cell[rows])]
-        votes, rival_cells = counts[rivals[own]], cells[rivals[own]]
-        majority = 2 * votes > level.total[groups[own]]
-        evidence = np.column_stack([np.full(len(rows), number), votes, level.total[groups[own]] - 1, majority])
-        models: Ints = tally.examples(np.full(len(rows), number), rival_cells)
-        sure = odds[own] >= (1 if number == TEXT else _TEMPLATE_VOTES_TO_WARN)
-        # In a tie, the side whose intent clearly fits the words better is only told of the conflict.
-        tied = np.flatnonzero(odds[own] == 1)
-        if len(tied):
-            keywords, one, other = context.evidence(Keywords), rows[tied], models[tied]
-            doubt = keywords.log_odds(one, index.intent_set[other]) - keywords.log_odds(other, index.intent_set[one])
-            sure[tied] = doubt > -_CLEARLY_BETTER
-        severities = np.where(sure, Severity.WARNING, Severity.INFO)
-        yield Flags(rows, severities, np.column_stack([evidence, models]), describe)
+    texts = _conflicts(context, TEXT, 1, no_ints())
+    yield flags(TEXT, texts, ~_wins_its_tie(context, texts))
+    templates = _conflicts(context, TEMPLATE, _TEMPLATE_VOTES / context.sensitivity, texts.row)
+    yield flags(TEMPLATE, templates, templates.odds * context.sensitivity >= _TEMPLATE_VOTES_TO_WARN)
+
+
+def _conflicts(context: Context, number: int, least_odds: float, skipped: Ints) -> _Conflicts:
+    """The samples whose wording has another intent at least `least_odds` times as often as their own."""
+    index, tally = context.index, context.evidence(IntentsByWording).tally
+    level = tally.levels[number]
+    cells = level.contested_cells()
+    cells, models = tally.ranked(number, cells[level.outcome[cells] != NO_INTENTS])
+    groups, counts, places = level.group[cells], level.count[cells], np.arange(len(cells))
+    # A cell's rival is the first of its group, or for that one the second.
+    firsts, ends = groups.searchsorted(groups), groups.searchsorted(groups, "right")
+    rivals = np.minimum(firsts + (firsts == places), ends - 1)
+    losing = np.flatnonzero((rivals != places) & (counts[rivals] >= least_odds * counts))
+    losing = losing[np.argsort(cells[losing])]
+
+    rows = tally.live_sites_in(number, cells[losing])
+    rows = rows[~np.isin(rows, skipped) & index.has_tokens(rows)]
+    own = losing[cells[losing].searchsorted(level.cell[rows])]
+    votes = counts[rivals[own]]
+    return _Conflicts(rows, models[rivals[own]], votes, level.total[groups[own]] - 1, votes / counts[own])
+
+
+def _wins_its_tie(context: Context, found: _Conflicts) -> Mask:
+    """In a tie, the side whose intent clearly fits the words better is only told of the conflict."""
+    wins = found.odds == 1
+    if wins.any():
+        keywords, intents = context.evidence(Keywords), context.index.intent_set
+        one, other = found.row[wins], found.model[wins]
+        wins[wins] = keywords.log_odds(other, intents[one]) - keywords.log_odds(one, intents[other]) >= _CLEARLY_BETTER
+    return np.asarray(wins)

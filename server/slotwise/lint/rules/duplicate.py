@@ -32,7 +32,7 @@ def duplicate(context: Context) -> Iterator[Flags]:
     index, tally = context.index, context.evidence(Copies).tally
     level = tally.levels[0]
     rows = tally.live_sites_in(0, np.flatnonzero(level.count > 1))
-    rows = rows[index.token_bounds.take(rows + 1) - index.token_bounds.take(rows) > 1]
+    rows = rows[index.has_tokens(rows)]
     cells = level.cell.take(rows)
     is_first = first_in_groups(cells, index.order(rows), len(level.count))
     rows, cells = rows[~is_first], cells[~is_first]

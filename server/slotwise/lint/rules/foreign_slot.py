@@ -2,14 +2,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from slotwise.corpus.arrays import Ints, ranges, run_starts
+from slotwise.corpus.arrays import Floats, Ints, distinct, offsets, run_starts
 from slotwise.corpus.index import NO_INTENTS, Index
 from slotwise.formats.base import Part
 from slotwise.lint.context import Context, Evidence
 from slotwise.lint.evidence.census import Census
 from slotwise.lint.evidence.keys import run_sums
 from slotwise.lint.evidence.keywords import Keywords
-from slotwise.lint.evidence.level import NONE
+from slotwise.lint.evidence.level import NONE, Level
 from slotwise.lint.evidence.tally import Tally
 from slotwise.lint.finding import Fix, Flags, Related, Report, Severity
 from slotwise.lint.phrasing import compare, named
@@ -19,6 +19,7 @@ from slotwise.text.wording import counted
 # Bounds on how often an intent uses a label, against how often it would if it were like the rest.
 _WARNING_BELOW, _ODD_BELOW = 0.01, 0.2
 _WORDS_AGREE = 4  # Log odds by which the words must favour the other intent.
+_UNSEEN_USES = 0.3  # Added to the other uses, so that none is not taken for never.
 _MAX_USES = 0.01  # More of an intent's samples than this share are a habit, not a slip.
 
 
@@ -58,46 +59,29 @@ def foreign_slot(context: Context) -> Iterator[Flags]:
     """
     index, tally = context.index, context.evidence(_IntentsByLabel).tally
     level, sizes = tally.levels[0], context.evidence(Census).samples.sum(axis=0)
-    own_size = sizes[level.outcome]
-    expected = (level.total[level.group] - level.count) * own_size / np.maximum(len(index) - own_size, 1)
-    # The slot itself does not count as a use.
-    surprise = (level.count - 0.7) / np.maximum(expected, 1e-9)
-    odd = (level.count > 0) & (surprise < _ODD_BELOW) & (level.outcome != NO_INTENTS)
-    odd &= level.count <= 1 + _MAX_USES * own_size
-    slots = tally.live_sites_in(0, np.flatnonzero(odd))
-    slots = slots[np.lexsort((slots, surprise[level.cell[slots]], index.slot_row[slots]))]
-    firsts = np.flatnonzero(run_starts(index.slot_row[slots]))
-    # One finding for a sample, on its oddest slot. Its other odd slots add to the evidence.
-    chance = (
-        np.multiply.reduceat(surprise[level.cell[slots]], firsts) / context.sensitivity if len(slots) else surprise[:0]
-    )
-    slots = slots[firsts]
+    surprise = _surprise(level, sizes)
+    slots = tally.live_sites_in(0, np.flatnonzero(surprise < _ODD_BELOW))
     if not len(slots):
         return
-    rows, cells = index.slot_row[slots], level.cell[slots]
 
-    # The label's main intent is a better home if it has more use for the sample's slots than this one, for each.
-    leaders = level.leader[level.group[cells]]
-    homes = np.where(leaders == NONE, NO_INTENTS, level.outcome[leaders])
-    slot_counts = index.slot_bounds[rows + 1] - index.slot_bounds[rows]
-    all_slots = ranges(index.slot_bounds[rows], index.slot_bounds[rows + 1])
-    at_home = level.counts_of(level.group[level.cell[all_slots]], np.repeat(homes, slot_counts))
-    misfit = at_home < _MAX_USES * sizes[np.repeat(homes, slot_counts)]
-    fits = (homes != NO_INTENTS) & (run_sums(misfit.astype(int), np.append(0, np.cumsum(slot_counts))) == 0)
-
-    odds = np.where(fits, context.evidence(Keywords).log_odds(rows, homes), 0)
+    # One finding for a sample, on its oddest slot. Its other odd slots add to the evidence.
+    slots = slots[np.lexsort((slots, surprise[level.cell[slots]], index.slot_row[slots]))]
+    firsts = np.flatnonzero(run_starts(index.slot_row[slots]))
+    chance = np.multiply.reduceat(surprise[level.cell[slots]], firsts) / context.sensitivity
+    odds = _odds_for_another_intent(context, level, sizes, slots[firsts])
     misfiled = odds > _WORDS_AGREE
-    sure = misfiled & (chance * np.exp(-odds / 4) < _WARNING_BELOW)
+    sure = misfiled & (chance * np.exp(-odds / _WORDS_AGREE) < _WARNING_BELOW)
     kept = sure | (chance < np.where(misfiled, _ODD_BELOW, _WARNING_BELOW))
-    slots, rows, cells, misfiled, sure = slots[kept], rows[kept], cells[kept], misfiled[kept], sure[kept]
+    slots = slots[firsts][kept]
+    cells = level.cell[slots]
 
     def describe(row: int, slot: int, uses: int, size: int, elsewhere: int, move: int, model: int) -> Report:
         sample, number = index.sample(row), slot - index.slot_bounds.item(row)
         label, usual = sample.slots[number].label, index.sample(model).intents
-        rest = f"only {uses - 1:,} of its {size - 1:,} other samples do" if uses > 1 else ""
+        rest = f"only {counted(uses - 1, 'other')}" if uses > 1 else "no other"
         return Report(
             f"Intent {named(sample.intents)} hardly ever has a `{label}` slot:"
-            f" {rest or f'none of its {size - 1:,} other samples does'}, while other intents use it"
+            f" {rest} in its {counted(size, 'sample')}, while other intents use it"
             f" {counted(elsewhere, 'time')}.{compare(index, model)}",
             Part("slot", number),
             (Related(model, f"`{label}` under {named(usual)}"),),
@@ -106,14 +90,34 @@ def foreign_slot(context: Context) -> Iterator[Flags]:
         )
 
     def models(chosen: Ints) -> Ints:
-        rivals = level.cells_in(np.unique(level.group[cells[chosen]]))
-        rivals = rivals[(level.count[rivals] > 0) & ~odd[rivals]]
-        model_rows = tally.row[tally.examples(np.zeros(len(rivals), int), rivals)]
-        order = np.lexsort((index.order(model_rows), -level.count[rivals], level.group[rivals]))
-        best: Ints = order[level.group[rivals][order].searchsorted(level.group[cells[chosen]])]
-        return model_rows[best]
+        labels = level.group[cells[chosen]]
+        rivals = level.cells_in(distinct(labels))
+        rivals, rows = tally.ranked(0, rivals[(level.count[rivals] > 0) & (surprise[rivals] >= _ODD_BELOW)])
+        return rows[level.group[rivals].searchsorted(labels)]
 
-    uses = level.count[cells]
-    evidence = np.column_stack([slots, uses, own_size[cells], level.total[level.group[cells]] - uses, misfiled])
-    severities = np.where(sure, Severity.WARNING, Severity.INFO)
-    yield Flags(rows, severities, evidence, describe, index.slot_label[slots], models)
+    uses, size = level.count[cells], sizes[level.outcome[cells]]
+    evidence = np.column_stack([slots, uses, size, level.total[level.group[cells]] - uses, misfiled[kept]])
+    severities = np.where(sure[kept], Severity.WARNING, Severity.INFO)
+    yield Flags(index.slot_row[slots], severities, evidence, describe, index.slot_label[slots], models)
+
+
+def _surprise(level: Level, sizes: Ints) -> Floats:
+    """For each pair of a label and an intent: its uses, against those it would have if it were like the rest."""
+    size = sizes[level.outcome]
+    expected = (level.total[level.group] - level.count) * size / np.maximum(sizes.sum() - size, 1)
+    may_be_slip = (level.count > 0) & (level.count <= 1 + _MAX_USES * size) & (level.outcome != NO_INTENTS)
+    return np.where(may_be_slip, (level.count - 1 + _UNSEEN_USES) / np.maximum(expected, 1e-9), np.inf)
+
+
+def _odds_for_another_intent(context: Context, level: Level, sizes: Ints, slots: Ints) -> Floats:
+    """How much better the words fit each label's main intent, if that intent uses all of the sample's slots."""
+    index, rows = context.index, context.index.slot_row[slots]
+    leaders = level.leader[level.group[level.cell[slots]]]
+    homes = np.where(leaders == NONE, NO_INTENTS, level.outcome[leaders])
+    counts = index.slot_bounds[rows + 1] - index.slot_bounds[rows]
+    at_home = level.counts_of(level.group[level.cell[index.slots_of(rows)]], np.repeat(homes, counts))
+    misfits = run_sums((at_home < _MAX_USES * np.repeat(sizes[homes], counts)).astype(int), offsets(counts))
+    fitting = np.flatnonzero((homes != NO_INTENTS) & (misfits == 0))
+    odds = np.zeros(len(rows))
+    odds[fitting] = context.evidence(Keywords).log_odds(rows[fitting], homes[fitting])
+    return odds

@@ -45,7 +45,7 @@ def leak(context: Context) -> Iterator[Flags]:
         found.append([tally.row[sites], np.full(len(sites), likeness), cell_of_group[level.group[level.cell[sites]]]])
     table = np.concatenate(found, axis=1)
     rows, likenesses, cells = table[:, np.unique(table[0], return_index=True)[1]]
-    has_text = index.token_bounds[rows + 1] - index.token_bounds[rows] > 1
+    has_text = index.has_tokens(rows)
     rows, likenesses, cells = rows[has_text], likenesses[has_text], cells[has_text]
 
     def describe(row: int, near: int, model: int) -> Report:
