@@ -33,7 +33,7 @@ COLUMNS = {
     "Wall s": "wall_seconds",
     "ms a line": "line_ms",
 }
-_SHORT = 2  # Epochs, where many variants are compared.
+_FEW_LINES, _FEW_EPOCHS = 1000, 5  # Where many variants are compared.
 
 Table = dict[str, list[Run]]  # A row is the mean of its runs.
 
@@ -43,13 +43,17 @@ def transformer(epochs: int | None = None, **options: Any) -> ModelOptions:
 
 
 def subsets(options: ModelOptions, size: int, count: int) -> Table:
-    return {f"Snips, {size} lines": [Run("Snips", replace(options, seed=seed), size) for seed in range(count)]}
-
-
-def on_and_off(options: ModelOptions, *corpora: str) -> Table:
     return {
-        f"{corpus}, {mode}": [Run(corpus, replace(options, robust=mode))]
-        for corpus in corpora
+        f"Snips, {size} lines": [
+            Run("Snips", replace(options, seed=seed), size, gets_dev=False) for seed in range(count)
+        ]
+    }
+
+
+def on_and_off(options: ModelOptions, size: int | None = None) -> Table:
+    return {
+        f"{corpus}, {mode}": [Run(corpus, replace(options, robust=mode), size)]
+        for corpus in ("Snips", "WNUT-17")
         for mode in ("off", "on")
     }
 
@@ -58,7 +62,10 @@ def ablation() -> Table:
     variants = {"no intent": {"intent_feature": "none"}, "intent text alone": {"intent_feature": "text"}}
     for join in ("concatenate", "add", "transform"):
         variants |= {f"{join}, {way}": {"intent_feature": join, "pooling": way} for way in ("sum", "mean")}
-    return {name: [Run("Snips", transformer(_SHORT, fast_weight=0, **options))] for name, options in variants.items()}
+    return {
+        name: [Run("Snips", transformer(_FEW_EPOCHS, fast_weight=0, **options), _FEW_LINES)]
+        for name, options in variants.items()
+    }
 
 
 TABLES: dict[str, Callable[[], Table]] = {
@@ -67,10 +74,10 @@ TABLES: dict[str, Callable[[], Table]] = {
         | subsets(ModelOptions(), 100, 5)
         | subsets(ModelOptions(), 500, 5)
     ),
-    "fast-robust": lambda: on_and_off(ModelOptions(), "Snips", "WNUT-17"),
+    "fast-robust": lambda: on_and_off(ModelOptions()),
     "small": lambda: {"Snips": [Run("Snips", transformer())]},
     "small-500": lambda: subsets(transformer(), 500, 3),
-    "small-robust": lambda: on_and_off(transformer(_SHORT, fast_weight=0), "Snips", "WNUT-17"),
+    "small-robust": lambda: on_and_off(transformer(_FEW_EPOCHS, fast_weight=0), _FEW_LINES),
     "ablation": ablation,
     "base": lambda: {"Snips": [Run("Snips", transformer(5, encoder="base", pooling="sum"))]},
 }

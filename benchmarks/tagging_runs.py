@@ -42,11 +42,12 @@ CORPORA = {
 
 @dataclass(frozen=True)
 class Run:
-    """With a `size`, that many random training lines are all that the tagger gets: no dev split."""
+    """With a `size`, the tagger gets that many random training lines."""
 
     corpus: str
     options: ModelOptions = field(default_factory=ModelOptions)
     size: int | None = None
+    gets_dev: bool = True
 
     def figures(self, cache: Path) -> dict[str, Any]:
         """The run's figures. Its model and its cost are kept in `cache`, so a long benchmark can be resumed."""
@@ -63,9 +64,9 @@ class Run:
         if not samples:
             samples, dev = dev, []
         if self.size:
-            samples, dev = random.Random(self.options.seed).sample(samples, self.size), []
+            samples = random.Random(self.options.seed).sample(samples, self.size)
         wall, cpu = time.perf_counter(), time.process_time()
-        storage.save(train(samples, self.options, dev), folder)
+        storage.save(train(samples, self.options, dev if self.gets_dev else ()), folder)
         cost = {"wall_seconds": time.perf_counter() - wall, "cpu_seconds": time.process_time() - cpu}
         (folder / "cost.json").write_text(json.dumps(cost))
 

@@ -47,14 +47,17 @@ class Labels(Struct, frozen=True, dict=True):
     intents: tuple[str, ...]
     kinds: tuple[tuple[str, str | None], ...]  # A slot's label and its role, which is predicted with it.
     several_intents: bool
+    further_intent_threshold: float = 0.5  # The rarer several intents are in a corpus, the surer a second must be.
 
     @classmethod
     def of(cls, samples: Sequence[Sample]) -> "Labels":
         kinds = {(slot.label, slot.role) for sample in samples for slot in sample.slots}
+        several = sum(len(set(sample.intents)) > 1 for sample in samples) / max(len(samples), 1)
         return cls(
             tuple(sorted({intent for sample in samples for intent in sample.intents})),
             tuple(sorted(kinds, key=repr)),
-            any(len(set(sample.intents)) > 1 for sample in samples),
+            several > 0,
+            max(1 - 10 * several, 0.5),
         )
 
     @property
@@ -109,8 +112,10 @@ class Labels(Struct, frozen=True, dict=True):
         return odds
 
     def best_intents(self, probabilities: Scores) -> Intents:
-        likely = np.flatnonzero(probabilities > 0.5).tolist()
-        return tuple(likely) if likely or not self.intents else (int(probabilities.argmax()),)
+        chosen = probabilities > self.further_intent_threshold
+        if self.intents:
+            chosen[probabilities.argmax()] = True
+        return tuple(np.flatnonzero(chosen).tolist())
 
 
 def span_tags(kind: int, length: int) -> list[int]:
