@@ -14,13 +14,20 @@ import numpy as np
 
 from benchmarks.corpora import grown, public
 from benchmarks.editor_client import Editor
+from benchmarks.scale import FILES, row, table
 from slotwise.corpus.sample import Sample
 from slotwise.project.convert import write_samples
 
-FILES = {"nlu": "corpus.nlu", "rasa": "nlu.yml", "jsonl": "corpus.jsonl"}
-# A slot's label and the start of its text, as each format writes them.
-LABEL = {"nlu": r"\{ (\w)", "rasa": r"\]\((\w)", "jsonl": r'"label": "(\w)'}
-WORD = {"nlu": r"^(\w)", "rasa": r"^    - (\w)", "jsonl": r'"text": "(\w)'}
+# On a line of each format: the start of a slot's label, and the start of the text. `seq.in` has no labels.
+LABEL = {
+    "nlu": r"\{ (\w)",
+    "rasa": r"\]\((\w)",
+    "jsonl": r'"label": "(\w)',
+    "csv": r"\[(\w)",
+    "bio": r"\sB-(\w)",
+    "seq": r"^(\w)",
+}
+WORD = dict.fromkeys(FILES, r"^(\w)") | {"rasa": r"^    - (\w)", "jsonl": r'"text": "(\w)'}
 QUERIES = ('"from { fromloc.city_name * }"', "{ * * } > 3", "{ artist r'^j.*n$' }", 'not "the"')
 PLACES = 40
 
@@ -37,9 +44,11 @@ class Timings(defaultdict[str, list[float]]):
         return f"{median:.0f} / {worst:.0f}"
 
 
-def measure(format: str, size: int, folder: Path) -> str:
+def measure(format: str, samples: list[Sample], folder: Path) -> None:
     path, timings = folder / FILES[format], Timings(list)
-    write_samples(grown(size), path, format, lossy=True)
+    write_samples(samples, path, format, lossy=True)
+    path = path / "seq.in" if path.is_dir() else path
+    typed = "wells" if format in ("bio", "seq") else "well "  # There, a new word would need a new tag.
     lines = path.read_text("utf-8").split("\n")
     candidates = random.Random(0).sample(range(len(lines)), min(len(lines), 20 * PLACES))
     found = ((n, re.search(LABEL[format], lines[n]), re.search(WORD[format], lines[n])) for n in candidates)
@@ -52,19 +61,20 @@ def measure(format: str, size: int, folder: Path) -> str:
         first = time.perf_counter() - start
         for line, label, word in places:
             _ask(editor, timings, path, line, label, word)
-            for column, letter in enumerate("well ", word):
+            for column, letter in enumerate(typed, word):
                 with timings.of("keystroke"):
                     editor.type(path, line, column, letter)
                     editor.diagnostics()
-        for line, _, _ in sorted(places, reverse=True):
-            with timings.of("enter"):
-                editor.type(path, line, len(lines[line]) + len("well "), "\n")
-                editor.diagnostics()
         for query in QUERIES * 10:
             with timings.of("query"):
                 editor.command("query", query=query)
+        for line, _, _ in sorted(places, reverse=True)[: 5 if format == "seq" else None]:
+            with timings.of("enter"):
+                editor.type(path, line, len(lines[line]) + len(typed), "\n")
+                editor.diagnostics()
+        memory = editor.peak_gigabytes()
     cells = map(timings.cell, ("keystroke", "enter", "hover", "completion", "actions", "query"))
-    return f"| `{format}` | {size:,} | {first:.1f} s | {shown:,} | {' | '.join(cells)} |"
+    row(f"`{format}`", f"{len(samples):,}", f"{first:.1f} s", f"{shown:,}", *cells, f"{memory:.2f}")
 
 
 def _ask(editor: Editor, timings: Timings, path: Path, line: int, label: int, word: int) -> None:
@@ -95,18 +105,19 @@ def first_suggestion(folder: Path) -> str:
     return f"{end - opened:.1f} s after opening the file, {end - start:.1f} s after starting the server"
 
 
-def main() -> None:
+def main(argv: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs="+", default=[15_000, 150_000])
     parser.add_argument("--formats", nargs="+", choices=FILES, default=["nlu", "rasa"])
-    arguments = parser.parse_args()
-    print("Milliseconds: median / 95th percentile.\n")
-    print("| Format | Samples | First diagnostics | Shown | Keystroke | Enter | Hover | Completion | Actions | Query |")
-    print("|---" * 10 + "|")
+    arguments = parser.parse_args(argv)
+    requests = ("Keystroke", "Enter", "Hover", "Completion", "Actions", "Query")
+    title = "The editor, milliseconds: median / 95th percentile"
+    table(title, "Format", "Samples", "First diagnostics", "Shown", *requests, "GB")
     for size in arguments.sizes:
+        samples = grown(size, seed=1)
         for format in arguments.formats:
             with tempfile.TemporaryDirectory() as folder:
-                print(measure(format, size, Path(folder)), flush=True)
+                measure(format, samples, Path(folder))
     with tempfile.TemporaryDirectory() as folder:
         print(f"\nFirst suggestion on 500 lines: {first_suggestion(Path(folder))}")
 
