@@ -28,6 +28,8 @@ CORPORA = (
 )
 _SEED = 1
 _PENALTY = 3.0
+# For each planted error, how many like it a corpus had already. To call those right would teach false modesty.
+_OWN_ERRORS = 0.2
 
 
 class Table(NamedTuple):
@@ -61,11 +63,13 @@ def fitted(tables: Sequence[Table]) -> np.ndarray:
             # If the original is not among a wrong sample's rivals, any of them will do.
             wanted = is_wrong[sample] & (is_original | (np.bincount(sample, is_original, size) == 0)[sample])
             odds = np.exp(np.clip(rows @ weights, -50, 50))
-            all_odds = 1 + np.bincount(sample, odds, size)
-            wanted_odds = np.bincount(sample, odds * wanted, size) + (np.bincount(sample, wanted, size) == 0)
+            wanted = wanted + _OWN_ERRORS * ~is_wrong[sample]
+            all_odds = 1 + (1 + _OWN_ERRORS) * np.bincount(sample, odds, size)
+            is_clear = ~is_wrong | (np.bincount(sample, minlength=size) == 0)
+            wanted_odds = np.bincount(sample, odds * wanted, size) + is_clear
             weight = np.sqrt(5000 / size)
             total += weight * np.log(all_odds / wanted_odds).sum()
-            gradient += weight * rows.T @ (odds / all_odds[sample] - odds * wanted / wanted_odds[sample])
+            gradient += weight * rows.T @ (odds * ((1 + _OWN_ERRORS) / all_odds[sample] - wanted / wanted_odds[sample]))
         return total, gradient
 
     return minimize(loss, np.zeros(len(NAMES)), jac=True, method="L-BFGS-B").x

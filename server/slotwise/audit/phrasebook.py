@@ -36,12 +36,12 @@ class Phrasebook:
     def __init__(self, examples: Iterable[Example]) -> None:
         self._next: dict[Hashable, dict[Hashable, int]] = defaultdict(dict)
         self._totals: dict[Hashable, int] = defaultdict(int)
+        self._intent_kinds: Counter[tuple[int | None, int | None]] = Counter()
         self.frames: Counter[tuple[Intents, Frame]] = Counter()
         self.values: Counter[tuple[int | None, Words]] = Counter()
         self.words: Counter[str] = Counter()
         self.word_kinds: Counter[tuple[str, int | None]] = Counter()
         self.intents: Counter[Intents] = Counter()
-        self.intent_kinds: Counter[tuple[Intents, int | None]] = Counter()
         self.intent_uses: Counter[int] = Counter()
         self.kind_uses: Counter[int | None] = Counter()
         for example in examples:
@@ -54,6 +54,10 @@ class Phrasebook:
         yield
         for example in examples:
             self._count(example, 1)
+
+    def uses_under(self, intents: Intents, kind: int | None) -> int:
+        """How often a kind of slot occurs with whichever of the intents has it most."""
+        return max(self._intent_kinds[intent, kind] for intent in intents or [None])
 
     def fluency(self, example: Example) -> Fluency:
         in_intent, anywhere = map(self._log_probability, _frame_events(example.intents, frame_of(example)))
@@ -93,7 +97,8 @@ class Phrasebook:
         for kind, start, end in spans:
             value = words[start:end]
             self.kind_uses[kind] += change
-            self.intent_kinds[intents, kind] += change
+            for owner in intents or [None]:
+                self._intent_kinds[owner, kind] += change
             self.values[kind, value] += change
             self._observe([((kind,), value)], change)
             if self.values[kind, value] in (0, change):

@@ -91,6 +91,6 @@ def _precedent(given: Example, rival: Example, labels: Labels, book: Phrasebook)
             return f" It is marked so in {counted(uses, 'other sample')}."
     if given.intents != rival.intents:
         for kind, _, _ in given.spans:
-            if not book.intent_kinds[given.intents, kind] and book.intent_kinds[rival.intents, kind]:
+            if not book.uses_under(given.intents, kind) and book.uses_under(rival.intents, kind):
                 return f" No other sample with this intent has `{kind_name(kind, labels)}`."
     return ""

@@ -53,11 +53,11 @@ def signals(contest: Contest, book: Phrasebook, proposed: Mapping[Example, Objec
         return math.log1p(min((book.values[kind, words[start:end]] for kind, start, end in spans), default=0))
 
     def rarest_kind(example: Example) -> float:
-        counts = (book.intent_kinds[example.intents, span.kind] for span in example.spans)
+        counts = (book.uses_under(example.intents, span.kind) for span in example.spans)
         return math.log1p(min(counts, default=book.intents[example.intents]))
 
     def foreign_slots(example: Example) -> float:
-        return math.log1p(sum(not book.intent_kinds[example.intents, span.kind] for span in example.spans))
+        return math.log1p(sum(not book.uses_under(example.intents, span.kind) for span in example.spans))
 
     def of(reading: Reading) -> list[float]:
         rival, objection = reading.example._replace(words=words), proposed.get(reading.example)
