@@ -1,5 +1,6 @@
 """NumPy idioms that the index, the queries and the rules share."""
 
+import mmap
 from collections.abc import Sequence
 from typing import Any, TypeAlias, TypeVar
 
@@ -11,6 +12,7 @@ Mask: TypeAlias = NDArray[np.bool_]
 Floats: TypeAlias = NDArray[np.float64]
 
 _FEW = 6
+_MAPPED_BYTES = 1 << 20
 _Element = TypeVar("_Element", bound=np.generic)
 
 
@@ -27,10 +29,17 @@ def appended(column: NDArray[_Element], extra: ArrayLike) -> NDArray[_Element]:
     size = len(column) + len(values)
     buffer = column.base
     if not isinstance(buffer, np.ndarray) or len(buffer) < size:
-        buffer = np.empty(size + size // 8 + 64, column.dtype)
+        buffer = _buffer(size + size // 2 + 64, column.dtype)
         buffer[: len(column)] = column
     buffer[len(column) : size] = values
     return buffer[:size]
+
+
+def _buffer(size: int, dtype: np.dtype[_Element]) -> NDArray[_Element]:
+    """Large ones are mapped: their spare room then costs nothing, and outgrown ones leave no holes in the heap."""
+    if size * dtype.itemsize < _MAPPED_BYTES:
+        return np.empty(size, dtype)
+    return np.frombuffer(mmap.mmap(-1, size * dtype.itemsize, access=mmap.ACCESS_COPY), dtype)
 
 
 def offsets(lengths: Ints) -> Ints:

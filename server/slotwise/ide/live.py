@@ -85,8 +85,7 @@ class LiveCorpus:
         self.forget()
 
     def set_file(self, new: TextFile) -> None:
-        old = self.dataset.file(new.path)
-        if (old.lines, old.line_ends) != (new.lines, new.line_ends):
+        if not self.dataset.file(new.path).share_lines(new):
             self.dataset.set_file(new)
             self.forget()
 

@@ -81,6 +81,10 @@ class Reload:
         if not opened:
             return None
         dataset = Dataset(opened)
+        # A file that was opened while it loaded would otherwise be held twice.
+        for path, buffer in list(self._workspace.buffers.items()):
+            if path in dataset.by_path:
+                dataset.file(path).share_lines(buffer.file)
         options = sources[0].settings.values.lint
         linter = Linter(dataset, options, self._schema(sources[0]), self._accepted(dataset))
         corpus = LiveCorpus(self._name(sources), dataset, linter)

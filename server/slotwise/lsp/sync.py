@@ -64,6 +64,7 @@ def did_open(session: Session, params: types.DidOpenTextDocumentParams) -> None:
             session.publisher.withdraw(path)
         session.wire.uris[path] = document.uri
         session.workspace.open(Buffer(TextFile.of(path, document.text), document.language_id, document.version))
+        document.text = ""  # The reading loop keeps its last message, and this one can be huge.
         _take_up(session, path)
         session.trainer.look()
 

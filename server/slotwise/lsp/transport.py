@@ -60,10 +60,20 @@ class Malformed(NamedTuple):
 
 
 class _Relay:
-    """Stands in for the protocol on the reading thread."""
+    """Stands in for the stream and the protocol on the reading thread."""
 
-    def __init__(self, protocol: Protocol, deliver: Callable[[object], object]) -> None:
-        self._protocol, self.handle_message = protocol, deliver
+    def __init__(self, stream: BinaryIO, protocol: Protocol, deliver: Callable[[object], object]) -> None:
+        self._stream, self._protocol, self._deliver = stream, protocol, deliver
+        self.readline = stream.readline
+        self._body = bytearray()
+
+    def read(self, size: int) -> bytearray:
+        self._body = bytearray(self._stream.read(size))
+        return self._body
+
+    def handle_message(self, message: object) -> None:
+        self._body.clear()  # pygls would keep it until the next message, and it may be a whole corpus.
+        self._deliver(message)
 
     def structure_message(self, data: dict[str, Any]) -> object:
         try:
@@ -84,7 +94,8 @@ def connect(protocol: Protocol, inbox: asyncio.Queue[Any]) -> None:
         loop.call_soon_threadsafe(inbox.put_nowait, message)
 
     def read(stream: BinaryIO) -> None:
-        run(threading.Event(), stream, _Relay(protocol, deliver))  # type: ignore[arg-type]
+        relay = _Relay(stream, protocol, deliver)
+        run(threading.Event(), relay, relay)  # type: ignore[arg-type]
         deliver(None)
 
     incoming, outgoing = os.fdopen(os.dup(sys.stdin.fileno()), "rb"), os.fdopen(os.dup(sys.stdout.fileno()), "wb")

@@ -93,6 +93,13 @@ class TextFile:
     def copy(self) -> "TextFile":
         return TextFile(self.path, self.lines.copy(), self.line_ends.copy(), self.encoding, self.has_bom)
 
+    def share_lines(self, other: "TextFile") -> bool:
+        """Whether another file has the same text. If so, the two then hold it only once."""
+        lines = other.lines.copy()  # Another thread may be editing it.
+        if same := (self.lines, self.line_ends) == (lines, other.line_ends):
+            self.lines[:] = lines
+        return same
+
     def line_range(self, line: int) -> Range:
         """One line, without its line end."""
         return Range.on_line(self.path, line, 0, len(self.lines[line]))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from slotwise.corpus.arrays import Ints, Mask, no_ints, offsets, ranges, run_starts
+from slotwise.corpus.arrays import Ints, Mask, appended, no_ints, offsets, ranges, run_starts
 
 _WORTH_SORTING = 500
 _ODD = np.int64(-0x61C8864680B583EB)
@@ -76,7 +76,8 @@ class KeyIds:
     def _insert(self, table: int, keys: Ints, ids: Ints) -> None:
         known, known_ids = self._tables[table]
         places = known.searchsorted(keys)
-        self._tables[table] = np.insert(known, places, keys), np.insert(known_ids, places, ids)
+        merged = np.insert(known, places, keys), np.insert(known_ids, places, ids)
+        self._tables[table] = appended(np.zeros(0, np.int64), merged[0]), appended(no_ints(), merged[1])
 
 
 def _sorted_runs(keys: Ints) -> tuple[Ints, Mask]:

@@ -2,11 +2,29 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from slotwise.corpus.arrays import Ints, first_in_groups
-from slotwise.lint.context import Context
-from slotwise.lint.evidence.wordings import Copies
+from slotwise.corpus.arrays import Ints, appended, first_in_groups
+from slotwise.corpus.index import Index
+from slotwise.lint.context import Context, Evidence
+from slotwise.lint.evidence.keys import mixed, sequence_keys
+from slotwise.lint.evidence.wordings import TEXT, IntentsByWording
 from slotwise.lint.finding import Fix, Flags, Related, Report, Severity
 from slotwise.lint.rule import rule
+
+
+class _Keys(Evidence):
+    """By row: a key that samples share if they are of one split and equal in everything."""
+
+    def __init__(self, index: Index) -> None:
+        super().__init__(index)
+        self.keys: Ints = np.zeros(0, np.int64)
+
+    def add(self, rows: Ints) -> None:
+        index, slots = self.index, self.index.slots_of(rows)
+        texts = np.fromiter(map(hash, index.texts[rows[0] : rows[-1] + 1]), np.int64)
+        columns = (index.slot_label, index.slot_offset, index.slot_value, index.slot_attributes)
+        slot_keys = mixed(0, *(column[slots] for column in columns))
+        annotation = sequence_keys(slot_keys, index.slot_bounds[rows + 1] - index.slot_bounds[rows])
+        self.keys = appended(self.keys, mixed(texts, annotation, index.intent_set[rows], index.split[rows]))
 
 
 @rule("duplicate", "hygiene", Severity.INFO)
@@ -29,13 +47,13 @@ def duplicate(context: Context) -> Iterator[Flags]:
     hello -> greet
     ```
     """
-    index, tally = context.index, context.evidence(Copies).tally
-    level = tally.levels[0]
-    rows = tally.live_sites_in(0, np.flatnonzero(level.count > 1))
+    index, tally = context.index, context.evidence(IntentsByWording).tally
+    rows = tally.live_sites_in(TEXT, np.flatnonzero(tally.levels[TEXT].count > 1))
     rows = rows[index.has_tokens(rows)]
-    cells = level.cell.take(rows)
-    is_first = first_in_groups(cells, index.order(rows), len(level.count))
-    rows, cells = rows[~is_first], cells[~is_first]
+    _, groups, sizes = np.unique(context.evidence(_Keys).keys.take(rows), return_inverse=True, return_counts=True)
+    is_first = first_in_groups(groups, index.order(rows), len(sizes))
+    firsts = np.empty(len(sizes), np.int64)
+    firsts[groups[is_first]] = rows[is_first]
 
     def describe(row: int, copies: int, first: int) -> Report:
         return Report(
@@ -45,7 +63,5 @@ def duplicate(context: Context) -> Iterator[Flags]:
             pattern=first,
         )
 
-    def firsts(chosen: Ints) -> Ints:
-        return tally.examples(np.zeros(len(chosen), int), cells[chosen])
-
-    yield Flags(rows, Severity.INFO, level.count.take(cells)[:, None], describe, None, firsts)
+    later = groups[~is_first]
+    yield Flags(rows[~is_first], Severity.INFO, np.column_stack([sizes[later], firsts[later]]), describe)
