@@ -20,7 +20,7 @@ def bio(text, **fields):
         ("# only a comment\n\nhi O\n", ["hi"]),
         ("hi\tO\n\t\nho\tO\n \n\n\nha\tO", ["hi", "ho", "ha"]),
         ("New York\tB-city\nnow  O\nor\t\tO\n", ["{ city New York } now or"]),
-        ("to\tO\n\xa0\tO\n", ["to \xa0"]),
+        ("to\tO\n\xa0\tO\n", ["to \\\xa0"]),
         ('word;tag\n";";O\n"""";B-mark\n;\nhi;O\n', ['; { mark " }', "hi"]),
         ("My export\n\nToken\tTag\nOslo\tB-city\nnow\tO\n", ["{ city Oslo } now"]),
         ("a I-x\nb I-x\nc B-x\nd I-y\ne O\nf I-x\n", ["{ x a b } { x c } { y d } e { x f }"]),

@@ -72,7 +72,7 @@ def test_what_cannot_be_trained_gets_a_plain_message(folder, slotwise, monkeypat
     assert "`crf` is for the `transformer` tagger" in failure(slotwise("train", "a.nlu", "-o", "model", "--crf"))
     assert "a.nlu is not a writable folder" in failure(slotwise("train", "a.nlu", "-o", "a.nlu/model"))
     monkeypatch.setattr(kinds, "find_spec", lambda name: None)
-    assert "slotwise[model]" in failure(slotwise("train", "a.nlu", "-o", "model", "--model", "transformer"))
+    assert ".[model]" in failure(slotwise("train", "a.nlu", "-o", "model", "--model", "transformer"))
     assert not (folder / "model").exists()
 
 

@@ -49,6 +49,6 @@ def _blended(network: Scorer, fast: Callable[[], Scorer], options: ModelOptions)
 def _require_extra() -> None:
     if not all(map(find_spec, ("torch", "transformers"))):
         raise SlotwiseError(
-            'The `transformer` tagger needs the `model` extra: run `pip install "slotwise[model]"`.'
+            'The `transformer` tagger needs the `model` extra: run `pip install ".[model]"` in the Slotwise repository.'
             " The `fast` tagger needs nothing more."
         )
