@@ -13,8 +13,9 @@ from slotwise.audit.evidence import Objection, RuleEvidence
 from slotwise.audit.folds import TooSmallError, divide
 from slotwise.audit.phrasebook import Phrasebook, folded
 from slotwise.audit.ranking import SUSPECT, audit
+from slotwise.audit.signals import familiarity
 from slotwise.corpus.sample import Sample
-from slotwise.model.labels import Labels
+from slotwise.model.labels import Example, Labels
 from slotwise.syntax.printer import print_line
 from tests.audit.travel import travel_lines
 from tests.support import load, sample, samples
@@ -197,3 +198,9 @@ def test_planted_errors_in_a_public_corpus(data):
     noisy, key = spoiled(clean, seed=7, share=0.06)
     top = audit(noisy, evidence_about(noisy)).ranked()[: len(key)]
     assert np.isin(top, list(key)).mean() >= 0.6
+
+
+def test_doubts_about_a_small_intent_count_for_less():
+    small, large = Example(("a",), (0,)), Example(("a",), (1,))
+    book = Phrasebook([small] * 10 + [large] * 1000)
+    assert familiarity(small, large, book) < 0.2 < 0.9 < familiarity(large, small, book)

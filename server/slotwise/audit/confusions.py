@@ -45,7 +45,8 @@ class _Swaps:
         forth, back = (first, second), (second, first)
         counts = self._words[forth] + self._words[back]
         blames = {word: sum(blame(swap, word, self._words[swap][word]) for swap in (forth, back)) for word in counts}
-        worst = sorted(blames, key=lambda word: (-blames[word], word))[:_MOST_WORDS]
+        repeated = [word for word in blames if blames[word] and counts[word] > 1]
+        worst = sorted(repeated or blames, key=lambda word: (-blames[word], word))[:_MOST_WORDS]
         words = tuple((word, counts[word]) for word in worst if blames[word] > _LEAST_BLAME * blames[worst[0]])
         return Confusion(self._kind, first, second, self._samples[forth], self._samples[back], words)
 

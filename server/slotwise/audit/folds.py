@@ -45,7 +45,7 @@ class Folds:
     def held_out(self, number: int) -> Ints:
         """A fold's samples, with copies side by side."""
         held = self.numbers[self.fold_of[self.group_of[self.numbers]] == number]
-        return held[np.argsort(self.group_of[held], kind="stable")]
+        return np.take(held, np.argsort(self.group_of[held], kind="stable"))
 
 
 def divide(samples: Sequence[Sample], seed: int, most_folds: int | None = None) -> Folds:

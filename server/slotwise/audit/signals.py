@@ -10,6 +10,8 @@ from slotwise.audit.phrasebook import Phrasebook, folded, frame_of, kinds_of
 from slotwise.audit.rivals import Contest, Reading
 from slotwise.model.labels import Example, Span
 
+_FAIR_IMBALANCE = 4
+
 
 class Signals(NamedTuple):
     """A gain is the rival's log probability less the given annotation's. Counts are of other samples, as logs."""
@@ -97,10 +99,12 @@ def signals(contest: Contest, book: Phrasebook, proposed: Mapping[Example, Objec
 
 
 def familiarity(given: Example, rival: Example, book: Phrasebook) -> float:
-    """From 0 to 1. A model doubts any label that it has hardly seen, and that says nothing against the label."""
+    """From 0 to 1. That a model doubts a label says less if it has seen little of it, or far more of its rival."""
     uses = [book.kind_uses[span.kind] for span in changed_spans(given, rival)[0]]
     uses += [book.intent_uses[intent] for intent in given.intents if intent not in rival.intents]
-    return min(((count + 0.05) / (count + 2) for count in uses), default=1.0)
+    seen = min(((count + 0.05) / (count + 2) for count in uses), default=1.0)
+    balance = (book.intents[given.intents] + 1) / (book.intents[rival.intents] + 1) if given.intents else 1
+    return seen * math.sqrt(min(_FAIR_IMBALANCE * balance, 1))
 
 
 def _tamed(log_ratio: float) -> float:
