@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import click
 
 from slotwise.cli.inputs import load_to_read, note, paths_argument, read_options
-from slotwise.cli.output import colour_wanted, echo_lines, paint
+from slotwise.cli.output import colour_wanted, echo_lines, json_list, paint
 from slotwise.corpus.index import Index
 from slotwise.corpus.tokens import fold
 from slotwise.errors import SlotwiseError
@@ -129,11 +129,8 @@ def _nlu(corpus: Snapshot, matches: Matches) -> Iterator[str]:
 
 
 def _json(corpus: Snapshot, matches: Matches) -> Iterator[str]:
-    yield "["
-    for number, (row, path, line) in enumerate(_placed(corpus, matches), 1):
-        record = corpus.index.sample(row).to_json() | {"path": path, "line": line}
-        yield "  " + json.dumps(record, ensure_ascii=False) + "," * (number < len(matches.rows))
-    yield "]"
+    placed = _placed(corpus, matches)
+    return json_list(corpus.index.sample(row).to_json() | {"path": path, "line": line} for row, path, line in placed)
 
 
 def _groups(matches: Matches, what: str) -> Counter[str]:

@@ -164,7 +164,7 @@ class _Builder:
         return int(self.text(node))
 
     def text(self, node: Node) -> str:
-        return self.data[node.start_byte : node.end_byte].decode()
+        return self.source[slice(*self.columns(node))]
 
     def columns(self, node: Node) -> tuple[int, int]:
         return len(self.data[: node.start_byte].decode()), len(self.data[: node.end_byte].decode())

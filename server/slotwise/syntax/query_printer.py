@@ -4,7 +4,7 @@ import re
 
 from slotwise.syntax.escapes import escape
 
-_IN_NAME = re.compile(r'[\\{}"“”*\s\0]')
+_IN_NAME = re.compile(r'[\\{}("“”*\s\0]')
 _IN_WORDS = re.compile(r'[\\{}"“”*^$\n\r\0]')
 _IN_QUOTES = re.compile(r'[\\"“”\n\r\0]')
 _PLAIN_INTENT = re.compile(r"(?!(not|and|or)\Z)\w[\w./-]*", re.IGNORECASE)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from slotwise.cli.output import json_list
 from slotwise.formats.base import TextFix
 from slotwise.lint.finding import Finding, Severity
 from slotwise.lint.rule import all_rules
@@ -22,10 +23,7 @@ _SARIF_TEXT = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}
 
 
 def as_json(findings: list[Finding]) -> Iterator[str]:
-    yield "["
-    for number, finding in enumerate(findings, 1):
-        yield "  " + json.dumps(_record(finding), ensure_ascii=False) + "," * (number < len(findings))
-    yield "]"
+    return json_list(map(_record, findings))
 
 
 def _record(finding: Finding) -> dict[str, Any]:

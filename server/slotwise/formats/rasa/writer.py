@@ -26,7 +26,8 @@ def _fit(sample: Sample) -> Sample | None:
     end = max([len(sample.text.rstrip(TRIMMED)), *(slot.end for slot in slots)])
     moved = tuple(slot._replace(start=slot.start - start, end=slot.end - start) for slot in slots) if start else slots
     trimmed = Sample(sample.text[start:end], (first + slash + rest.replace("/", "_"),), tuple(moved))
-    if re.search("[\ud800-\udfff]", trimmed.text + trimmed.intents[0]):
+    names = (name for slot in slots for name in (slot.label, *slot.attributes.values()))
+    if re.search("[\ud800-\udfff]", "".join([trimmed.text, *trimmed.intents, *names])):
         return None
     for nearest in (trimmed, trimmed._replace(text=trimmed.text.translate(_PARENTHESES))):
         if reads_as(print_markup(nearest.text, nearest.slots), nearest):

@@ -241,7 +241,11 @@ def require_unspaced(tags: Iterable[str]) -> None:
 
 def fit_to_words(sample: Sample) -> Sample:
     """The nearest sample that a file of words, tags and joined intents holds."""
-    text = re.sub(r"\0|(?<!\S)\ufeff+", lambda found: " " * len(found[0]), sample.text)
+    # A word that starts with a byte-order mark would lose it, and each slot edge starts a word.
+    parts = (sample.text[start:end] for start, end in pieces(sample))
+    text = "".join(
+        re.sub(r"(?:\0|(?<!\S)\ufeff)[\0\ufeff]*", lambda found: " " * len(found[0]), part) for part in parts
+    )
     words, spans = tagged(sample._replace(text=text))
     joined = Words.joined(words)
     slots = joined.slots((re.sub(r"[\s\0]", "_", label), first, end) for label, first, end in spans)
