@@ -24,7 +24,7 @@ SUSPECT = 0.2  # From this score on, a sample is worth a look.
 
 _WORTH_WORDS = 0.002  # Under these odds, a rival is not worth suggesting.
 _WARNED = 0.25  # The least score of a sample that a rule warns about.
-_TRANSFORMER_FOLDS = 3
+_FEW_FOLDS = 3
 
 
 class Verdict(NamedTuple):
@@ -64,10 +64,12 @@ def audit(
     evidence: RuleEvidence | None = None,
     options: ModelOptions | None = None,
     report: OnProgress = ignore_progress,
+    *,
+    quick: bool = False,
 ) -> Audit:
     """Raises `TooSmallError` if the samples are too few. To cancel, raise from `report`."""
     evidence, options = evidence or RuleEvidence(), options or ModelOptions()
-    folds = divide(samples, options.seed, _TRANSFORMER_FOLDS if options.kind == "transformer" else None)
+    folds = divide(samples, options.seed, _FEW_FOLDS if quick or options.kind == "transformer" else None)
     confusions = Confusions(folds.labels)
     ratios, remarks = np.zeros((len(samples), 2)), {}
     for case in cases(samples, folds, evidence, options, report):

@@ -42,6 +42,10 @@ class Evidence:
     def retire(self, rows: Ints) -> None:
         """Forget rows that `add` was given."""
 
+    @property
+    def is_behind(self) -> bool:
+        return (self._rows_seen, self._retired_seen) != (len(self.index.texts), len(self.index.retired))
+
     def catch_up(self) -> None:
         for rows in self._new_rows():
             self.add(rows)
@@ -75,7 +79,8 @@ class Context:
         if kind not in self.kept:
             self.kept[kind] = kind(self.index)
         evidence: _Evidence = self.kept[kind]
-        evidence.catch_up()
+        if evidence.is_behind:
+            evidence.catch_up()
         return evidence
 
     def shared(self, analysis: Callable[["Context"], _Result]) -> _Result:

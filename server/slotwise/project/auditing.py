@@ -25,9 +25,12 @@ def audit_options(dataset: Dataset, kind: str | None = None, seed: int | None = 
     return options.changed(kind=kind or "fast", seed=seed)
 
 
-def audit_rows(dataset: Dataset, rows: Ints, options: ModelOptions, report: OnProgress = ignore_progress) -> Audit:
+def audit_rows(
+    dataset: Dataset, rows: Ints, options: ModelOptions, report: OnProgress = ignore_progress, *, quick: bool = False
+) -> Audit:
     """Sample `n` of the result is `rows[n]`."""
-    return audit(list(dataset.index.samples(rows)), rule_evidence(linter_for(dataset), rows), options, report)
+    evidence = rule_evidence(linter_for(dataset), rows)
+    return audit(list(dataset.index.samples(rows)), evidence, options, report, quick=quick)
 
 
 def doubts_about(dataset: Dataset, rows: Ints, *, whole: bool = False, report: OnProgress = ignore_progress) -> Doubts:
@@ -37,7 +40,7 @@ def doubts_about(dataset: Dataset, rows: Ints, *, whole: bool = False, report: O
         note = f"From a random {QUICK_SAMPLES:,} of the {counted(len(rows), 'sample')}; --audit judges all, and better."
         rows = rows[np.sort(np.random.default_rng(options.seed).choice(len(rows), QUICK_SAMPLES, replace=False))]
     try:
-        result = audit_rows(dataset, rows, options, report)
+        result = audit_rows(dataset, rows, options, report, quick=not whole)
     except TooSmallError as error:
         return Doubts(note=str(error))
     suspects = []

@@ -1,0 +1,66 @@
+"""The manual's links lead somewhere, and its examples work."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from slotwise.project.settings import settings_for
+from slotwise.query.rewrite import parse_replacement
+from slotwise.syntax.query import parse_query
+from tests.support import in_memory
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", ROOT / "corpora/README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def prose(page):
+    return re.sub(
+        r"```.*?```|`[^`\n]*`",
+        lambda code: code[0] * (code[0][:3] != "```" and "](" not in code[0]),
+        page.read_text(),
+        flags=re.DOTALL,
+    )
+
+
+def blocks(name, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / name).read_text(), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)", prose(page)):
+        other = page.parent / target if target else page
+        assert other.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", prose(other), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_the_readme_lists_every_page():
+    assert all(f"(docs/{page.name})" in (ROOT / "README.md").read_text() for page in ROOT.glob("docs/*.md"))
+
+
+@pytest.mark.parametrize("name", ["README.md", "docs/queries.md"])
+def test_commands_on_the_example_corpus_print_what_is_shown(name, folder, slotwise):
+    shutil.copytree(ROOT / "corpora/example", folder / "corpora/example")
+    runs = re.findall(
+        r"^\$ slotwise (.*corpora/example.*)\n((?:[^$].*\n)*)", "".join(blocks(name, "console")), re.MULTILINE
+    )
+    assert runs
+    for command, shown in runs:
+        result = slotwise(*shlex.split(command, comments=True))
+        assert result.exit_code == command.startswith("check"), command
+        assert shown in result.stdout
+
+
+def test_the_examples_of_settings_lines_and_rewrites_are_sound(folder):
+    (folder / "slotwise.toml").write_text(blocks("docs/settings.md", "toml")[0])
+    assert settings_for(folder).values.corpus[0].fields.text == "utterance"
+    assert not in_memory(blocks("docs/nlu-format.md", "nlu")[0]).problems()
+    rewrites = re.findall(
+        r"^\| [A-Z][^|]* \| `(.*)` \| `(.*)` \|$", (ROOT / "docs/queries.md").read_text(), re.MULTILINE
+    )
+    assert len([(parse_query(query), parse_replacement(replacement)) for query, replacement in rewrites]) == 10
