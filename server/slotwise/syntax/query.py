@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable
 from typing import TypeVar
 
-from tree_sitter import Node, Parser
+from tree_sitter import Node
 
 from slotwise.corpus.tokens import fold, tokenize
 from slotwise.syntax.escapes import unescape
-from slotwise.syntax.parsers import NLUQ
+from slotwise.syntax.parsers import NLUQ, columns_in, nluq_root
 from slotwise.syntax.query_errors import QueryError, first_error
 from slotwise.syntax.query_tree import (
     ANYTHING,
@@ -48,12 +48,11 @@ def parse_query_line(line: str) -> Query | None:
     """The query on one line of a `.nluq` file, or `None` for a comment or a blank line."""
     if len(line) > MAX_QUERY_LENGTH:
         raise QueryError(line, f"The query is longer than the limit of {MAX_QUERY_LENGTH:,} characters.", (0, 1))
-    data = line.encode("utf-8", "replace")
-    root = Parser(NLUQ).parse(data).root_node
+    root = nluq_root(line)
     if root.has_error:
         raise first_error(NLUQ, line)
     nodes = [node for node in root.named_children if node.type == "query"]
-    return _Builder(line, data).query(nodes[0]) if nodes else None
+    return _Builder(line).query(nodes[0]) if nodes else None
 
 
 def _cut_at_stars(written: str) -> list[str]:
@@ -61,8 +60,8 @@ def _cut_at_stars(written: str) -> list[str]:
 
 
 class _Builder:
-    def __init__(self, source: str, data: bytes) -> None:
-        self.source, self.data = source, data
+    def __init__(self, source: str) -> None:
+        self.source = source
         self.remarks: list[Remark] = []
 
     def query(self, node: Node) -> Query:
@@ -167,7 +166,7 @@ class _Builder:
         return self.source[slice(*self.columns(node))]
 
     def columns(self, node: Node) -> tuple[int, int]:
-        return len(self.data[: node.start_byte].decode()), len(self.data[: node.end_byte].decode())
+        return columns_in(self.source, node)
 
     def error(self, message: str, node: Node) -> QueryError:
         return QueryError(self.source, message, self.columns(node))
