@@ -130,7 +130,6 @@ def test_split_is_stratified_and_leaves_no_leak(folder, slotwise):
     assert all(abs(parts[name].count("-> small") - 4) <= 1 for name in ("dev", "test"))
     assert all(abs(parts[name].count("\n") - 23) <= 1 for name in ("dev", "test"))
     assert findings(slotwise("check", "out", "--select", "splits", "--format", "json")) == []
-    assert "this file exists" in slotwise("split", "a.nlu", "-o", "out").stderr
 
 
 @pytest.mark.parametrize("hook", yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text()), ids=lambda h: h["id"])

@@ -88,7 +88,7 @@ def test_unreadable_input_stops_it_unless_allowed(slotwise, folder):
     result = slotwise("convert", "a.nlu", "-o", "b.jsonl")
     assert (result.exit_code, (folder / "b.jsonl").read_text()) == (2, "old")
     assert all(part in result.stderr for part in ("a.nlu:2", "--lossy"))
-    assert "a.nlu:2" in slotwise("convert", "a.nlu", "-o", "b.jsonl", "--lossy").stderr
+    assert "a.nlu:2" in slotwise("convert", "a.nlu", "-o", "b.jsonl", "--lossy", "--force").stderr
     assert lines(load("b.jsonl")) == ["fine"]
 
 

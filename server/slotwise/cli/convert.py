@@ -3,11 +3,12 @@
 import click
 
 from slotwise.cli.inputs import note, paths_argument, read_options, summary
+from slotwise.cli.output import force_option
 from slotwise.errors import SlotwiseError
 from slotwise.project.convert import converted, target_format
 from slotwise.project.dataset import Dataset
 from slotwise.project.discovery import ReadOptions, absolute, find_sources
-from slotwise.text.atomic import write_files
+from slotwise.project.outputs import without_earlier_output, write_outputs
 from slotwise.text.ranges import shown_path
 from slotwise.text.wording import counted
 
@@ -17,18 +18,22 @@ from slotwise.text.wording import counted
 @click.option("-o", "--output", required=True, metavar="FILE", help="A file, a folder for `seq`, or `-` to print.")
 @click.option("--to", "target", metavar="FORMAT", help="The output's format. By default, its name tells.")
 @click.option("--lossy", is_flag=True, help="Write even if some samples change or are left out.")
+@force_option
 @read_options
-def command(paths: tuple[str, ...], output: str, target: str | None, lossy: bool, reading: ReadOptions) -> None:
+def command(
+    paths: tuple[str, ...], output: str, target: str | None, lossy: bool, force: bool, reading: ReadOptions
+) -> None:
     """Write a corpus in another format.
 
-    Stops, and writes nothing, if a sample cannot be read or the format cannot hold it as it is.
+    Stops, and writes nothing, if a sample cannot be read, if the format cannot hold it as it is, or if the
+    output exists and holds something else than an earlier run left there.
     """
     path, prints = absolute(output), output == "-"
     format, _ = target_format(path, target or ("nlu" if prints else None))
-    dataset = Dataset.load(find_sources(paths, reading))
+    dataset = Dataset.load(without_earlier_output(find_sources(paths, reading), path))
     result = converted(dataset, path, format.name, lossy=lossy)
     if not prints:
-        write_files(result.contents)
+        write_outputs(result.contents, dataset.by_path, force=force, option="--force")
     elif len(result.contents) == 1:
         click.echo(result.contents[path], nl=False)
     else:

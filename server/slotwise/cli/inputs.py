@@ -3,6 +3,7 @@
 import functools
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 import click
@@ -11,6 +12,7 @@ from slotwise.corpus.index import Index
 from slotwise.formats.base import Fields
 from slotwise.project.dataset import Dataset
 from slotwise.project.discovery import ReadOptions, find_sources
+from slotwise.project.outputs import without_earlier_output
 from slotwise.project.snapshot import Snapshot, snapshot_of
 from slotwise.project.source import Source
 from slotwise.text.display import printable
@@ -44,9 +46,10 @@ def note(message: str) -> None:
     click.echo("\n".join(map(printable, message.split("\n"))), err=True)
 
 
-def load(paths: Sequence[str], reading: ReadOptions) -> Dataset:
-    """All the paths as one corpus that can be edited."""
-    dataset = Dataset.load(find_sources(paths, reading))
+def load(paths: Sequence[str], reading: ReadOptions, output: Path | None = None) -> Dataset:
+    """All the paths as one corpus that can be edited, less what an earlier run wrote to `output`."""
+    sources = find_sources(paths, reading)
+    dataset = Dataset.load(without_earlier_output(sources, output) if output else sources)
     _announce(Snapshot.of(dataset), paths)
     return dataset
 

@@ -16,6 +16,7 @@ from slotwise.text.wording import counted
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 write_option = click.option("--write", is_flag=True, help="Change the files. Without it, only print the diff.")
+force_option = click.option("--force", is_flag=True, help="Replace an output that holds something else.")
 
 
 def colour_wanted() -> bool:

@@ -5,13 +5,14 @@ from pathlib import Path
 import click
 
 from slotwise.cli.inputs import load, note, paths_argument, read_options
+from slotwise.cli.output import force_option
 from slotwise.corpus.sample import Split
 from slotwise.errors import SlotwiseError
 from slotwise.formats.registry import format_named
 from slotwise.project.convert import besides_samples, prepare
 from slotwise.project.discovery import ReadOptions, absolute
+from slotwise.project.outputs import write_outputs
 from slotwise.project.splitting import split_samples
-from slotwise.text.atomic import write_files
 from slotwise.text.ranges import shown_path
 from slotwise.text.wording import counted
 
@@ -26,6 +27,7 @@ _SHARE = click.FloatRange(0, 1, max_open=True)
 @click.option("--seed", default=0, show_default=True)
 @click.option("--to", "target", metavar="FORMAT", help="The format to write. By default the input's, or else nlu.")
 @click.option("--lossy", is_flag=True, help="Go on although some samples cannot be read or written whole.")
+@force_option
 @read_options
 def command(
     paths: tuple[str, ...],
@@ -35,12 +37,13 @@ def command(
     seed: int,
     target: str | None,
     lossy: bool,
+    force: bool,
     reading: ReadOptions,
 ) -> None:
     """Split a corpus by intent and slot label. Near copies stay together, and training gets every label."""
     if dev + test >= 1:
         raise SlotwiseError("--dev and --test leave nothing for training.")
-    dataset = load(paths, reading)
+    dataset = load(paths, reading, absolute(output))
     if dataset.unreadable() and not lossy:
         raise SlotwiseError("Some samples cannot be read. Mend them, or pass `--lossy` to leave them out.")
     if not len(dataset.index):
@@ -52,16 +55,18 @@ def command(
     contents: dict[Path, bytes] = {}
     notes = []
     for split, rows in split_samples(dataset.index, shares, seed).items():
+        path = absolute(output) / (split + suffix)
+        if not len(rows) and path.exists():
+            raise SlotwiseError(
+                f"{shown_path(path)}: this run makes no {split} split, and the old one would leak. Remove it."
+            )
         if shares[split] and not len(rows):
             notes.append(f"warning: there are too few samples to make a {split} split.")
         elif shares[split]:
-            path = absolute(output) / (split + suffix)
             prepared = prepare(list(dataset.index.samples(rows)), path, format.name, lossy=lossy)
             contents |= prepared.contents
             notes += [*prepared.notes, f"{shown_path(path)}: {counted(prepared.sample_count, 'sample')}"]
-    if existing := next(filter(Path.exists, contents), None):
-        raise SlotwiseError(f"{shown_path(existing)}: this file exists. Remove it, or name another folder.")
-    write_files(contents)
+    write_outputs(contents, dataset.by_path, force=force, option="--force")
     if behind := besides_samples(dataset):
         notes.append(f"Left behind: {', '.join(behind)}.")
     note("\n".join(notes))

@@ -2,7 +2,7 @@
 
 import gzip
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -88,7 +88,6 @@ def converted(dataset: Dataset, path: Path, format_name: str | None = None, *, l
         return f"{shown_path(file)}:{line + 1}"
 
     output = prepare(list(dataset.index.samples(rows)), path, format_name, lossy=lossy, splits=splits, place=place)
-    refuse_to_overwrite(dataset.by_path, output.contents)
     notes = [_listed("Left out", unreadable)] if unreadable else []
     fatal = set(unreadable)
     if doubtful := [problem for problem in dataset.problems() if problem not in fatal]:
@@ -115,13 +114,6 @@ def target_format(path: Path, name: str | None) -> tuple[Format, Writer]:
     if format.writer is None:
         raise SlotwiseError(f"The {name} format can be read but not written. Write one of {', '.join(writers)}.")
     return format, format.writer
-
-
-def refuse_to_overwrite(inputs: Iterable[Path], outputs: Iterable[Path]) -> None:
-    existing = [path for path in outputs if path.exists()]
-    for source in filter(Path.exists, inputs):
-        if same := next(filter(source.samefile, existing), None):
-            raise SlotwiseError(f"{shown_path(same)}: this is an input, and would be overwritten. Name another output.")
 
 
 def _read_back(format: Format, texts: Mapping[Path, str]) -> Counter[Sample | None]:

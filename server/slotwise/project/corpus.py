@@ -19,6 +19,7 @@ from slotwise.project.checking import linter_for
 from slotwise.project.dataset import Dataset
 from slotwise.project.discovery import ReadOptions, absolute, find_sources
 from slotwise.project.handles import Sample, as_sample, content, number_in, unowned
+from slotwise.project.outputs import require_page, write_outputs
 from slotwise.project.selection import Selection
 from slotwise.project.working_copy import WorkingCopy
 from slotwise.query import functions
@@ -65,13 +66,14 @@ class Corpus(Selection):
         from slotwise.project.auditing import doubts_about
         from slotwise.stats.report.page import report_page
 
+        if path is not None:
+            require_page(absolute(path))
         doubts = None
         if audit is not False:
             dataset = self._copy.dataset()
             doubts = doubts_about(dataset, np.array(self._copy.rows_in(dataset, self._numbers), int), whole=bool(audit))
         page = report_page(*self._scope, title=title, doubts=doubts)
         if path is not None:
-            convert.refuse_to_overwrite(self._copy.paths, [absolute(path)])
             write_files({absolute(path): page.encode()})
         return page
 
@@ -130,24 +132,26 @@ class Corpus(Selection):
         """What `save()` would change in the files."""
         return self._copy.draft().diff()
 
-    def save(self, path: AnyPath | None = None, format: str | None = None, *, lossy: bool = False) -> list[Path]:
+    def save(
+        self, path: AnyPath | None = None, format: str | None = None, *, lossy: bool = False, force: bool = False
+    ) -> list[Path]:
         """Write, and give the files written.
 
         With no path, all changes go into the files that were loaded, and every other byte stays. With
-        one, these samples go into a new file; `lossy` accepts a format that cannot hold them all.
+        one, these samples go into a new file; `lossy` accepts a format that cannot hold them all, and `force`
+        replaces a file that holds something else.
         """
         if path is not None:
-            return self._save_as(absolute(path), format, lossy)
+            return self._save_as(absolute(path), format, lossy, force)
         if format or not self._copy.on_disk:
             raise SlotwiseError("There is no file to save this into. Give a path: `save('corpus.nlu')`.")
         return self._copy.save()
 
-    def _save_as(self, path: Path, format: str | None, lossy: bool) -> list[Path]:
+    def _save_as(self, path: Path, format: str | None, lossy: bool, force: bool) -> list[Path]:
         samples = list(self)
         splits = [sample.split for sample in samples]
         output = convert.prepare(list(map(content, samples)), path, format, lossy=lossy, splits=splits)
-        convert.refuse_to_overwrite(self._copy.paths, output.contents)
-        write_files(output.contents)
+        write_outputs(output.contents, self._copy.paths, force=force, option="force=True")
         for note in output.notes:
             warnings.warn(note, stacklevel=3)
         return list(output.contents)
