@@ -57,6 +57,12 @@ def test_a_limit_holds_over_several_corpora(scene):
     assert (len(workspace.corpora), found.total, [lines for _, lines in found.lines(10)]) == (2, 3, [[0, 1], [0]])
 
 
+def test_a_sort_holds_over_several_corpora(scene):
+    corpora = scene("=== x/a.nlu\nd\nb b\n=== y/a.nlu\nc c c\na\n").workspace.corpora
+    assert [match.text for match in answer(corpora, "* sortby:length limit:2").previews(10)] == ["c c c", "b b"]
+    assert [match.text for match in answer(corpora, "* sortby:alpha").previews(3)] == ["a", "b b", "c c c"]
+
+
 def test_a_query_file_is_about_the_corpora_beside_it(scene):
     workspace, path, _ = scene("=== x/q.nluq\n*\n=== x/a.nlu\na\n=== y/a.nlu\nc\nd\n").cursor
     assert [lens.title for lens in lenses(workspace, path)] == ["1 match"]

@@ -93,6 +93,13 @@ def test_a_bad_query_says_where_and_why(query, blamed, message):
     assert message in caught.value.remark.message
 
 
+def test_and_between_bare_words_is_a_word_of_the_value():
+    text = "{ G rock and roll }\n{ G rock or roll }\n{ G rock }\n"
+    assert lines("{ G rock and roll }", text) == [1]
+    assert lines("{ G rock * and * roll }", text) == [1, 2]
+    assert lines("{ G rock and not roll }", text) == lines("{ G rock or roll }", text) == [3]
+
+
 def test_limits_refuse_and_hard_patterns_finish():
     with pytest.raises(QueryError, match="nests deeper"):
         lines("(" * 5000 + "*" + ")" * 5000)

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from slotwise.corpus.arrays import Ints, no_ints, run_starts
+from slotwise.corpus.arrays import Ints, run_starts
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.workspace import Workspace
 from slotwise.lint.finding import Finding, Severity
+from slotwise.query.functions import sort_order
 from slotwise.query.search import Matches, query_warnings, search, validate
 from slotwise.syntax.line import line_columns
 from slotwise.syntax.printer import print_line
@@ -38,7 +39,7 @@ class Lens(NamedTuple):
 
 @dataclass(frozen=True)
 class Answer:
-    """A query's matches, corpus by corpus. It holds until the next edit."""
+    """A query's matches in some corpora. It holds until the next edit."""
 
     query: Query
     parts: list[tuple[LiveCorpus, Matches]]
@@ -55,7 +56,7 @@ class Answer:
         """The lines on which matching samples start, in runs by file. They are far quicker to find than `previews`."""
         for corpus, _, rows in self._first(limit):
             documents, lines = corpus.index.document[rows], corpus.index.line[rows]
-            for first, last in pairwise([*np.flatnonzero(run_starts(documents)).tolist(), len(rows)]):
+            for first, last in _runs(documents):
                 yield corpus.sources[documents[first]].path, lines[first:last].tolist()
 
     def previews(self, limit: int) -> Iterator[Preview]:
@@ -64,15 +65,21 @@ class Answer:
                 line, layout = print_line(corpus.index.sample(row)), corpus.dataset.layout(row)
                 found = [(start, end) for start, end in matches.highlights(row) if start < end]
                 columns = line_columns(line)
-                marked = [(columns.starts[start], columns.ends[end - 1]) for start, end in found]
+                marked = [columns.of_text(*where) for where in found]
                 yield Preview(layout.text(*found[0]) if found else layout.whole, line, marked)
 
     def _first(self, limit: int) -> Iterator[tuple[LiveCorpus, Matches, Ints]]:
-        left = min(limit, self.total)
-        for corpus, matches in self.parts:
-            rows = matches.rows[:left] if left else no_ints()
-            left -= len(rows)
-            yield corpus, matches, rows
+        """The first matches, in runs by corpus. They go corpus by corpus unless the query sorts them."""
+        if not (limit := min(limit, self.total)):
+            return
+        firsts = [(corpus.index, matches.rows[:limit]) for corpus, matches in self.parts]
+        rows = np.concatenate([its_rows for _, its_rows in firsts])
+        parts = np.repeat(np.arange(len(firsts)), [len(its_rows) for _, its_rows in firsts])
+        chosen = sort_order(self.query.sort, firsts)[:limit] if self.query.sort else slice(limit)
+        rows, parts = rows[chosen], parts[chosen]
+        for first, last in _runs(parts):
+            corpus, matches = self.parts[parts[first]]
+            yield corpus, matches, rows[first:last]
 
 
 def answer(corpora: Sequence[LiveCorpus], query: str | Query) -> Answer:
@@ -106,6 +113,11 @@ def lenses(workspace: Workspace, path: Path) -> Iterator[Lens]:
         if query := query_on(workspace, path, number):
             title = counted(answer(corpora, query).total, "match", "matches")
             yield Lens(file.line_range(number), title, query.source)
+
+
+def _runs(values: Ints) -> Iterator[tuple[int, int]]:
+    """Where each run of equal values starts and ends."""
+    return pairwise([*np.flatnonzero(run_starts(values)).tolist(), len(values)])
 
 
 def _checked(line: str) -> Query | Remark | None:

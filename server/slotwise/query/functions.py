@@ -1,6 +1,7 @@
 """The similarity function and the sort keys, which Python users can replace and add to."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import TypeAlias
 
 import numpy as np
@@ -11,6 +12,7 @@ from slotwise.corpus.arrays import Ints
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import Sample
 from slotwise.corpus.tokens import fold
+from slotwise.syntax.query_tree import Sort
 
 Similarity: TypeAlias = Callable[[str, str], bool | float]
 SortKey: TypeAlias = Callable[[Sample], float | str]
@@ -50,11 +52,12 @@ def similar_tokens(wanted: str, vocabulary: Sequence[str]) -> list[int]:
     return [int(id) for _, _, id in near if id]
 
 
-def sorted_rows(index: Index, rows: Ints, name: str, descending: bool | None) -> Ints:
-    """Ties keep their order."""
-    keys = SORT_KEYS[name](index, rows)
-    if isinstance(keys, np.ndarray):
-        return rows[np.argsort(keys if descending is False else -keys, kind="stable")]
-    if descending is None:
-        descending = bool(keys) and not isinstance(keys[0], str)
-    return rows[sorted(range(len(keys)), key=keys.__getitem__, reverse=descending)]
+def sort_order(sort: Sort, parts: Sequence[tuple[Index, Ints]]) -> Ints:
+    """The order for the rows of one or more indexes, as if they were one list. Ties keep their order."""
+    columns = [SORT_KEYS[sort.key.parts[0]](index, rows) for index, rows in parts]
+    if isinstance(columns[0], np.ndarray):
+        numbers = np.concatenate(columns)
+        return np.argsort(numbers if sort.descending is False else -numbers, kind="stable")
+    keys = list(chain.from_iterable(columns))
+    descending = (bool(keys) and not isinstance(keys[0], str)) if sort.descending is None else sort.descending
+    return np.array(sorted(range(len(keys)), key=keys.__getitem__, reverse=descending), np.intp)

@@ -1,6 +1,6 @@
 """Lay a replacement over what a query matched. Only annotations change, never the words."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from itertools import pairwise
@@ -8,8 +8,7 @@ from itertools import pairwise
 from slotwise.corpus.sample import Sample, Slot
 from slotwise.corpus.tokens import Token, pieces, tokenize
 from slotwise.query.logic import subjects
-from slotwise.query.names import name_matches
-from slotwise.query.search import Matches, TextRange, pattern_of, slot_patterns
+from slotwise.query.search import Hit, Matches, pattern_of
 from slotwise.syntax.line import Fault, line_columns, parse_line
 from slotwise.syntax.query_errors import QueryError
 from slotwise.syntax.query_tree import ANYTHING
@@ -63,16 +62,14 @@ def parse_replacement(source: str) -> Replacement:
 
 def rewrite(matches: Matches, replacement: Replacement) -> Rewritten:
     """The new samples. A sample is changed at every match or, if one does not fit, not at all."""
-    conditions = subjects(matches.query.match)
-    whole_text = all(pattern_of(condition) == ANYTHING for condition in conditions)
-    names = [slot.label for condition in conditions for slot in slot_patterns(condition)]
+    whole_text = all(pattern_of(condition) == ANYTHING for condition in subjects(matches.query.match))
     result = Rewritten()
     for row in matches.rows.tolist():
         old = new = matches.index.sample(row)
-        targets = [(0, len(old.text))] if whole_text else matches.subjects(row)
+        hits = [Hit(0, len(old.text))] if whole_text else matches.hits(row)
         try:
-            for target in targets if replacement.steps else ():
-                new = _laid_over(new, target, replacement, lambda label: any(name_matches(n, label) for n in names))
+            for hit in hits if replacement.steps else ():
+                new = _laid_over(new, hit, replacement)
         except _MisfitError as misfit:
             result.skipped[row] = str(misfit)
             continue
@@ -84,9 +81,9 @@ def rewrite(matches: Matches, replacement: Replacement) -> Rewritten:
     return result
 
 
-def _laid_over(sample: Sample, target: TextRange, replacement: Replacement, is_named: Callable[[str], bool]) -> Sample:
+def _laid_over(sample: Sample, hit: Hit, replacement: Replacement) -> Sample:
     """Slots that the query named give way to the replacement's; those that it only passed over stay."""
-    start, end = target
+    start, end, named = hit
     inside = []
     for slot in sample.slots:
         # Space at a slot's edge is in no token, so a phrase's match ends short of it.
@@ -94,7 +91,6 @@ def _laid_over(sample: Sample, target: TextRange, replacement: Replacement, is_n
             inside += [slot] if slot.start <= end and slot.end >= start else []
         elif slot.start < end and slot.end > start:
             raise _MisfitError(f"the match is only part of a `{slot.label}` slot")
-    named = [slot for slot in inside if is_named(slot.label)]
     tokens = [token for a, b in pieces(sample) for token in tokenize(sample.text, max(a, start), min(b, end))]
     marks = _align(replacement.steps, tokens, named)
     result = sample.with_slots(slot for slot in sample.slots if slot not in named)
@@ -104,7 +100,7 @@ def _laid_over(sample: Sample, target: TextRange, replacement: Replacement, is_n
     return result
 
 
-def _inherit(slot: Slot, old_slots: list[Slot]) -> Slot:
+def _inherit(slot: Slot, old_slots: Sequence[Slot]) -> Slot:
     """Fill in what the replacement leaves open from the slot that stood there."""
     old = next((old for old in old_slots if old.start < slot.end and old.end > slot.start), None)
     if old is None:
@@ -121,7 +117,7 @@ def _inherit(slot: Slot, old_slots: list[Slot]) -> Slot:
 _Ways = tuple[int, frozenset[tuple[int, ...]]]
 
 
-def _align(steps: tuple[_Step | str, ...], tokens: list[Token], old_slots: list[Slot]) -> tuple[int, ...]:
+def _align(steps: tuple[_Step | str, ...], tokens: list[Token], old_slots: Sequence[Slot]) -> tuple[int, ...]:
     """Where each new slot opens and closes. Where there is a choice, old edges stay."""
     opening = {at for at, token in enumerate(tokens) if any(token.start == slot.start for slot in old_slots)}
     closing = {at + 1 for at, token in enumerate(tokens) if any(token.end == slot.end for slot in old_slots)}

@@ -1,15 +1,18 @@
 """Run a query: which samples match, in what order, and where in their text."""
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import starmap
+from typing import NamedTuple
 
 import numpy as np
 
 from slotwise.corpus.arrays import Ints, Mask, mask_of
 from slotwise.corpus.index import Index
+from slotwise.corpus.sample import Slot
 from slotwise.corpus.tokens import sample_tokens
-from slotwise.query.functions import SORT_KEYS, sorted_rows
+from slotwise.query.functions import SORT_KEYS, sort_order
 from slotwise.query.logic import leaves, subjects, truth
 from slotwise.query.names import name_matches
 from slotwise.query.spans import Matcher, Spans
@@ -28,6 +31,14 @@ _COMPARISONS = {
 }
 
 TextRange = tuple[int, int]
+
+
+class Hit(NamedTuple):
+    """One match in a sample's text. `slots` are those that the query names, and not those that a `*` passes over."""
+
+    start: int
+    end: int
+    slots: tuple[Slot, ...] = ()
 
 
 def search(index: Index, query: str | Query, within: Ints | None = None) -> "Matches":
@@ -57,43 +68,53 @@ class Matches:
         within, sort = self._within, self.query.sort
         rows = self.index.rows(self._chosen) if within is None else within[self._chosen[within]]
         if sort:
-            rows = sorted_rows(self.index, rows, sort.key.parts[0], sort.descending)
+            rows = rows[sort_order(sort, [(self.index, rows)])]
         return rows[: self.query.limit]
 
     def highlights(self, row: int) -> list[TextRange]:
         """The ranges of a row's text that the query asked for, in order and without overlaps."""
-        return self._ranges(row, list(leaves(self.query.match, negated_too=False)))
+        return [hit[:2] for hit in self._hits(row, leaves(self.query.match, negated_too=False))]
 
     def subjects(self, row: int) -> list[TextRange]:
         """Like `highlights`, without what follows an `and`: that only filters."""
-        return self._ranges(row, subjects(self.query.match))
+        return [hit[:2] for hit in self.hits(row)]
 
-    def _ranges(self, row: int, conditions: list[Pattern | Count]) -> list[TextRange]:
-        found = (where for condition in conditions for where in self._pattern_ranges(row, pattern_of(condition)))
-        ranges: list[TextRange] = []
-        for start, end in sorted(found, key=lambda where: (where[0], -where[1])):
-            if not ranges or start >= ranges[-1][1]:
-                ranges.append((start, end))
-        return ranges
+    def hits(self, row: int) -> list[Hit]:
+        """The `subjects`, each with its slots."""
+        return self._hits(row, subjects(self.query.match))
 
-    def _pattern_ranges(self, row: int, pattern: Pattern) -> list[TextRange]:
+    def _hits(self, row: int, conditions: Iterable[Pattern | Count]) -> list[Hit]:
+        found = (hit for condition in conditions for hit in self._hits_of(row, pattern_of(condition)))
+        hits: list[Hit] = []
+        for hit in sorted(found, key=lambda hit: (hit.start, -hit.end, -len(hit.slots))):
+            if not hits or hit.start >= hits[-1].end:
+                hits.append(hit)
+        return hits
+
+    def _hits_of(self, row: int, pattern: Pattern) -> Iterator[Hit]:
         index = self.index
-        if pattern == ANYTHING:
-            return []
         if isinstance(pattern, Regex):
             from slotwise.query.regexes import match_ranges
 
-            return match_ranges(index.texts[row], pattern.source)
-        sample = index.sample(row)
-        if isinstance(pattern, SlotPattern):
-            slots = self._slots_of(pattern)
+            yield from starmap(Hit, match_ranges(index.texts[row], pattern.source))
+        elif isinstance(pattern, SlotPattern):
+            slots, sample = self._slots_of(pattern), index.sample(row)
             numbers = slots[_between(slots, index.slot_bounds, row)] - index.slot_bounds[row]
-            return [(sample.slots[number].start, sample.slots[number].end) for number in numbers.tolist()]
-        spans, tokens, first = self._spans_of(pattern), sample_tokens(sample), index.token_bounds[row]
-        starts, ends = ((edges[_between(spans.start, index.token_bounds, row)] - first).tolist() for edges in spans)
-        return [
-            (tokens[start].start, tokens[end - 1].end) for start, end in zip(starts, ends, strict=True) if start < end
-        ]
+            yield from (Hit(slot.start, slot.end, (slot,)) for slot in map(sample.slots.__getitem__, numbers.tolist()))
+        elif pattern != ANYTHING:
+            yield from self._hits_of_phrase(row, pattern)
+
+    def _hits_of_phrase(self, row: int, phrase: Phrase) -> Iterator[Hit]:
+        index, spans = self.index, self._spans_of(phrase)
+        sample, own = index.sample(row), _between(spans.start, index.token_bounds, row)
+        tokens = sample_tokens(sample)
+        first_token, first_slot = index.token_bounds.item(row), index.slot_bounds.item(row)
+        has_slots = any(slot_patterns(phrase))
+        for start, end in zip(spans.start[own].tolist(), spans.end[own].tolist(), strict=True):
+            if start < end:
+                slots = self._matcher.slots_in(phrase, start, end) if has_slots else ()
+                named = tuple(sample.slots[slot - first_slot] for slot in slots)
+                yield Hit(tokens[start - first_token].start, tokens[end - first_token - 1].end, named)
 
     def _holds(self, condition: Pattern | Count) -> Mask:
         size = len(self.index.texts)

@@ -1,5 +1,7 @@
 """Find where phrases and slots match, for all samples at once."""
 
+from bisect import bisect_left
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -50,6 +52,20 @@ class Matcher:
             return first
         fitting, ends = self._fit(((), *runs[2:]), first.end, index.token_bounds[index.token_row[first.start] + 1] - 1)
         return Spans(first.start[fitting], ends)
+
+    def slots_in(self, phrase: Phrase, start: int, end: int) -> Iterator[int]:
+        """The slot that each of a phrase's slot patterns stands for, in one of its matches."""
+        at, last = start, len(phrase.runs) - 1
+        for number, run in enumerate(phrase.runs):
+            if run:
+                found = self._occurrences(run)
+                at = found.start.item(bisect_left(found.end, end) if number == last else bisect_left(found.start, at))
+            for element in run:
+                if isinstance(element, Word):
+                    at += 1
+                else:
+                    yield (slot := self.index.token_slot.item(at))
+                    at = self.index.slot_end.item(slot)
 
     def without_overlaps(self, spans: Spans) -> Spans:
         """The matches that a reader going left to right would count."""

@@ -41,6 +41,10 @@ class LineColumns(NamedTuple):
     body: tuple[int, int]  # The text with its markup.
     whole: tuple[int, int]
 
+    def of_text(self, start: int, end: int) -> tuple[int, int]:
+        """The columns of a range of the text that is not empty."""
+        return self.starts[start], self.ends[end - 1]
+
 
 def parse_line(line: str) -> Sample | Fault | None:
     """A line's sample, its first fault, or `None` for a comment or a blank line."""

@@ -111,7 +111,18 @@ class _Builder:
         label, *lists, pattern = node.named_children
         pairs = (attribute.named_children for listed in lists for attribute in listed.named_children)
         attributes = tuple((self.text(name), self.name(wanted)) for name, wanted in pairs)
-        return SlotPattern(self.name(label), self.boolean(pattern, value), attributes)
+        tree = self.boolean(pattern, value)
+        if self.is_plain_value(pattern):
+            tree = Leaf(Phrase((tuple(self.words(pattern, similar)),)))
+        return SlotPattern(self.name(label), tree, attributes)
+
+    def is_plain_value(self, node: Node) -> bool:
+        """`{ GENRE rock and roll }` means those three words, as no value is both `rock` and `roll`."""
+        if node.type != "and" or len(_cut_at_stars(self.text(node))) > 1:
+            return False
+        while node.type == "and" and node.named_children[1].type == "bare_words":
+            node = node.named_children[0]
+        return node.type == "bare_words"
 
     def phrase(self, node: Node, *, in_slot: bool, similar: bool) -> Phrase:
         parts = node.named_children
