@@ -55,6 +55,14 @@ def test_options_narrow_the_samples(slotwise):
     assert as_json(slotwise, "--intent", "greet", "--slot", "city")["samples"] == 0
 
 
+def test_top_shortens_the_tables_and_hides_no_concern(folder, slotwise):
+    write(folder, {"data/train.nlu": "".join(f"{{ CITY {city} }} -> book\n" for city in ["Oslo", "Rome", "Lima"] * 10)})
+    short = as_json(slotwise, "--top", "1")
+    assert short["by_slot"]["CITY"]["values"]["top"] == [["Oslo", 11]]
+    assert short["concerns"] == as_json(slotwise)["concerns"]
+    assert "“Lima”" in str(short["concerns"])
+
+
 def test_bars_line_up_in_any_script(slotwise):
     values = slotwise("stats", "data", "--slot", "city").stdout.split("\n\n")[1].splitlines()
     assert [line.split()[:3] for line in values[1:]] == [

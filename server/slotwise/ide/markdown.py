@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from slotwise.stats.display import Chart
-from slotwise.text.display import printable, width
+from slotwise.stats.display import Chart, aligned, drawn_bar
+from slotwise.text.display import printable
 from slotwise.text.wording import shortened
 
 _BAR_WIDTH = 12
-_EIGHTHS = " ▏▎▍▌▋▊▉"
 _LONGEST = 60
 
 
@@ -30,33 +29,21 @@ def block(lines: Iterable[str], language: str = "text") -> str:
 
 def table(rows: Sequence[Sequence[str]]) -> str:
     """The first column is set to the left, and the others to the right."""
-    cells = [[printable(shortened(cell, _LONGEST)) for cell in row] for row in rows]
-    widths = [max(map(width, column)) for column in zip(*cells, strict=True)]
-
-    def line(row: list[str]) -> str:
-        first, *rest = (" " * (most - width(cell)) for cell, most in zip(row, widths, strict=True))
-        return "  ".join([row[0] + first, *map(str.__add__, rest, row[1:])]).rstrip()
-
-    return block(map(line, cells))
+    return block(aligned([[printable(shortened(cell, _LONGEST)) for cell in row] for row in rows]))
 
 
 def bars(chart: Chart) -> str:
     longest = max((bar.size for bar in chart.bars), default=1) or 1
     digits = max((len(bar.printed) for bar in chart.bars), default=0)
     lines = [
-        f"{_bar(bar.size / longest):<{_BAR_WIDTH}} {bar.printed:>{digits}}  {shortened(bar.label, _LONGEST)}"
-        for bar in chart.bars
+        f"{drawn_bar(size / longest, _BAR_WIDTH):<{_BAR_WIDTH}} {printed:>{digits}}  {shortened(label, _LONGEST)}"
+        for label, size, printed in chart.bars
     ]
     return block([*lines, *filter(None, [chart.note])])
 
 
 def paragraphs(*parts: str) -> str:
     return "\n\n".join(filter(None, parts))
-
-
-def _bar(share: float) -> str:
-    whole, rest = divmod(max(round(8 * _BAR_WIDTH * share), 1), 8)
-    return ("█" * whole + _EIGHTHS[rest]).rstrip()
 
 
 def _fence(text: str, shortest: int) -> str:

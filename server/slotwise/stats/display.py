@@ -1,5 +1,6 @@
-"""Measures as people read them: what the terminal and the report both show."""
+"""Measures as people read them: what the terminal, the editor and the report all show."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from slotwise.stats.intents import IntentProfile
@@ -8,6 +9,8 @@ from slotwise.stats.summary import SAMPLED_ROWS, ClassSummary, Summary
 from slotwise.stats.tally import Tally
 from slotwise.text.display import width
 from slotwise.text.wording import counted
+
+_EIGHTHS = ("", *"▏▎▍▌▋▊▉")
 
 
 class Figure(NamedTuple):
@@ -90,6 +93,20 @@ def tally_chart(title: str, tally: Tally) -> Chart:
 
 def percent(share: float) -> str:
     return "(<1%)" if share < 0.005 else f"({share:.0%})"
+
+
+def drawn_bar(share: float, columns: int) -> str:
+    """A bar of block characters that fills a share of some columns, and is never empty."""
+    whole, rest = divmod(max(round(8 * columns * share), 1), 8)
+    return "█" * whole + _EIGHTHS[rest]
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    """A table's lines: printable names on the left, and figures to the right of their columns."""
+    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
+    return [
+        "  ".join([name + " " * (widths[0] - width(name)), *map(str.rjust, rest, widths[1:])]) for name, *rest in rows
+    ]
 
 
 def clipped(label: str, columns: int) -> str:

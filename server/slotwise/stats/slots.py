@@ -1,6 +1,6 @@
 """What fills a slot, and what stands on either side of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -26,6 +26,10 @@ class SlotProfile:
     right: Tally
     intents: Tally  # In samples.
     n: int  # The length of the contexts, in tokens.
+
+    def cut_to(self, top: int | None) -> "SlotProfile":
+        values, left, right, intents = (each.cut_to(top) for each in (self.values, self.left, self.right, self.intents))
+        return replace(self, values=values, left=left, right=right, intents=intents)
 
 
 def slot_profile(

@@ -46,7 +46,6 @@ def survey(
     Profiles list their `top` commonest things, and contexts are `n` tokens long.
     """
     rows = live(index, rows)
-    top = top and max(top, FEW_VALUES)
     background = Background(index, rows)
     if intent is not None:
         intent = intent_named(index, intent)
@@ -56,7 +55,7 @@ def survey(
         rows = distinct(index.slot_row[slots_labelled(index, slot, rows)])
     summary = summarise(index, rows, only=intent)
     labels = [label for label, _ in label_tally(index, rows).top] if slot is None else [slot]
-    slots = {label: slot_profile(index, label, rows, top=top, n=n) for label in labels}
+    slots = {label: slot_profile(index, label, rows, top=top and max(top, FEW_VALUES), n=n) for label in labels}
     members = classes(index, rows)
     intents = {
         each.intent: _exact_profile(background, each.intent, members[each.intent], each, top)
@@ -67,6 +66,7 @@ def survey(
     if slot is None and intents:  # The samples with one slot are no measure of their intents.
         usual_size = median_low(map(len, background.classes.values()))
         concerns += [concern for profile in intents.values() for concern in intent_concerns(profile, usual_size)]
+    slots = {label: profile.cut_to(top) for label, profile in slots.items()}  # Concerns needed the longer lists.
     return Survey(summary, intents, slots, sorted(concerns, key=_urgency))
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -31,16 +31,16 @@ class Tally:
         """The occurrences that `top` leaves out."""
         return self.total - sum(count for _, count in self.top)
 
+    def cut_to(self, most: int | None) -> "Tally":
+        return replace(self, top=self.top[:most])
+
     def share(self, first: int = 1) -> float:
         """The part of the total that the commonest few make up."""
         return sum(count for _, count in self.top[:first]) / (self.total or 1)
 
 
 def intent_tally(index: Index, rows: Ints, most: int | None = None) -> Tally:
-    counts = Counter[str]()
-    for intents, size in zip(index.intent_sets.by_id, np.bincount(index.intent_set[rows]).tolist(), strict=False):
-        if size:
-            counts.update(dict.fromkeys(intents, size))
+    counts = Counter(index.intent_counts(np.bincount(index.intent_set[rows])))
     return Tally(counts.total(), len(counts), counts.most_common(most))
 
 
