@@ -98,9 +98,9 @@ def _can_fix(corpus: LiveCorpus, finding: Finding) -> bool:
 
 
 def _pattern_action(corpus: LiveCorpus, finding: Finding) -> Iterator[Action]:
-    numbers = corpus.results().of_rule(finding.rule)
     if finding.pattern is None or finding.fix is None:
         return
+    numbers = corpus.results().of_rule(finding.rule)
     few = len(numbers) <= _MOST_COUNTED
     count = len(_alike(corpus, finding, corpus.results().findings(numbers))) if few else None
     if count != 1:

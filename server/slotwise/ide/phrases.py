@@ -14,6 +14,7 @@ from slotwise.syntax.query_tree import Phrase, Word
 
 # A phrase is all of a slot, lies inside a longer one, or reaches out of one.
 FITS = ("as", "inside", "partly in")
+_PARTLY = FITS.index("partly in")
 
 
 class Use(NamedTuple):
@@ -34,9 +35,10 @@ class Occurrences:
         labelled = slots != NO_SLOT
         slots, starts = slots[labelled], self.starts[labelled]
         before, after = starts - index.slot_start[slots], index.slot_end[slots] - starts - self.length
-        fits = np.where((before < 0) | (after < 0), 2, before + after > 0)
-        counts = np.bincount(3 * index.slot_label[slots] + fits).tolist()
-        uses = Counter({Use(index.labels.by_id[key // 3], FITS[key % 3]): n for key, n in enumerate(counts) if n})
+        fits = np.where((before < 0) | (after < 0), _PARTLY, before + after > 0)
+        counts = np.bincount(len(FITS) * index.slot_label[slots] + fits).tolist()
+        found = ((*divmod(key, len(FITS)), count) for key, count in enumerate(counts) if count)
+        uses = Counter({Use(index.labels.by_id[label], FITS[fit]): count for label, fit, count in found})
         return uses + Counter({Use(None): len(labelled) - len(slots)})
 
     def unlabelled(self) -> "Occurrences":

@@ -1,6 +1,7 @@
 """The `slotwise.*` commands. docs/language-server.md is their contract."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from itertools import chain, starmap
@@ -8,6 +9,7 @@ from itertools import chain, starmap
 from slotwise.corpus.sample import LabelKind
 from slotwise.ide import labelling, queries, suggestions
 from slotwise.ide.fixes import accept_findings
+from slotwise.ide.live import LiveCorpus
 from slotwise.ide.rename import Renaming
 from slotwise.ide.statistics import statistics
 from slotwise.lsp.arguments import Count, Scope, Selection, corpus_in, selection_in
@@ -72,21 +74,7 @@ async def query(session: Session, asked: _Query) -> Json:
 @command("overview", Scope)
 async def overview(session: Session, _: Scope) -> Json:
     await session.loader.if_brief()
-    return {
-        "corpora": [
-            {
-                "id": corpus.id,
-                "name": corpus.name,
-                "samples": len(corpus.index),
-                "files": list(map(session.wire.uri, corpus.dataset.by_path)),
-                "intents": [
-                    {"name": k, "count": n, "query": intent_query(k)} for k, n in corpus.counts("intent").items()
-                ],
-                "slots": [{"name": k, "count": n, "query": slot_query(k)} for k, n in corpus.counts("slot").items()],
-            }
-            for corpus in session.workspace.corpora
-        ]
-    }
+    return {"corpora": [_overview_of(session, corpus) for corpus in session.workspace.corpora]}
 
 
 @command("stats", _Stats)
@@ -180,6 +168,20 @@ async def _applied(session: Session, edits: list[TextEdit], message: str) -> Jso
     if edits:
         await session.apply(message, edits)
     return {"message": message if edits else "There was nothing to change."}
+
+
+def _overview_of(session: Session, corpus: LiveCorpus) -> Json:
+    def entries(kind: LabelKind, query_for: Callable[[str], str]) -> list[Json]:
+        return [{"name": name, "count": count, "query": query_for(name)} for name, count in corpus.counts(kind).items()]
+
+    return {
+        "id": corpus.id,
+        "name": corpus.name,
+        "samples": len(corpus.index),
+        "files": list(map(session.wire.uri, corpus.dataset.by_path)),
+        "intents": entries("intent", intent_query),
+        "slots": entries("slot", slot_query),
+    }
 
 
 def _described(places: Places, units: Units, match: queries.Preview) -> tuple[Json, Json]:

@@ -16,6 +16,7 @@ from slotwise.lint.rule import rule
 
 # The share of slots that may cut a word before it is the way of the language.
 _WARNING_BELOW, _INFO_BELOW = 0.002, 0.02
+_FEW = 3  # In a small corpus, so many cuts are above those shares and still no habit.
 
 
 @lru_cache(1 << 16)
@@ -65,7 +66,8 @@ def cut_word(context: Context) -> Iterator[Flags]:
     slots = slots[index.alive[index.slot_row[slots]]]
     others = int(context.evidence(Census).slots.sum()) - 1
     rate = (len(slots) - 1) / max(others, 1) / context.sensitivity
-    if not len(slots) or others < 1 or (rate > _INFO_BELOW and (len(slots) > 3 or 4 * len(slots) > others)):
+    are_few = len(slots) <= min(_FEW, others / 4)
+    if not len(slots) or others < 1 or (rate > _INFO_BELOW and not are_few):
         return
 
     def describe(row: int, number: int, whole: int, others: int) -> Report:
@@ -73,11 +75,9 @@ def cut_word(context: Context) -> Iterator[Flags]:
         slot = sample.slots[number]
         touched = [token for token in tokenize(sample.text) if token.end > slot.start and token.start < slot.end]
         start, end = min(touched[0].start, slot.start), max(touched[-1].end, slot.end)
-        words, grown = (
-            quoted(sample.text[start:end]),
-            sample.with_slots(
-                other._replace(start=start, end=end) if other is slot else other for other in sample.slots
-            ),
+        words = quoted(sample.text[start:end])
+        grown = sample.with_slots(
+            each._replace(start=start, end=end) if each is slot else each for each in sample.slots
         )
         return Report(
             f"This `{slot.label}` slot holds only part of {words}, unlike {share(whole, others, 'other slot')}.",
@@ -86,4 +86,5 @@ def cut_word(context: Context) -> Iterator[Flags]:
         )
 
     severity = Severity.WARNING if rate <= _WARNING_BELOW else Severity.INFO
-    yield slot_flags(index, slots, severity, describe, *np.tile([[others + 1 - len(slots)], [others]], len(slots)))
+    whole = others + 1 - len(slots)
+    yield slot_flags(index, slots, severity, describe, np.full(len(slots), whole), np.full(len(slots), others))

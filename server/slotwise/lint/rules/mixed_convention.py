@@ -91,14 +91,16 @@ def mixed_convention(context: Context) -> Iterator[Flags]:
 
     edge_splits = _splits(context, by_edge.tally, edges.WORD, edges.INNER, np.not_equal)
     phrase_splits = _splits(context, by_phrase.tally, phrases.IN_INTENT, phrases.BOTH, slot_or_none)
-    phrase_labels = (by_phrase.label[by_phrase.outcomes(sites)] for sites in phrase_splits[:2])
+    sides = phrase_splits.rarer, phrase_splits.commoner
+    phrase_labels = (by_phrase.label[by_phrase.outcomes(sites)] for sites in sides)
     for tally, splits, labels, describe in (
         (by_edge.tally, edge_splits, index.slot_label[by_edge.slot[edge_splits.rarer]], describe_edge),
         (by_phrase.tally, phrase_splits, np.maximum(*phrase_labels), describe_phrase),
     ):
         sure = splits.clashes * context.sensitivity >= _CLASHES_TO_WARN
         severities = np.where(sure, Severity.WARNING, Severity.INFO)
-        yield Flags(tally.row[splits.rarer], severities, np.column_stack(splits[:4]), describe, labels)
+        evidence = np.column_stack([splits.rarer, splits.commoner, splits.rarer_count, splits.commoner_count])
+        yield Flags(tally.row[splits.rarer], severities, evidence, describe, labels)
 
 
 def _splits(context: Context, tally: Tally, wide: int, narrow: int, rivals: Callable[[Ints, Ints], Mask]) -> _Splits:

@@ -12,6 +12,8 @@ from slotwise.lint.phrasing import compare, quoted, share
 from slotwise.lint.rule import rule
 from slotwise.lint.slot_disputes import Case, disputes_of, phrase_flags, severities
 
+_CLEAR_MAJORITY = 0.9
+
 
 @rule("slot-boundary", "slots", Severity.WARNING)
 def slot_boundary(context: Context) -> Iterator[Flags]:
@@ -54,6 +56,8 @@ def _one_word(context: Context) -> Flags:
         edge_position = position + inside * (1 if at_start else -1)
         edge = index.tokens_between(edge_position, edge_position + 1)[0]
         moved = slot._replace(start=edge.start) if at_start else slot._replace(end=edge.end)
+        without = sample.with_slots(other for other in sample.slots if other != slot)
+        fixed = without.relabelled(moved.start, moved.end, [moved])
         text, model_row = quoted(sample.text[word.start : word.end]), edges.tally.row.item(model)
         here, usual = ("inside", "just outside") if inside else ("just outside", "inside")
         return Report(
@@ -62,12 +66,7 @@ def _one_word(context: Context) -> Flags:
             f"{compare(index, model_row, edges.position.item(model))}",
             Part("text", min(slot.start, moved.start), max(slot.end, moved.end)),
             (Related(model_row, f"{text} is {usual} `{slot.label}`"),),
-            Fix(
-                f"Move {text} {'out of' if inside else 'into'} `{slot.label}`",
-                sample.with_slots([other for other in sample.slots if other != slot]).relabelled(
-                    moved.start, moved.end, [moved]
-                ),
-            ),
+            Fix(f"Move {text} {'out of' if inside else 'into'} `{slot.label}`", fixed),
             (slot.label, word.text, bool(at_start), bool(inside)),
         )
 
@@ -79,7 +78,7 @@ def _one_word(context: Context) -> Flags:
     cells = level.cell[found.site]
     others = level.total[level.group[cells]] - 1
     votes = others + 1 - level.count[cells]
-    narrow = votes < 0.9 * others
+    narrow = votes < _CLEAR_MAJORITY * others
     counts = np.where(narrow, [found.votes, found.others], [votes, others])
     evidence = np.column_stack([found.site, *counts, narrow & (found.level != WORD)])
     rows = index.token_row[found.start]

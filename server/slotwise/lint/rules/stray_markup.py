@@ -51,9 +51,8 @@ def stray_markup(context: Context) -> Iterator[Flags]:
         sample = index.sample(row)
         found, label, text = _parts(sample.text)
         start, end = found.span()
-        fixed = sample.with_text(start, end, text).relabelled(
-            start, start + len(text), [Slot(label, start, start + len(text))]
-        )
+        slot = Slot(label, start, start + len(text))
+        fixed = sample.with_text(start, end, text).relabelled(slot.start, slot.end, [slot])
         message = f"{quoted(found[0])} is plain text in this format, not a `{label}` slot."
         return Report(message, Part("text", start, end), (), Fix(f"Label {quoted(text)} as `{label}`", fixed), "markup")
 

@@ -41,7 +41,13 @@ def swapped_labels(context: Context) -> Iterator[Flags]:
     wire from { SRC checking } to { DST savings } -> transfer
     ```
     """
-    index, phrases, frames = context.index, context.evidence(Phrases), context.evidence(Frames)
+    by_values = _by_values(context)
+    yield by_values
+    yield _by_places(context, by_values.rows)
+
+
+def _by_values(context: Context) -> Flags:
+    index, phrases = context.index, context.evidence(Phrases)
     found = disputes_of(context, Kind.SWAPPED)
     slots = index.token_slot[found.start]
     first, second = _pairs(index, slots, found.usual_label)
@@ -56,13 +62,16 @@ def swapped_labels(context: Context) -> Iterator[Flags]:
 
     evidence = np.column_stack([value_slots, slots[second], by_value.level, by_value.votes, by_value.others])
     strength = severities(context, np.maximum(by_value.chance, found.chance[second]))
-    yield Flags(index.slot_row[value_slots], strength, evidence, describe_values, by_value.label, value_models)
+    return Flags(index.slot_row[value_slots], strength, evidence, describe_values, by_value.label, value_models)
 
-    # Values that occur nowhere else say nothing, but the words before them still do.
+
+def _by_places(context: Context, reported: Ints) -> Flags:
+    """Values that occur nowhere else say nothing, but the words before them still do."""
+    index, phrases, frames = context.index, context.evidence(Phrases), context.evidence(Frames)
     weighed = frames.tally.outvoted(FRAME_LEVELS)
     weighed = weighed.only((weighed.chance < INFO_BELOW) & (weighed.votes > _CLEAR_MAJORITY * weighed.others))
     first, second = _pairs(index, weighed.site, weighed.rival)
-    new = ~np.isin(index.slot_row[weighed.site[first]], index.slot_row[value_slots])
+    new = ~np.isin(index.slot_row[weighed.site[first]], reported)
     new &= np.maximum(*(phrases.times_as_labelled(weighed.site[side]) for side in (first, second))) <= _UNATTESTED
     first, second = first[new], second[new]
     slots = weighed.site[first]
@@ -76,7 +85,7 @@ def swapped_labels(context: Context) -> Iterator[Flags]:
 
     evidence = np.column_stack([slots, weighed.site[second], weighed.votes[first], weighed.others[first]])
     strength = severities(context, np.maximum(weighed.chance[first], weighed.chance[second]))
-    yield Flags(index.slot_row[slots], strength, evidence, describe_places, index.slot_label[slots], place_models)
+    return Flags(index.slot_row[slots], strength, evidence, describe_places, index.slot_label[slots], place_models)
 
 
 def _pairs(index: Index, slots: Ints, usual: Ints) -> tuple[Ints, Ints]:
