@@ -29,17 +29,17 @@ local function show_message(result)
 end
 
 --- Runs a command. An error goes to the user, and so does the result's message if there is no `on_result`.
---- `on_answer` is called first in either case.
+--- `on_answer` is called first in every case, also if there is no server.
 function M.run(name, argument, on_result, on_answer)
   local client = M.client()
+  on_answer = on_answer or function() end
   if not client then
+    on_answer()
     return M.notify("the server is not running. Try :Slotwise restart, or :checkhealth slotwise.", vim.log.levels.WARN)
   end
   local method, params = request(name, argument)
   client:request(method, params, function(failure, result)
-    if on_answer then
-      on_answer()
-    end
+    on_answer()
     if failure then
       M.notify(failure.message, vim.log.levels.WARN)
     else
