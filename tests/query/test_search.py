@@ -5,7 +5,8 @@ import random
 import pytest
 
 from slotwise.query import functions
-from slotwise.query.search import search
+from slotwise.query.search import query_warnings, search
+from slotwise.syntax.query import parse_query
 from slotwise.syntax.query_errors import QueryError
 from tests.support import in_memory, load, write
 
@@ -69,6 +70,7 @@ def test_a_query_finds(query, expected):
     ("query", "blamed", "message"),
     [
         ("hello", "hello", "Words go in double quotes"),
+        ("[Oslo](city)", "[Oslo](city)", 'Write a slot as { city "Oslo" }'),
         ('"é" and', "", 'Expected a "string", a { SLOT * }'),
         ('"open', "", 'a closing `"`'),
         ("{ A * ", "", "`}`"),
@@ -98,6 +100,12 @@ def test_and_between_bare_words_is_a_word_of_the_value():
     assert lines("{ G rock and roll }", text) == [1]
     assert lines("{ G rock * and * roll }", text) == [1, 2]
     assert lines("{ G rock and not roll }", text) == lines("{ G rock or roll }", text) == [3]
+
+
+def test_the_name_of_a_family_is_offered_as_a_pattern():
+    label, intent = query_warnings(parse_query("{ from * } -> FAQ"), ["from.city"], ["faq/ee", "faq/hours"])
+    assert label.message.endswith("Did you mean `from.*`?")
+    assert intent.message.endswith("Did you mean `FAQ/*`?")
 
 
 def test_limits_refuse_and_hard_patterns_finish():

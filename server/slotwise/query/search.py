@@ -11,7 +11,7 @@ import numpy as np
 from slotwise.corpus.arrays import Ints, Mask, mask_of
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import Slot
-from slotwise.corpus.tokens import sample_tokens
+from slotwise.corpus.tokens import fold, sample_tokens
 from slotwise.query.functions import SORT_KEYS, sort_order
 from slotwise.query.logic import leaves, subjects, truth
 from slotwise.query.names import name_matches
@@ -188,11 +188,19 @@ def query_warnings(query: Query, labels: list[str], intents: list[str]) -> list[
     named = [("slot label", slot.label, labels) for leaf in leaves(query.match) for slot in slot_patterns(leaf)]
     named += [("intent", name, intents) for name in (leaves(query.intents) if query.intents else ())]
     unknown = [
-        Remark(f"No sample has the {kind} `{name.text}`.{did_you_mean(name.text, known)}", name.columns)
+        Remark(f"No sample has the {kind} `{name.text}`.{_hint(name, known)}", name.columns)
         for kind, name, known in named
         if name.text != "*" and not any(name_matches(name, candidate) for candidate in known)
     ]
     return [*query.remarks, *unknown]
+
+
+def _hint(name: Name, known: list[str]) -> str:
+    """For `faq` where there is `faq/hours`, the whole family."""
+    for separator in "/.":
+        if any(fold(candidate).startswith(fold(name.text) + separator) for candidate in known):
+            return f" Did you mean `{name.text}{separator}*`?"
+    return did_you_mean(name.text, known)
 
 
 def _between(ordered: Ints, bounds: Ints, row: int) -> slice:

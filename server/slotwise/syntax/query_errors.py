@@ -25,6 +25,7 @@ _EXPECTED = {
     "wildcard": "`*`",
     **{literal: f"`{literal}`" for literal in ("not", "and", "or", "->", "sortby:", "limit:", ")", "}")},
 }
+_RASA_ENTITY = re.compile(r"\[([^][]+)\]\(([\w.-]+)\)")
 _STEP = re.compile(r"state:(\d+), row:\d+, col:(\d+)")
 
 
@@ -65,6 +66,8 @@ def first_error(language: Language, source: str) -> QueryError:
         expected = [text for name, text in _EXPECTED.items() if name in possible]
     listed = " or ".join(filter(None, [", ".join(expected[:-1]), *expected[-1:]])) or "the end of the query"
     message = f"Expected {listed}, but " + (f"found `{found}`." if found else "the query ends.")
-    if "wildcard" in possible and rest[:1].isalnum():
+    if marked := _RASA_ENTITY.search(rest):
+        message += f' Write a slot as {{ {marked[2]} "{marked[1]}" }}.'
+    elif "wildcard" in possible and rest[:1].isalnum():
         message += " A regular expression ends with `'`." if rest.startswith("r'") else " Words go in double quotes."
     return QueryError(source, message, (start, start + len(found)))

@@ -50,12 +50,13 @@ def conflicting_intents(context: Context) -> Iterator[Flags]:
     """
     index = context.index
 
-    def describe(row: int, level: int, votes: int, others: int, majority: int, model: int) -> Report:
+    def describe(row: int, level: int, votes: int, others: int, majority: int, favoured: int, model: int) -> Report:
         sample, usual = index.sample(row), index.sample(model).intents
         same = "This text" if level == TEXT else "With other values in its slots, this text"
+        verdict = f" Its words are commoner in {named(sample.intents)}, so the other has the warning." * favoured
         return Report(
             f"{same} is {named(usual)} in {share(votes, others)}, but {named(sample.intents)} here."
-            f"{compare(index, model)}",
+            f"{verdict}{compare(index, model)}",
             Part("intent"),
             (Related(model, f"the same under {named(usual)}"),),
             Fix(f"Change the intent to {named(usual)}", sample._replace(intents=usual)) if majority else None,
@@ -64,7 +65,8 @@ def conflicting_intents(context: Context) -> Iterator[Flags]:
 
     def flags(level: int, found: _Conflicts, sure: Mask) -> Flags:
         majority = 2 * found.votes > found.others + 1
-        evidence = np.column_stack([np.full(len(sure), level), found.votes, found.others, majority, found.model])
+        levels, favoured = np.full(len(sure), level), ~sure & (level == TEXT)
+        evidence = np.column_stack([levels, found.votes, found.others, majority, favoured, found.model])
         return Flags(found.row, np.where(sure, Severity.WARNING, Severity.INFO), evidence, describe)
 
     texts = _conflicts(context, TEXT, 1, no_ints())

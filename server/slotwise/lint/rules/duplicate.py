@@ -56,8 +56,9 @@ def duplicate(context: Context) -> Iterator[Flags]:
     firsts[groups[is_first]] = rows[is_first]
 
     def describe(row: int, copies: int, first: int) -> Report:
+        times = "twice" if copies == 2 else f"{copies:,} times"
         return Report(
-            f"This sample repeats an earlier one: it is there {copies:,} times.",
+            f"This sample repeats an earlier one: it is there {times}.",
             related=(Related(first, "the first copy"),),
             fix=Fix("Remove this copy", None),
             pattern=first,
