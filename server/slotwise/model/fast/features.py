@@ -1,10 +1,12 @@
 """The features of each token, as hashed keys. Saved models depend on all of this: a change needs a format version."""
 
 import re
+import struct
+from array import array
 from collections.abc import Sequence
 from contextlib import nullcontext
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +14,7 @@ import numpy as np
 from slotwise.corpus.arrays import Ints
 from slotwise.corpus.tokens import fold
 from slotwise.model.fast.lexicon import PLAIN, Lexicon
-from slotwise.model.fast.linear import Keys, key_of
+from slotwise.model.fast.linear import MIXER, Keys, key_of
 from slotwise.model.labels import Example
 
 
@@ -48,6 +50,7 @@ class _Value(NamedTuple):
 # A cue is the nearest word that is usually plain; a topic is the nearest cue that is no function word.
 _CONTEXT = ("cue", "cue2", "next_cue", "topic", "topic2", "last_value", "next_value", "intent", "intent2", "intent3")
 _ATTRIBUTES = (*_Spelling._fields, *_Habit._fields, *_Value._fields, *_CONTEXT)
+_ROW = struct.Struct(f"{len(_ATTRIBUTES)}Q")
 
 # A feature joins up to three attributes, each at an offset, and is absent if one is zero. After `~`, offsets are alike.
 _TEMPLATES = """
@@ -60,8 +63,8 @@ _TEMPLATES = """
     intent&usual intent&rarity intent&value intent&cue intent&next_cue
 """
 _REACH = 6
+_BLOCK = 128  # Words whose features fit in the processor's cache together.
 _EDGE = 1 << 40  # Every attribute of what lies beyond the sentence.
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 _UNSEEN, _USUALLY_PLAIN = 1, 2
 _FREQUENT = 5
 _FUNCTION_WORD_SHARE = 0.1
@@ -69,26 +72,26 @@ _FUNCTION_WORD_SHARE = 0.1
 
 def token_keys(examples: Sequence[Example], lexicon: Lexicon, *, training: bool = False) -> Keys:
     """A row of keys for each word of the examples. In training, each example is hidden from the lexicon."""
-    margin = [(_EDGE,) * len(_ATTRIBUTES)] * _REACH
-    table = list(margin)
+    margin = array("Q", [_EDGE]) * (len(_ATTRIBUTES) * _REACH)
+    table = array("Q", margin)
     positions: list[int] = []
     for example in examples:
         words = list(map(fold, example.words))
-        positions += range(len(table), len(table) + len(words))
+        positions += range(len(table), len(table) + len(words) * len(_ATTRIBUTES), len(_ATTRIBUTES))
         with lexicon.without(words, example.spans) if training else nullcontext():
-            table += _attributes(example, words, lexicon)
+            table.frombytes(b"".join(starmap(_ROW.pack, _attributes(example, words, lexicon))))
         table += margin
-    attributes = np.array(table, np.uint64).ravel()
-    origins = np.array(positions, np.int64)[:, None] * len(_ATTRIBUTES)
+    attributes = np.frombuffer(table, np.uint64)
+    origins = np.array(positions, np.int64)[:, None]
     salts, places = _compiled_templates()
     keys = np.tile(salts, (len(positions), 1))
-    absent = np.zeros(keys.shape, bool)
-    for place in places.T:
-        part = attributes[origins + place]
-        absent |= part == 0
-        keys *= _MIXER
-        keys += part
-    keys[absent] = 0
+    for start in range(0, len(keys), _BLOCK):
+        block = keys[start : start + _BLOCK]
+        parts = attributes.take(origins[start : start + _BLOCK] + places.T[:, None])
+        for part in parts:
+            block *= MIXER
+            block += part
+        block *= parts.all(axis=0)
     return keys
 
 

@@ -6,7 +6,6 @@ from functools import lru_cache, partial
 from itertools import chain, pairwise
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from slotwise.corpus.arrays import Ints, offsets, ranges
 from slotwise.corpus.tokens import fold
@@ -28,8 +27,7 @@ class IntentModel:
     def logits(self, sentences: Sequence[Words]) -> Scores:
         keys, counts = _sentence_keys(sentences)
         rows = self.linear.rows(keys)
-        vectors = csr_array((self.values(keys, rows, counts), rows, offsets(counts)), (len(counts), len(self.rarity)))
-        return np.asarray(vectors @ self.linear.weights)
+        return self.linear.scores(rows, self.values(keys, rows, counts), counts)
 
     def values(self, keys: Keys, rows: Ints, counts: Ints) -> Scores:
         """Each sentence is a unit vector. Unknown features count towards its length, so strange text scores low."""

@@ -4,6 +4,7 @@ import math
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -16,7 +17,11 @@ from slotwise.model.scorer import OnProgress, Progress
 
 Keys: TypeAlias = NDArray[np.uint64]
 
+MIXER = np.uint64(0x9E3779B97F4A7C15)
+
 _MAX_WEIGHTS = 30_000_000
+_BUCKETS_PER_KEY = 4
+_BLOCK = 1 << 15  # Keys that fit in the processor's cache together.
 
 
 def key_of(text: str) -> int:
@@ -34,20 +39,49 @@ class Linear:
     @classmethod
     def blank(cls, seen: Keys, outputs: int, min_count: int = 1) -> tuple["Linear", Ints]:
         """Zero weights for the commonest features that fit in memory, and the rows of those `seen`."""
-        keys, inverse, counts = np.unique(seen, return_inverse=True, return_counts=True)
+        keys, counts = np.unique(seen, return_counts=True)
         room = _MAX_WEIGHTS // max(outputs, 1)
         if len(keys) > room:
             min_count = max(min_count, np.partition(counts, -room)[-room] + 1)
-        kept = (counts >= min_count) & (keys != 0)
-        rows = np.where(kept, np.cumsum(kept), 0).astype(np.int32)
-        keys = np.insert(keys[kept], 0, 0)
-        return cls(keys, np.zeros((len(keys), outputs), np.float32)), rows[inverse]
+        keys = np.insert(keys[(counts >= min_count) & (keys != 0)], 0, 0)
+        linear = cls(keys, np.zeros((len(keys), outputs), np.float32))
+        return linear, linear.rows(seen)
+
+    def scores(self, rows: Ints, values: Scores, counts: Ints) -> Scores:
+        """For items of which number `i` has the next `counts[i]` features."""
+        return np.asarray(_matrix(rows, values, counts, len(self.keys)) @ self.weights)
 
     def rows(self, keys: Keys) -> Ints:
         """The row of each key: zero for one that the model lacks."""
-        rows = np.searchsorted(self.keys, keys, side="right") - 1
-        rows[self.keys[rows] != keys] = 0
+        rows = np.empty(keys.size, np.int32)
+        for start in range(0, keys.size, _BLOCK):
+            rows[start : start + _BLOCK] = self._looked_up(keys.ravel()[start : start + _BLOCK])
+        return rows.reshape(keys.shape)
+
+    def _looked_up(self, keys: Keys) -> Ints:
+        """A hash table is ten times as fast as a binary search, which is left for keys that share a bucket."""
+        rows = self._row_in_bucket.take(self._buckets(keys))
+        shared = np.flatnonzero((self.keys.take(rows) != keys) & (rows != 0))
+        found = self.keys.searchsorted(keys[shared], side="right") - 1
+        rows[shared] = found * (self.keys[found] == keys[shared])
         return rows
+
+    @cached_property
+    def _row_in_bucket(self) -> Ints:
+        rows = np.zeros(1 << self._bucket_bits, np.int32)
+        rows[self._buckets(self.keys[1:])] = np.arange(1, len(self.keys))
+        return rows
+
+    @property
+    def _bucket_bits(self) -> int:
+        return (_BUCKETS_PER_KEY * len(self.keys)).bit_length()
+
+    def _buckets(self, keys: Keys) -> Ints:
+        return ((keys * MIXER) >> np.uint64(64 - self._bucket_bits)).view(np.int64)
+
+
+def _matrix(columns: Ints, values: Scores, counts: Ints, width: int) -> csr_array:
+    return csr_array((values, columns, offsets(counts).astype(np.int32)), (len(counts), width))
 
 
 class Descent:
@@ -64,7 +98,7 @@ class Descent:
         self._local[rows] = places
         used = rows[self._local[rows] == places]
         self._local[used] = places[: len(used)]
-        features = csr_array((values, self._local[rows], offsets(counts).astype(np.int32)), (len(counts), len(used)))
+        features = _matrix(self._local[rows], values, counts, len(used))
         weights = self._weights.take(used, axis=0)
         change = np.asarray(features.T @ gradient(np.asarray(features @ weights)))
         self._squares[used] += np.einsum("ij,ij->i", change, change)

@@ -31,10 +31,7 @@ class SlotModel:
 
     def emissions(self, examples: Sequence[Example]) -> Scores:
         rows = self.linear.rows(token_keys(examples, self.lexicon))
-        scores = np.zeros((len(rows), len(self.transitions)), np.float32)
-        for column in rows.T:
-            scores += self.linear.weights[column]
-        return scores
+        return self.linear.scores(rows.ravel(), np.ones(rows.size, np.float32), np.full(len(rows), rows.shape[1]))
 
 
 def fit_slots(examples: Sequence[Example], labels: Labels, schedule: Schedule) -> SlotModel:

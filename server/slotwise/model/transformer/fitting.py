@@ -70,7 +70,7 @@ def fine_tune(
         torch.autograd.backward(_loss(scorer, batch, *outputs) / batch_size)
         torch.nn.utils.clip_grad_norm_(network.parameters(), 5.0)
         optimizer.step()
-        optimizer.zero_grad()
+        optimizer.zero_grad(set_to_none=False)  # Fresh memory for each step's gradients costs a third of it.
         schedule.step()
         report(Progress("training", step, steps))
         # The falling rate improves most models late, so the checks wait for the second half.
