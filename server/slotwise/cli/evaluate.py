@@ -7,12 +7,13 @@ from pathlib import Path
 import click
 
 from slotwise.cli.inputs import load, note, paths_argument, read_options
-from slotwise.cli.output import aligned, echo_lines, paint
+from slotwise.cli.output import echo_lines, paint
 from slotwise.cli.tag import model_option
 from slotwise.model import storage
 from slotwise.model.evaluation import Confusion, Evaluation, Tally, evaluate
 from slotwise.model.selection import evaluation_samples
 from slotwise.project.discovery import ReadOptions
+from slotwise.stats.display import aligned
 from slotwise.text.display import printable
 from slotwise.text.wording import counted
 

@@ -105,7 +105,7 @@ def _lines(corpus: Snapshot, matches: Matches) -> Iterator[str]:
 def _highlighted(line: str, ranges: list[tuple[int, int]]) -> str:
     columns = line_columns(line)
     parts, done = [], 0
-    for first, last in ((columns.starts[start], columns.ends[end - 1]) for start, end in ranges if start < end):
+    for first, last in (columns.of_text(start, end) for start, end in ranges if start < end):
         parts += [printable(line[done:first]), paint(printable(line[first:last]), "red", bold=True)]
         done = last
     return "".join(parts) + printable(line[done:])

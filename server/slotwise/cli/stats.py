@@ -8,7 +8,7 @@ from itertools import groupby
 import click
 
 from slotwise.cli.inputs import load_to_read, paths_argument, read_options
-from slotwise.cli.output import aligned, echo_lines, paint
+from slotwise.cli.output import echo_lines, paint
 from slotwise.cli.query import checked_query, search_and_warn
 from slotwise.project.discovery import ReadOptions
 from slotwise.stats import display
@@ -19,7 +19,6 @@ from slotwise.text.display import printable, width
 _NAME_COLUMNS = 32
 _BAR_COLUMNS = 24
 _CONCERNS_OF_A_KIND = 3
-_EIGHTHS = ("", *"▏▎▍▌▋▊▉")
 
 
 @click.command()
@@ -105,13 +104,12 @@ def _table(heading: list[str], rows: Sequence[tuple[str, float, list[str]]], not
     if not rows:
         return
     cells = [heading, *([display.clipped(printable(name), _NAME_COLUMNS), *numbers] for name, _, numbers in rows)]
-    lines = aligned(cells)
+    lines = display.aligned(cells)
     room = max(min(shutil.get_terminal_size((100, 24)).columns - width(lines[0]) - 2, _BAR_COLUMNS), 4)
     largest = max(size for _, size, _ in rows)
     yield paint(lines[0].rstrip(), bold=True)
     for line, (_, size, _) in zip(lines[1:], rows, strict=True):
-        whole, part = divmod(max(round(8 * room * size / largest), 1), 8)
-        yield f"{line}  {paint('█' * whole + _EIGHTHS[part], 'cyan')}"
+        yield f"{line}  {paint(display.drawn_bar(size / largest, room), 'cyan')}"
     if note:
         yield paint(note, dim=True)
 
