@@ -11,7 +11,7 @@ from slotwise.errors import SlotwiseError
 from slotwise.text.atomic import write_files
 from slotwise.text.diff import unified_diff
 from slotwise.text.file import TextFile
-from slotwise.text.ranges import Position
+from slotwise.text.ranges import Position, TextEdit
 
 contents = st.text("ab\r\n\u2028", max_size=12)
 positions = st.builds(Position, st.integers(0, 6), st.integers(0, 5))
@@ -80,6 +80,15 @@ def test_git_can_apply_a_diff(folder, new):
     diff = unified_diff(TextFile.read(path), TextFile.of(path, new))
     subprocess.run(["git", "apply", "-p0"], input=diff.encode(), check=True)
     assert path.read_text() == new
+
+
+def test_git_can_apply_a_diff_of_a_first_line_with_a_byte_order_mark(folder):
+    path = folder / "a"
+    path.write_bytes(codecs.BOM_UTF8 + b"1\n2\n")
+    old = TextFile.read(path)
+    diff = unified_diff(old, old.edited([TextEdit(old.line_range(0), "one")]))
+    subprocess.run(["git", "apply", "-p0"], input=diff.encode(), check=True)
+    assert path.read_bytes() == codecs.BOM_UTF8 + b"one\n2\n"
 
 
 def test_writing_keeps_links_and_modes(folder):

@@ -2,8 +2,10 @@
 
 import os
 import shutil
+import sys
 import uuid
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from slotwise.errors import SlotwiseError
@@ -24,7 +26,7 @@ def write_files(contents: Mapping[Path, bytes]) -> None:
             staged[target] = draft = target.with_name(f".slotwise-{uuid.uuid4().hex}.tmp")
             with draft.open("xb") as stream:
                 if target.exists():
-                    shutil.copymode(target, draft)
+                    _take_after(target, draft)
                 stream.write(data)
                 stream.flush()
                 os.fsync(stream.fileno())
@@ -35,3 +37,11 @@ def write_files(contents: Mapping[Path, bytes]) -> None:
     finally:
         for draft in staged.values():
             draft.unlink(missing_ok=True)
+
+
+def _take_after(target: Path, draft: Path) -> None:
+    """Root in a container must not take over a user's file. Others may not give one away, and need not."""
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.chown(draft, target.stat().st_uid, target.stat().st_gid)
+    shutil.copymode(target, draft)

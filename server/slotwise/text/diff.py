@@ -47,6 +47,7 @@ def unified_diff(old_file: TextFile, new_file: TextFile) -> str:
 def _lines(file: TextFile) -> list[str]:
     ends = (end or "\n\\ No newline at end of file\n" for end in file.line_ends)
     lines = [line + end for line, end in zip(file.lines, ends, strict=True)]
+    lines[0] = "\ufeff" * file.has_bom + lines[0]
     return lines if file.lines[-1] else lines[:-1]
 
 
