@@ -171,7 +171,6 @@ def test_renaming_an_intent_carries_its_unreadable_examples(folder, slotwise):
     assert (folder / "a.yml").read_text() == text.replace("book", "fly")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="reads /dev/stdin")
 def test_standard_input_is_read_with_a_named_format():
     command = [sys.executable, "-m", "slotwise", "query", "*", "-", "--count"]
     assert "--from" in subprocess.run(command, input="a\n", capture_output=True, text=True).stderr

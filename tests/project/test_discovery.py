@@ -63,6 +63,31 @@ def test_ignored_hidden_and_foreign_files_are_left_alone(folder):
     assert len(find_sources(["out"])) == len(find_sources(["x.tmp.nlu"])) == 1
 
 
+def test_a_line_that_git_passes_over_is_passed_over(folder):
+    write(folder, {"a.nlu": "a\n", "b.nlu": "b\n", ".gitignore": "bin\\\n!\n[z-a]\nb.nlu\n"})
+    assert corpora(folder) == [["a.nlu"]]
+
+
+def test_ignored_data_is_pointed_out_and_read_if_the_settings_name_it(folder):
+    write(folder, {"data/a.nlu": "a\n", "data/old.nlu": "b\n", ".gitignore": "data/\n"})
+    with pytest.raises(SlotwiseError, match="hides paths such as data"):
+        find_sources(["."])
+    write(folder, {"slotwise.toml": 'exclude = ["old.nlu"]\n[[corpus]]\ninclude = ["data/*.nlu", "data/old.nlu"]'})
+    assert corpora(folder) == [["data/a.nlu"]]
+
+
+def test_only_our_own_files_are_skipped_for_their_name(folder):
+    names = ["slotwise-data/slotwise-a.json", "slotwise-accepted.jsonl", "model/slotwise-model.json"]
+    write(folder, dict.fromkeys(names, '[{"text": "hi", "intent": "a"}]'))
+    assert [source.path.name for source in find_sources(["."])] == ["slotwise-a.json"]
+
+
+def test_standard_input_has_the_working_folders_settings_no_split_and_no_edits(folder):
+    write(folder, {"slotwise.toml": ""})
+    (source,) = find_sources(["-"], ReadOptions("nlu"))
+    assert (source.settings.path, source.named_split, source.is_editable) == (folder / "slotwise.toml", None, False)
+
+
 def test_settings_name_corpora_splits_fields_and_a_schema(folder, slotwise):
     settings = """
     [[tool.slotwise.corpus]]
@@ -91,6 +116,7 @@ def test_a_rasa_domain_is_the_schema(folder, slotwise):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ("exclude = ['drafts\\']", "`drafts\\` is not a pattern"),
         ("exclude = [", "slotwise.toml: Invalid"),
         ("[lint]\nselct = []", "unknown field `selct` - at `lint`"),
         ('[lint]\nignore = ["leek"]', "Did you mean `leak`?"),
@@ -114,6 +140,7 @@ def test_bad_settings_name_the_place_and_the_cause(folder, text, message):
         ("validation/a.nlu", None, "dev"),
         ("test/train_tickets.csv", None, "test"),
         ("testset/csv/a.csv", "trainset/a.csv", "test"),
+        ("test/train.nlu", "test/test.nlu", "train"),
         ("engtest.bio", "engtrain.bio", "test"),
         ("validate_Play.json", "train_Play_full.json", "dev"),
         ("latest.nlu", None, None),

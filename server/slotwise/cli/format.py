@@ -6,6 +6,7 @@ import click
 
 from slotwise.cli.inputs import load, note, read_options
 from slotwise.cli.output import echo_diff
+from slotwise.errors import SlotwiseError
 from slotwise.project.discovery import ReadOptions
 from slotwise.project.draft import Draft, write_drafts
 from slotwise.text.ranges import shown_path
@@ -19,6 +20,8 @@ from slotwise.text.wording import counted
 @read_options
 def command(paths: tuple[str, ...], check: bool, diff: bool, reading: ReadOptions) -> None:
     """Give markup its canonical spacing. No sample changes, and comments and broken lines stay as they are."""
+    if "-" in paths:
+        raise SlotwiseError("Standard input cannot be formatted in place. Name a file.")
     dataset = load(paths or ["."], reading)
     draft = Draft(dataset)
     draft.apply([edit for doc in dataset.documents if doc.source.is_editable for edit in doc.reader.formatting()])

@@ -9,7 +9,7 @@ from slotwise.lint.accepted import Acceptance
 from slotwise.project.dataset import Dataset
 from slotwise.project.grouping import home_of
 from slotwise.text.atomic import write_files
-from slotwise.text.file import TextFile
+from slotwise.text.file import STDIN, TextFile
 from slotwise.text.ranges import Position, shown_path
 
 
@@ -23,7 +23,7 @@ def accepted_paths(dataset: Dataset) -> list[Path]:
     # With no settings to say where the project is, any such file above the data counts.
     folders = dict.fromkeys(folder for source in sources for folder in source.path.parents)
     existing = [folder / name for folder in folders if (folder / name).is_file()]
-    if sources[0].from_catalogue:
+    if sources[0].from_catalogue or sources[0].path == STDIN:
         return [Path.cwd() / name]
     home = min(map(home_of, sources), key=lambda folder: len(folder.parts))
     shared = [path for path in existing if all(source.path.is_relative_to(path.parent) for source in sources)]

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
@@ -15,7 +16,8 @@ from slotwise.formats.registry import all_formats, detect, format_named, suffix_
 from slotwise.project.settings import CorpusTable, Settings, settings_for
 from slotwise.project.source import Source
 from slotwise.project.splits import split_of
-from slotwise.project.walk import walk
+from slotwise.project.walk import ignored_under, walk
+from slotwise.text.file import STDIN
 from slotwise.text.ranges import shown_path
 
 OnError = Callable[[SlotwiseError], None]
@@ -45,13 +47,13 @@ def find_sources(paths: Iterable[str | os.PathLike[str]], options: ReadOptions =
     """The sources in some files, folders and catalogue corpora. Each path must have one."""
     found: dict[tuple[Path, Split | None], Source] = {}
     for given in paths:
-        path = absolute("/dev/stdin" if given == "-" else given)
-        if path.is_dir():
+        path = STDIN if given == "-" else absolute(given)
+        if path == STDIN:
+            sources = [_standard_input(options)]
+        elif path.is_dir():
             sources = list(sources_under(path, options))
             if not sources:
-                settings = settings_for(path)
-                named = f" that {shown_path(settings.path)} names" if settings.path and settings.values.corpus else ""
-                raise SlotwiseError(f"{shown_path(path)}: found no corpus files{named} in this folder.")
+                raise _nothing_in(path)
         elif path.exists():
             if not path.is_file() and not options.format:
                 raise SlotwiseError(f"{given}: name the format of a pipe with `--from`, such as `--from nlu`.")
@@ -70,6 +72,21 @@ def find_sources(paths: Iterable[str | os.PathLike[str]], options: ReadOptions =
         for source in sources:
             found.setdefault((source.path.resolve(), source.only_split), source)
     return list(found.values())
+
+
+def _standard_input(options: ReadOptions) -> Source:
+    if not options.format:
+        raise SlotwiseError("-: name the format of a pipe with `--from`, such as `--from nlu`.")
+    return Source((STDIN,), format_named(options.format), options.fields, settings_for(Path.cwd()))
+
+
+def _nothing_in(folder: Path) -> SlotwiseError:
+    settings = settings_for(folder)
+    named = f" that {shown_path(settings.path)} names" if settings.path and settings.values.corpus else ""
+    message = f"{shown_path(folder)}: found no corpus files{named} in this folder."
+    if ignored := ", ".join(map(shown_path, islice(ignored_under(folder), 3))):
+        message += f" `.gitignore` or `exclude` hides paths such as {ignored}. One that you name is read anyway."
+    return SlotwiseError(message)
 
 
 def sources_under(

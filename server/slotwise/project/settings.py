@@ -1,12 +1,16 @@
 """`slotwise.toml`, or `[tool.slotwise]` in `pyproject.toml`. Settings are data and run nothing."""
 
+import re
 import tomllib
 from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import filterfalse
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
+from pathspec import GitIgnoreSpec
 
 from slotwise.corpus.sample import Split
 from slotwise.corpus.schema import Schema
@@ -101,6 +105,15 @@ def settings_in(folder: Path) -> Settings | None:
     return next(filter(None, (_read(folder / name) for name in SETTINGS_NAMES)), None)
 
 
+@lru_cache(4096)
+def is_pattern(line: str) -> bool:
+    try:
+        GitIgnoreSpec.from_lines([line])
+    except (ValueError, re.error):
+        return False
+    return True
+
+
 def _read(path: Path) -> Settings | None:
     if not path.is_file():
         return None
@@ -117,6 +130,9 @@ def _read(path: Path) -> Settings | None:
         for corpus in values.corpus:
             if corpus.format:
                 format_named(corpus.format)
+        globs = (glob for corpus in values.corpus for group, _ in corpus.globs() for glob in group)
+        for glob in filterfalse(is_pattern, [*values.exclude, *globs]):
+            raise SlotwiseError(f"`{glob}` is not a pattern as in `.gitignore`, where `/` parts folders.")
     except (tomllib.TOMLDecodeError, msgspec.ValidationError, SlotwiseError, RecursionError) as error:
         raise SlotwiseError(f"{shown_path(path)}: {str(error).replace('`$.', '`').rstrip('.')}.") from None
     return Settings(path, values)

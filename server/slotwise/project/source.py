@@ -8,7 +8,7 @@ from pathlib import Path
 from slotwise.corpus.sample import Split
 from slotwise.formats.base import Entry, Fields, Format
 from slotwise.project.settings import CorpusTable, Settings
-from slotwise.text.file import TextFile
+from slotwise.text.file import STDIN, TextFile
 
 ReadFile = Callable[[Path], TextFile]
 
@@ -33,9 +33,8 @@ class Source:
 
     @property
     def is_editable(self) -> bool:
-        return (
-            self.format.in_place and not self.from_catalogue and self.path.suffix != ".gz" and not self.path.is_fifo()
-        )
+        is_stream = self.path == STDIN or self.path.is_fifo()
+        return self.format.in_place and not (self.from_catalogue or self.path.suffix == ".gz" or is_stream)
 
     @property
     def location(self) -> Path:

@@ -35,12 +35,18 @@ def _splits_in(name: str) -> set[Split]:
     return {split for part in _NAME_PARTS.findall(name) if (split := split_named(part))}
 
 
+def _split_of_stem(name: str) -> Split | None:
+    return split_named(name.partition(".")[0])
+
+
 def _siblings(location: Path) -> list[str]:
     return [path.name for path in location.parent.iterdir()] if location.parent.is_dir() else []
 
 
 def split_folder(location: Path) -> Path | None:
     """The folder named after a split that holds a file, directly or one level down."""
+    if (own := _split_of_stem(location.name)) and set(map(_split_of_stem, _siblings(location))) - {own, None}:
+        return None  # With `train.nlu` beside `test.nlu`, a folder called `test` or `dev` is just a place to work.
     near = list(location.parents)[:2]
     if len(near) == 2 and not split_named(near[0].name):
         # One level down counts only among sibling splits: `test/` alone may just be a project's tests.

@@ -6,15 +6,17 @@ import re
 import sys
 import zlib
 from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from itertools import chain, compress, count, pairwise
 from operator import ne
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from slotwise.errors import SlotwiseError
 from slotwise.text.ranges import Position, Range, TextEdit, shown_path
 
+STDIN = Path("/dev/stdin").absolute()  # What `-` stands for, also on a system that has no such file.
 MAX_FILE_BYTES = 1 << 30
 MAX_FILE_LINES = 50_000_000
 
@@ -161,7 +163,7 @@ class TextFile:
 def read_bytes(path: Path, limit: int | None = None) -> bytes:
     """A file's bytes, or the first `limit` of them. A `.gz` file is unpacked."""
     try:
-        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as stream:
+        with _opened(path) as stream:
             chunks = [stream.read(limit or 1 << 24)]
             while not limit and chunks[-1]:
                 if sum(map(len, chunks)) > MAX_FILE_BYTES:
@@ -170,6 +172,12 @@ def read_bytes(path: Path, limit: int | None = None) -> bytes:
     except (OSError, EOFError, zlib.error) as error:
         raise SlotwiseError(f"{shown_path(path)}: {getattr(error, 'strerror', None) or error}.") from None
     return b"".join(chunks)
+
+
+def _opened(path: Path) -> AbstractContextManager[BinaryIO | gzip.GzipFile]:
+    if path == STDIN:
+        return nullcontext(sys.stdin.buffer)
+    return gzip.open(path) if path.suffix == ".gz" else path.open("rb")
 
 
 def read_head(path: Path) -> str:
