@@ -202,6 +202,8 @@ def test_pandas_both_ways(corpus):
     assert corpus.to_pandas("slot")[["sample", "text", "line"]].to_numpy().tolist() == [[0, "Oslo", 2], [3, "York", 5]]
     table = pandas.DataFrame({"text": ["a", "b"], "intent": ["x", None], "split": ["validation", None]})
     assert lines(Corpus.from_pandas(table).split("dev")) == ["a -> x"]
+    numbered = pandas.DataFrame({"text": ["a", "b"], "label": [1, None]})
+    assert lines(Corpus.from_pandas(numbered)) == ["a -> 1", "b"]
 
 
 def test_hugging_face_both_ways(corpus):

@@ -1,7 +1,9 @@
 """The library's `Sample`: a handle through which users read and change one sample."""
 
+import math
 import operator
 from collections.abc import Iterable, Mapping
+from numbers import Real
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -183,10 +185,22 @@ def as_sample(given: Sample | str | Mapping[str, Any]) -> Sample | None:
         return _parsed(given)
     if not isinstance(given, Mapping) or "text" not in given:
         raise SlotwiseError(f"Expected a Sample, a line, or a dict with a `text`, not {shortened(repr(given))}.")
-    # In a data frame, an empty cell is None or NaN.
-    cells = {name: cell for name, cell in given.items() if cell is not None and not isinstance(cell, float)}
-    intents = cells.get("intents", cells.get("intent", ()))
+    cells = {name: cell for name, cell in given.items() if not _is_empty(cell)}
+    intents = _named_if_number(cells.get("intents", cells.get("intent", ())))
+    label = _named_if_number(cells.get("label"))
+    if isinstance(label, str) and "intents" not in given and "intent" not in given:
+        intents = label
     return Sample(given["text"], intents, cells.get("slots", ()), cells.get("split"))
+
+
+def _named_if_number(cell: Any) -> Any:
+    """A class's number is its name. A gap in its column makes it a float."""
+    return str(math.floor(cell)) if isinstance(cell, Real) and cell % 1 == 0 else cell
+
+
+def _is_empty(cell: object) -> bool:
+    """In a data frame, an empty cell is None or NaN."""
+    return cell is None or (isinstance(cell, float) and math.isnan(cell))
 
 
 def _parsed(line: str) -> Sample | None:
