@@ -67,10 +67,23 @@ def test_bad_rows_cost_only_themselves():
     assert [line for _, line, _ in faults(dataset)] == [2, 4, 5]
 
 
-def test_lists_in_cells_must_be_json():
-    dataset = table("""tokens,tags\n"[""Oslo""]","[""B-city""]"\n['Rome'],['B-city']\n""")
-    assert lines(dataset) == ["{ city Oslo }"]
-    assert "`tokens` is not valid JSON" in dataset.problems()[0].message
+def test_lists_in_cells_are_json_or_as_pandas_saves_them():
+    rows = ['"[""Oslo""]","[""B-city""]"', """"['to', ""it's"", '\\xe9']","['O', 'B-city', 'O']\"""", "['a' 'b'],['O']"]
+    dataset = table("\n".join(["tokens,tags", *rows]))
+    assert lines(dataset) == ["{ city Oslo }", "to { city it's } é"]
+    assert "`tokens` is neither JSON" in dataset.problems()[0].message
+    assert dataset.file(MEMORY / "a").slice(*dataset.layout(1).labels[0][0][1:]) == "city"
+    assert "['O', 'B-town', 'O']" in changed(dataset, "to { town it's } é", 1)
+
+
+def test_spans_and_named_values_as_pandas_saves_them():
+    dataset = table("""text,entities\nto Oslo,"[(3, 7, 'city')]"\nto Rome,{'city': 'Rome'}\n""")
+    assert lines(dataset) == ["to { city Oslo }", "to { city Rome }"]
+    assert changed(dataset, "to { town Rome }", 1).endswith("to Rome,{'town': 'Rome'}\n")
+
+
+def test_the_answer_to_a_question_is_no_verdict():
+    assert lines(table("question,intent,answer\nshould I reply,spam,ignore\n")) == ["should I reply -> spam"]
 
 
 def test_doubtful_markup_counts_only_where_it_is_usual():

@@ -81,7 +81,7 @@ def test_splits_and_rejected_tasks():
         ('{"body": "a"}', '{"body": "a"}', "`body`"),
         ('{"text": null}', "null", "must be a string"),
         ('{"text": "a", "intent": [1.5]}', "[1.5]", "a list of names"),
-        ('{"text": "a", "slots": {"city": "a"}}', '{"city": "a"}', "character spans"),
+        ('{"text": "a", "slots": {"city": {}}}', '{"city": {}}', "character spans"),
         ('{"text": "a", "slots": [["0", 1, "x"]]}', '["0", 1, "x"]', "whole numbers"),
         ('{"text": "abc", "slots": [[0, 2, "x"], [1, 3, "y"]]}', '[1, 3, "y"]', "overlaps"),
         ('{"tokens": ["a"], "ner_tags": [0]}', "[0]", "numbers by their names"),

@@ -12,6 +12,7 @@ from slotwise.formats.base import CannotEditError, Entry, Fields, Format, Match,
 from slotwise.formats.inline import narrowed_edit
 from slotwise.formats.joined_intents import fit_intents, join_intents
 from slotwise.formats.records import csv_table, reader
+from slotwise.formats.records.cell_values import is_json, json_outline
 from slotwise.formats.records.csv_rows import MAX_ROW_LINES, Cell, Dialect, Row, defused, undefused
 from slotwise.formats.records.csv_table import Table, table_of
 from slotwise.formats.records.json_source import JsonStyle, dumped, find_value
@@ -113,7 +114,7 @@ class CsvReader(RecordReader):
                 return self._range(line, source, 0, len(source))
             cell = cells[keys[0]]
             if len(keys) > 1:
-                part = find_value(cell.value, keys[1:], part)
+                part = find_value(json_outline(cell.value), keys[1:], part)
             guard = len(cell.value) - len(undefused(cell.value))
             start, end = source_part(cell.pieces, *((at + guard for at in part) if part else (0, len(cell.value))))
             return self._range(line, source, cell.start + cell.is_quoted + start, cell.start + cell.is_quoted + end)
@@ -127,9 +128,9 @@ class CsvReader(RecordReader):
             if name not in cells:
                 raise CannotEditError(f"the table has no `{name}` column")
             cell, dialect = cells[name], self._table.dialect
-            if isinstance(value, list):
-                style = JsonStyle.of(cell.value, lambda: "\\u" in source)
-                value = style.patched(cell.value if cell.value.startswith("[") else "[]", value)
+            if isinstance(value, list | dict):
+                old = cell.value if cell.value.startswith(("[", "{")) else "[]"
+                value = JsonStyle.of(old, lambda: "\\u" in source).patched(old, value) if is_json(old) else repr(value)
             if "\r" in value:
                 raise CannotEditError("a cell cannot hold a carriage return")
             if value == undefused(cell.value):

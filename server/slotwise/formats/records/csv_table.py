@@ -1,6 +1,5 @@
 """A table's separator and columns, told from its first lines, and its rows as records."""
 
-import json
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from typing import Any
 
 from slotwise.corpus.sample import MAX_TEXT_LENGTH
 from slotwise.formats.base import Fields
+from slotwise.formats.records.cell_values import cell_value
 from slotwise.formats.records.csv_rows import MAX_ROW_LINES, Dialect, Row, undefused
 from slotwise.formats.records.shape import Record, Shape, may_hold_list, names_text, shape_of
 from slotwise.text.wording import counted
@@ -55,11 +55,11 @@ class Table:
             return None
         record: dict[str, Any] = dict(zip(self.names, map(undefused, cells), strict=False))
         for name in self._list_names:
-            if record.get(name, "").startswith("["):
+            if record.get(name, "").startswith(("[", '{"', "{'", "{}")):
                 try:
-                    record[name] = json.loads(record[name])
+                    record[name] = cell_value(record[name])
                 except (ValueError, RecursionError):
-                    return f"The list in `{name}` is not valid JSON, whose strings have double quotes."
+                    return f"The list in `{name}` is neither JSON nor as Python prints one, with quotes and commas."
         return record
 
 

@@ -12,10 +12,10 @@ _SIMILAR = 75  # Out of 100: how alike a stated text and a stretch of the sample
 _NEARBY = range(-2, 3)
 
 
-def first_free(text: str, stated: str, taken: Sequence[Slot]) -> tuple[int, int] | None:
+def first_free(text: str, stated: str, taken: Sequence[Slot], *, ignore_case: bool = False) -> tuple[int, int] | None:
     """Where a span with no offsets stands: as whole words if it can."""
     for pattern in (rf"(?<!\w){re.escape(stated)}(?!\w)", re.escape(stated)) if stated else ():
-        for found in re.finditer(pattern, text):
+        for found in re.finditer(pattern, text, re.IGNORECASE if ignore_case else re.NOFLAG):
             if all(slot.end <= found.start() or found.end() <= slot.start for slot in taken):
                 return found.span()
     return None

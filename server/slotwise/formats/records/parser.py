@@ -9,6 +9,7 @@ from slotwise.corpus.sample import Sample, Split
 from slotwise.formats.base import Fields, Layout
 from slotwise.formats.records.intents import intent_places, intent_updates, read_intents
 from slotwise.formats.records.markup import LABEL_FIRST, Markup, markup_in, read_marked, remarked, usual_markup
+from slotwise.formats.records.named_values import NamedValues
 from slotwise.formats.records.parts import (
     Habits,
     Locate,
@@ -45,6 +46,7 @@ class RecordParser:
         self.fields = fields
         self.habits = _habits(list(first), fields)
         self._spans = CharacterSpans(self.habits)
+        self._named = NamedValues(self.habits)
         self._tokens = TaggedTokens(self.habits)
         self._inline = _InlineSlots(self.habits)
 
@@ -55,7 +57,7 @@ class RecordParser:
         try:
             if self.habits.missing and not key_named(record, (), self.habits.missing):
                 raise no_such_field(record, f"There is no `{self.habits.missing}`")
-            sample, faults = self._way(shape).read(record, shape)
+            sample, faults = self._way(record, shape).read(record, shape)
             if sample is not None and shape.intent:
                 sample = Sample(sample.text, read_intents(record, shape), sample.slots)
         except UnreadableError as error:
@@ -64,7 +66,7 @@ class RecordParser:
 
     def layout(self, record: Record, sample: Sample, locate: Locate) -> Layout:
         shape = shape_of(record, self.fields)
-        layout = self._way(shape).layout(record, shape, sample, locate)
+        layout = self._way(record, shape).layout(record, shape, sample, locate)
         return layout._replace(intents=intent_places(record, shape, sample.intents, locate))
 
     def updates(self, record: Record, old: Sample, new: Sample) -> Updates:
@@ -73,9 +75,9 @@ class RecordParser:
         if old.text != new.text and old.text:  # As in MASSIVE, the bare text may have a field of its own.
             updates = {key: new.text for key, value in record.items() if value == old.text and key != shape.intent}
         if (old.text, old.slots) != (new.text, new.slots):
-            way = self._way(shape)
-            if way is self._inline and self.habits.span_key and not (old.slots or shape.is_marked):
-                way = self._spans
+            way = self._way(record, shape)
+            if way is self._inline and not (old.slots or shape.is_marked):  # Its first slot: as the others keep theirs.
+                way = self._spans if self.habits.span_key else self._named if self.habits.values_key else way
             updates |= way.updates(record, shape, old, new)
         if old.intents != new.intents:
             updates |= intent_updates(record, shape, new.intents, self.fields.intent or self.habits.intent_key)
@@ -90,9 +92,9 @@ class RecordParser:
         text = reading.sample.text if reading.sample else None
         return [key for key, value in record.items() if key not in used and value not in (None, "", [], text)]
 
-    def _way(self, shape: Shape) -> SlotKeeping:
+    def _way(self, record: Record, shape: Shape) -> SlotKeeping:
         if shape.spans:
-            return self._spans
+            return self._named if isinstance(record[shape.spans], dict) else self._spans
         return self._tokens if shape.tags or (shape.tokens and not shape.text) else self._inline
 
 
@@ -142,6 +144,8 @@ def _habits(records: Sequence[Record], fields: Fields) -> Habits:
                 tags.append(strings_of(record, shape.tags))
             elif shape.spans and (spans := record[shape.spans]) and isinstance(spans, list):
                 habits.span_key, habits.span = shape.spans, spans[0]
+            elif shape.spans and isinstance(record[shape.spans], dict):
+                habits.values_key = shape.spans
             else:
                 texts.append(text_of(record, shape)[1])
     habits.scheme, habits.markup = scheme_of(tags), usual_markup(texts)

@@ -51,6 +51,7 @@ class Habits:
     markup: Markup | None = None
     span: Any = None  # One span, as a model.
     span_key: str | None = None
+    values_key: str | None = None  # Of slots as values by their label.
     intent_key: str = "intent"
     missing: str | None = None  # A field that the user named and none of them has.
 

@@ -125,5 +125,6 @@ def _shape(keys: tuple[str, ...], kinds: tuple[_Kind, ...], fields: Fields) -> S
         intent=take(_INTENT, fields.intent),
         scope=take(["scenario"]) if is_hwu and not fields.intent else None,
         split=take(_SPLIT),
-        verdict=take(["status"] if is_hwu else ["answer"]),
+        # Beside a `question`, an `answer` is no verdict.
+        verdict=take(["status"] if is_hwu else [] if text_name == "question" else ["answer"]),
     )
