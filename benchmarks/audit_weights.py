@@ -1,6 +1,7 @@
-"""Fit the audit's weights on corpora with planted errors, and write them to `slotwise/audit/weights.toml`."""
+"""Fit the audit's weights on corpora with planted and real errors, and write them to `slotwise/audit/weights.toml`."""
 
 import argparse
+import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -9,10 +10,13 @@ import numpy as np
 from scipy.optimize import minimize
 
 from benchmarks.audit_trials import Trial, careless, evidence_about, misread, remembered
+from benchmarks.corpora import public
 from slotwise.audit import weighing
+from slotwise.audit.cases import cases
 from slotwise.audit.folds import divide
-from slotwise.audit.hearing import cases
-from slotwise.audit.signals import NAMES, signals
+from slotwise.audit.hearing import hearings
+from slotwise.audit.signals import NAMES, familiarity, signals
+from slotwise.corpus.arrays import mask_of
 from slotwise.model.options import ModelOptions
 from slotwise.model.scorer import ignore_progress
 
@@ -30,46 +34,70 @@ _SEED = 1
 _PENALTY = 3.0
 # For each planted error, how many like it a corpus had already. To call those right would teach false modesty.
 _OWN_ERRORS = 0.2
+_REAL_WEIGHT = 3.0  # Of a sample in a corpus whose real errors were looked for.
+_UNREAD_DOUBT = 0.5  # How far a doubt about a sample that was not read is let stand.
 
 
 class Table(NamedTuple):
-    """A row for each rival of each sample."""
+    """What the fit needs of one corpus."""
 
+    # One element, or row, for each rival of each sample.
     signals: np.ndarray
     sample: np.ndarray
-    is_original: np.ndarray
-    is_wrong: np.ndarray  # By sample.
+    scale: np.ndarray  # Of its odds.
+    credit: np.ndarray  # From 0 to 1: how right it is to prefer it.
+    # One element for each sample.
+    may_be_right: np.ndarray
+    weight: np.ndarray
 
 
-def table(trial: Trial) -> Table:
-    samples, rows, numbers, originals = trial.samples, [], [], []
+def _rivals(trial: Trial) -> tuple[np.ndarray, ...]:
+    """For each rival: its signals, its sample, its familiarity, and whether it is the original annotation."""
+    samples, rows = trial.samples, []
     folds = divide(samples, _SEED)
-    for case in cases(samples, folds, evidence_about(samples), ModelOptions(seed=_SEED), ignore_progress):
+    heard = list(hearings(samples, folds, evidence_about(samples), ModelOptions(seed=_SEED), ignore_progress))
+    for case in cases(heard, folds, ignore_progress):
         original = folds.labels.example(trial.originals.get(case.number, samples[case.number]))
-        rows += signals(case.contest, case.book, case.proposed)
-        numbers += [case.number] * len(case.contest.rivals)
-        originals += [rival.example == original for rival in case.contest.rivals]
-    is_wrong = np.isin(np.arange(len(samples)), list(trial.originals))
-    return Table(np.array(rows), np.array(numbers), np.array(originals), is_wrong)
+        for (rival, *_), its_signals in zip(case.contest.rivals, signals(case), strict=True):
+            known = familiarity(case.contest.given.example, rival, case.book)
+            rows.append((its_signals, case.number, known, rival == original))
+    return tuple(map(np.array, zip(*rows, strict=True)))
+
+
+def planted(trial: Trial, cache: Path | None) -> Table:
+    """Small corpora count for more than their size."""
+    rows, sample, _, is_original = remembered(cache, "signals", trial.samples, lambda: _rivals(trial))
+    size = len(trial.samples)
+    is_wrong = mask_of(list(trial.originals), size)
+    # If the original is not among a wrong sample's rivals, any of them will do.
+    wanted = is_original | (np.bincount(sample, is_original, size) == 0)[sample]
+    credit = np.where(is_wrong[sample], wanted, _OWN_ERRORS) / (1 + _OWN_ERRORS)
+    return Table(
+        rows, sample, np.full(len(rows), 1 + _OWN_ERRORS), credit, ~is_wrong, np.full(size, (5000 / size) ** 0.5)
+    )
+
+
+def real(verdicts: dict[str, list], cache: Path | None) -> Table:
+    """Samples that could be read either way do not count."""
+    samples = [sample for name in verdicts["corpora"] for sample in public(name)]
+    rows, sample, known, _ = remembered(cache, "signals", samples, lambda: _rivals(Trial(samples, {})))
+    wrong, right, arguable = (mask_of(verdicts[name], len(samples)) for name in ("wrong", "right", "arguable"))
+    credit = np.select([wrong, right], [1, 0], _UNREAD_DOUBT)[sample]
+    return Table(rows, sample, known, credit, ~wrong, _REAL_WEIGHT * ~arguable)
 
 
 def fitted(tables: Sequence[Table]) -> np.ndarray:
-    """A softmax over each sample's rivals and the sample as it stands. Small corpora count for more than their size."""
+    """A softmax over each sample's rivals and the sample as it stands."""
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         total, gradient = _PENALTY / 2 * weights @ weights, _PENALTY * weights
-        for rows, sample, is_original, is_wrong in tables:
-            size = len(is_wrong)
-            # If the original is not among a wrong sample's rivals, any of them will do.
-            wanted = is_wrong[sample] & (is_original | (np.bincount(sample, is_original, size) == 0)[sample])
-            odds = np.exp(np.clip(rows @ weights, -50, 50))
-            wanted = wanted + _OWN_ERRORS * ~is_wrong[sample]
-            all_odds = 1 + (1 + _OWN_ERRORS) * np.bincount(sample, odds, size)
-            is_clear = ~is_wrong | (np.bincount(sample, minlength=size) == 0)
-            wanted_odds = np.bincount(sample, odds * wanted, size) + is_clear
-            weight = np.sqrt(5000 / size)
-            total += weight * np.log(all_odds / wanted_odds).sum()
-            gradient += weight * rows.T @ (odds * ((1 + _OWN_ERRORS) / all_odds[sample] - wanted / wanted_odds[sample]))
+        for rows, sample, scale, credit, may_be_right, weight in tables:
+            size = len(weight)
+            odds = scale * np.exp(np.clip(rows @ weights, -50, 50))
+            all_odds = 1 + np.bincount(sample, odds, size)
+            wanted_odds = np.bincount(sample, odds * credit, size) + (may_be_right | ~mask_of(sample, size))
+            total += weight @ np.log(all_odds / wanted_odds)
+            gradient += rows.T @ (weight[sample] * odds * (1 / all_odds[sample] - credit / wanted_odds[sample]))
         return total, gradient
 
     return minimize(loss, np.zeros(len(NAMES)), jac=True, method="L-BFGS-B").x
@@ -79,11 +107,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cache", type=Path, help="A folder that keeps the signals between runs.")
     cache = parser.parse_args().cache
-    columns = []
-    for spoil in (careless, misread):
-        trials = (spoil(name, _SEED, size) for name, size in CORPORA)
-        tables = [remembered(cache, "signals", t.samples, lambda t=t: tuple(table(t))) for t in trials]
-        columns.append(fitted([Table(*each) for each in tables]))
+    slips, misreadings = (
+        [planted(spoil(name, _SEED, size), cache) for name, size in CORPORA] for spoil in (careless, misread)
+    )
+    verdicts = tomllib.loads(Path(__file__).with_name("audit_verdicts.toml").read_text("utf-8"))
+    columns = fitted(slips), fitted([*misreadings, *(real(each, cache) for each in verdicts.values())])
     lines = ["# Written by `python -m benchmarks.audit_weights`: each signal's weight for slips and for misreadings."]
     lines += [f"{name} = [{slip:.2f}, {other:.2f}]" for name, slip, other in zip(NAMES, *columns, strict=True)]
     Path(weighing.__file__).with_name("weights.toml").write_text("\n".join(lines) + "\n")

@@ -204,3 +204,11 @@ def test_doubts_about_a_small_intent_count_for_less():
     small, large = Example(("a",), (0,)), Example(("a",), (1,))
     book = Phrasebook([small] * 10 + [large] * 1000)
     assert familiarity(small, large, book) < 0.2 < 0.9 < familiarity(large, small, book)
+
+
+def test_labels_that_nothing_tells_apart_raise_fewer_doubts_than_one_slip():
+    generator = random.Random(0)
+    names = ("".join(generator.choices("abcdefghij", k=6)) for _ in range(150))
+    lines = [f"queue {{ {generator.choice(['track'] * 3 + ['album'])} {name} }} -> play" for name in names]
+    found = audit([sample(MISTAKES[0][0]), *map(sample, lines), *CLEAN])
+    assert [verdict.number for verdict in found.suspects()] == [0]

@@ -1,7 +1,6 @@
 """Put each sample before models that have not seen it."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +8,6 @@ from threadpoolctl import threadpool_limits
 
 from slotwise.audit.evidence import Objection, RuleEvidence
 from slotwise.audit.folds import Folds
-from slotwise.audit.phrasebook import Phrasebook, folded
 from slotwise.audit.rivals import Contest, contests
 from slotwise.corpus.arrays import Ints, offsets
 from slotwise.corpus.sample import Sample
@@ -24,37 +22,33 @@ _ENOUGH_LESSONS = 7000
 _FEWEST_EPOCHS, _MOST_EPOCHS = 3, 12
 
 
-class Case(NamedTuple):
-    """A sample that has rivals. `book` lacks it and its copies, until the next case is asked for."""
+class Hearing(NamedTuple):
+    """A sample that has rivals."""
 
     number: int
     contest: Contest
     proposed: dict[Example, Objection]
-    book: Phrasebook
 
 
-def cases(
+def hearings(
     samples: Sequence[Sample], folds: Folds, evidence: RuleEvidence, options: ModelOptions, report: OnProgress
-) -> Iterator[Case]:
-    book = Phrasebook(map(folded, folds.training()))
+) -> Iterator[Hearing]:
+    """Copies of one text come side by side."""
 
-    def heard(numbers: list[int], scorers: list[Scorer]) -> list[Case]:
+    def heard(numbers: list[int], scorers: list[Scorer]) -> list[Hearing]:
         examples = [folds.labels.example(samples[number]) for number in numbers]
         objections = (evidence.objections.get(number, []) for number in numbers)
         proposed = [_proposed(*each, folds.labels) for each in zip(examples, objections, strict=True)]
         with threadpool_limits(1, "blas"):
             found = contests(examples, list(map(list, proposed)), scorers)
-        return [Case(*each, book) for each in zip(numbers, found, proposed, strict=True)]
+        return [Hearing(*each) for each in zip(numbers, found, proposed, strict=True)]
 
     for fold in range(folds.count):
         part, numbers = f"part {fold + 1} of {folds.count}", folds.held_out(fold)
         scorers = _trained(folds.training(fold), folds.labels, options, part, report)
         for batch in _batches(samples, numbers):
             report(Progress(f"{part}: judging samples", batch.item(0) + 1, len(numbers)))
-            contested = (case for case in heard(numbers[batch].tolist(), scorers) if case.contest.rivals)
-            for group, copies in groupby(contested, lambda case: folds.group_of.item(case.number)):
-                with book.without(list(map(folded, folds.learned.get(group, ())))):
-                    yield from copies
+            yield from (hearing for hearing in heard(numbers[batch].tolist(), scorers) if hearing.contest.rivals)
 
 
 def _trained(

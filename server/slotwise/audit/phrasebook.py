@@ -59,6 +59,10 @@ class Phrasebook:
         """How often a kind of slot occurs with whichever of the intents has it most."""
         return max(self._intent_kinds[intent, kind] for intent in intents or [None])
 
+    def novelty(self, kind: int | None) -> float:
+        """About the share of a slot's values that are new when they are said."""
+        return (len(self._next[kind]) + 0.5) / (self.kind_uses[kind] + 1)
+
     def fluency(self, example: Example) -> Fluency:
         in_intent, anywhere = map(self._log_probability, _frame_events(example.intents, frame_of(example)))
         values = sum(self._value_log_probability(kind, example.words[start:end]) for kind, start, end in example.spans)

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from slotwise.audit import weighing
+from slotwise.audit.cases import Case, cases
 from slotwise.audit.confusions import Confusions
 from slotwise.audit.evidence import RuleEvidence
 from slotwise.audit.folds import divide
-from slotwise.audit.hearing import Case, cases
+from slotwise.audit.hearing import hearings
 from slotwise.audit.reasons import corrected, reason
 from slotwise.audit.signals import familiarity, signals
 from slotwise.corpus.arrays import Ints, Mask, mask_of
@@ -72,7 +73,7 @@ def audit(
     folds = divide(samples, options.seed, _FEW_FOLDS if quick or options.kind == "transformer" else None)
     confusions = Confusions(folds.labels)
     ratios, remarks = np.zeros((len(samples), 2)), {}
-    for case in cases(samples, folds, evidence, options, report):
+    for case in cases(list(hearings(samples, folds, evidence, options, report)), folds, report):
         confusions.add(samples[case.number], case.contest)
         ratios[case.number], remark = _weighed(samples[case.number], case, folds.labels)
         if remark:
@@ -94,7 +95,7 @@ def audit(
 def _weighed(sample: Sample, case: Case, labels: Labels) -> tuple[Scores, tuple[str, Sample | None] | None]:
     """The likelihood ratios of all rivals together, and the strongest rival in words."""
     given, rivals = case.contest.given.example, [rival.example for rival in case.contest.rivals]
-    ratios = weighing.likelihood_ratios(signals(case.contest, case.book, case.proposed))
+    ratios = weighing.likelihood_ratios(signals(case))
     ratios *= [[familiarity(given, rival, case.book)] for rival in rivals]
     odds = weighing.usual_odds(ratios)
     best = rivals[odds.argmax()]
