@@ -191,3 +191,10 @@ def test_swapped_labels_on_new_values_are_told_by_the_words_before():
     )
     assert (finding.rule, str(finding.severity)) == ("swapped-labels", "warning")
     assert "the first is `SRC` for all 9 other slots after “from”" in finding.message
+
+
+def test_a_rule_keeps_what_wider_tables_set_and_it_does_not():
+    text, wide = MOVIES + "a { GENRE horror movie } -> find\n", RuleOptions(severity="error")
+    rules = {"all": wide, "slot-boundary": RuleOptions(allow=frozenset({"other"}))}
+    assert [str(finding.severity) for finding in check(text, rules=rules)] == ["error"]
+    assert check(text, rules=rules | {"slots": RuleOptions(allow=frozenset({"GENRE"}))}) == []

@@ -41,7 +41,8 @@ class Linter:
         raised, markup = [], []
         for rule in self.options.enabled():
             options = self.options.of(rule)
-            for item in rule.check(Context(self.corpus, self.schema, options.sensitivity, self._evidence, computed)):
+            context = Context(self.corpus, self.schema, options.sensitivity or 1, self._evidence, computed)
+            for item in rule.check(context):
                 if isinstance(item, Finding):
                     severity = Severity(int(_adjusted(np.array(item.severity), rule, options)))
                     markup += [] if self.accepted.has_markup(item) else [item._replace(severity=severity)]

@@ -15,9 +15,9 @@ class RuleOptions(Struct, frozen=True, rename="kebab", forbid_unknown_fields=Tru
         Meta(description="The severity of the rule's strongest findings. Weaker ones never exceed it."),
     ] = None
     sensitivity: Annotated[
-        float,
-        Meta(gt=0, le=20, description="Above 1 the rule needs less evidence, and below 1 more."),
-    ] = 1.0
+        Annotated[float, Meta(gt=0, le=20)] | None,
+        Meta(description="Above 1, the default, the rule needs less evidence, and below 1 more."),
+    ] = None
     allow: Annotated[frozenset[str], Meta(description="Slot labels and intents that the rule leaves alone.")] = (
         frozenset()
     )
@@ -41,4 +41,10 @@ class LintOptions(Struct, frozen=True, rename="kebab", forbid_unknown_fields=Tru
         return [rule for rule in rules_named(self.select) if rule not in ignored]
 
     def of(self, rule: Rule) -> RuleOptions:
-        return self.rules.get(rule.name) or self.rules.get(rule.group) or self.rules.get("all") or RuleOptions()
+        """Each setting comes from the rule, or else from its group, or else from `all`. What they allow adds up."""
+        tables = [self.rules[name] for name in (rule.name, rule.group, "all") if name in self.rules]
+        return RuleOptions(
+            next((table.severity for table in tables if table.severity), None),
+            next((table.sensitivity for table in tables if table.sensitivity), None),
+            frozenset().union(*(table.allow for table in tables)),
+        )
