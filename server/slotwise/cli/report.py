@@ -4,9 +4,9 @@ import click
 
 from slotwise.cli.inputs import load, note, paths_argument, read_options
 from slotwise.cli.progress import progress_bar
-from slotwise.errors import SlotwiseError
 from slotwise.project.auditing import QUICK_SAMPLES, doubts_about
 from slotwise.project.discovery import ReadOptions, absolute
+from slotwise.project.outputs import require_page
 from slotwise.stats.report.page import report_page
 from slotwise.text.atomic import write_files
 from slotwise.text.ranges import shown_path
@@ -25,9 +25,8 @@ from slotwise.text.ranges import shown_path
 def command(paths: tuple[str, ...], output: str, title: str | None, audit: bool | None, reading: ReadOptions) -> None:
     """Write one HTML page that says what to fix, with charts of every slot and intent. It works offline."""
     target = absolute(output)
-    # A shell pattern after `-o` puts a corpus file here.
-    if output != "-" and target.is_file() and target.suffix.lower() not in (".html", ".htm"):
-        raise SlotwiseError(f"{shown_path(target)}: exists and is not an HTML file. Choose another name.")
+    if output != "-":
+        require_page(target)
     dataset, doubts = load(paths, reading), None
     if audit is not False:
         with progress_bar() as report:

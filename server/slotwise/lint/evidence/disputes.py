@@ -30,11 +30,20 @@ _UNKNOWN_VALUE = 20  # Moving the edge would give a value that no sample has.
 # What is added when something speaks for the annotation. It leaves room for `info`, but not for a warning.
 _SPOKEN_FOR = 0.07
 
+_MUTUAL_SUPPORT = 4  # What divides that chance for each of two labels that look swapped.
+_DISSENT = 3  # A chosen label's chance is at least the share of dissent, divided by this.
+
+_UNANIMOUS = 15  # Votes from which a phrase is plain wherever it stands.
 _CONVENTION = 100  # Slots that must leave a word out before that holds for every value.
 _UNIT = 20  # Likewise, slots that must take a word in.
 _OPEN_CLASS = 0.2  # A label with this many different values for each slot takes names and titles.
 _COMPOUND = 5  # Two words that are in one slot this often belong together.
 _ESTABLISHED = 10  # A role with fewer slots than this has not shown where it belongs.
+_DECISIVE = 0.95  # The share of the slots after a word that must have one role, for the word to decide.
+_ROLE_DISSENT = 5  # What multiplies the share that has this role there, before it is added to the chance.
+_USUAL_HERE = 4  # A label is usual after a word unless its rival is this many times as common there.
+_PLAIN_AS_RIVAL = 0.2  # Where the rival is no slot at all, this share of the slots after the word stands for it.
+_HABIT = 3  # Occurrences before the same word that outweigh a label's never having stood in this place.
 
 
 class Kind(IntEnum):
@@ -125,23 +134,29 @@ def _about_phrases(context: Context) -> Disputes:
     chance = weighed.chance * np.where(weighed.seen[phrases.LEFT] + weighed.seen[phrases.RIGHT], 1, _NEW_NEIGHBOURS)
     chance *= np.where(weighed.seen[phrases.IN_INTENT], 1, _NEW_INTENT)
     # Someone chose this label, which is rarely a slip unless the others are all but unanimous.
-    chance += _SPOKEN_FOR * ((kinds == Kind.SPURIOUS) & (weighed.seen[phrases.LEFT] == 0) & (weighed.votes < 15))
-    chance = np.maximum(chance, (label != NONE) * (1 - weighed.votes / weighed.others) / 3)
+    chance += _SPOKEN_FOR * (
+        (kinds == Kind.SPURIOUS) & (weighed.seen[phrases.LEFT] == 0) & (weighed.votes < _UNANIMOUS)
+    )
+    chance = np.maximum(chance, (label != NONE) * (1 - weighed.votes / weighed.others) / _DISSENT)
     uses = context.evidence(Frames).uses(starts, label, usual)
     chance += _SPOKEN_FOR * _frame_speaks_for(weighed, uses, label != NONE, usual != NONE)
 
     relabel = np.flatnonzero(kinds == Kind.LABEL)
-    sizes = context.evidence(Census).slots.sum(axis=0)
-    roles = relabel[are_roles(evidence, sizes, label[relabel], usual[relabel])]
-    # Between roles only the word before can decide, and it must be all but unanimous.
-    everything, mine, theirs = uses[frames.IN_INTENT][:, roles]
-    decided = (theirs > 0.95 * everything) & (sizes[label[roles]] > _ESTABLISHED)
-    chance[roles] += np.where(decided, 5 * mine / everything, 1)
+    chance[relabel] += _chance_as_role(context, label[relabel], usual[relabel], uses[frames.IN_INTENT][:, relabel])
     pairs = _swapped(context.index, starts[relabel], label[relabel], usual[relabel], weighed.chance[relabel])
-    kinds[relabel[pairs]], chance[relabel[pairs]] = Kind.SWAPPED, weighed.chance[relabel[pairs]] / 4
+    kinds[relabel[pairs]], chance[relabel[pairs]] = Kind.SWAPPED, weighed.chance[relabel[pairs]] / _MUTUAL_SUPPORT
 
     about = np.where(label != NONE, label, usual)
     return Disputes(kinds, chance, starts, ends, about, usual, weighed.site, *weighed.majority).only(kinds != NONE)
+
+
+def _chance_as_role(context: Context, label: Ints, usual: Ints, uses: Ints) -> Floats:
+    """Between roles only the word before can decide, and it must be all but unanimous. Zero for other labels."""
+    sizes = context.evidence(Census).slots.sum(axis=0)
+    everything, mine, theirs = uses
+    decided = (theirs > _DECISIVE * everything) & (sizes[label] > _ESTABLISHED)
+    chance = np.where(decided, _ROLE_DISSENT * mine / everything, 1)
+    return np.where(are_roles(context.evidence(Phrases), sizes, label, usual), chance, 0)
 
 
 def _kinds(evidence: Phrases, own: Ints, rival: Ints) -> Ints:
@@ -162,10 +177,11 @@ def _frame_speaks_for(weighed: Weighed, uses: Ints, is_slot: Mask, should_be_slo
     """The word before a place says which labels belong there, even if it has never met this phrase."""
     everything, mine, theirs = uses.swapaxes(0, 1)
     mine = mine - is_slot
-    vouched = ((mine > 1) & (4 * mine > np.where(should_be_slot, theirs, everything / 5))).any(axis=0)
+    rivals = np.where(should_be_slot, theirs, _PLAIN_AS_RIVAL * everything)
+    vouched = ((mine > 1) & (_USUAL_HERE * mine > rivals)).any(axis=0)
     _, _, after_same, before_same, between_same = weighed.seen
     seen_here = (between_same > 0) | ((after_same > 1) & (before_same > 0))
-    out_of_place = should_be_slot & (theirs[frames.IN_INTENT] == 0) & (before_same < 3)
+    out_of_place = should_be_slot & (theirs[frames.IN_INTENT] == 0) & (before_same < _HABIT)
     speaks: Mask = (vouched & ~seen_here) | (out_of_place & (~is_slot | (mine[frames.IN_INTENT] > 0)))
     return speaks
 
@@ -181,6 +197,7 @@ def _clearest(found: Disputes) -> Disputes:
     """Of disputes that overlap, keep the surest; then one about an edge; then the longest."""
     found = found.only(np.argsort((found.start.astype(np.int64) << 32) | ((found.end - found.start) << 4) | found.kind))
     tier = np.digitize(found.chance, [WARNING_BELOW, INFO_BELOW])
+    # One number that sorts by all of these, as no phrase has a million tokens and a chance is below 1.
     rank = (2 * tier + (found.kind != Kind.EDGE)) * 1e6 + (found.start - found.end) + found.chance
     kept = np.ones(len(rank), bool)
     for gap in range(1, len(rank)):
