@@ -79,7 +79,7 @@ TABLES: dict[str, Callable[[], Table]] = {
     "small-500": lambda: subsets(transformer(), 500, 3),
     "small-robust": lambda: on_and_off(transformer(_FEW_EPOCHS, fast_weight=0), _FEW_LINES),
     "ablation": ablation,
-    "base": lambda: {"Snips": [Run("Snips", transformer(5, encoder="base", pooling="sum"))]},
+    "base": lambda: {"Snips": [Run("Snips", transformer(10, encoder="base"))]},
 }
 
 

@@ -13,11 +13,12 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from slotwise.corpus.arrays import Ints
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import Sample
 from slotwise.errors import SlotwiseError
 from slotwise.model.options import ModelOptions
-from slotwise.model.selection import annotated, training_samples
+from slotwise.model.selection import training_rows
 from slotwise.project.cache import cache_folder
 from slotwise.stats.selection import thinned
 from slotwise.text.atomic import write_files
@@ -40,11 +41,17 @@ class Job:
     samples: int
 
     @classmethod
-    def of(cls, corpus_id: str, index: Index, options: ModelOptions) -> "Job":
-        samples, dev = map(annotated, training_samples(index, thinned(index.rows(), _MOST_SAMPLES)))
+    def of(cls, corpus_id: str, options: ModelOptions, samples: list[str], dev: list[str]) -> "Job":
+        """Each sample is in JSON."""
         folder = model_folder(corpus_id, options.kind)
-        request = {"folder": str(folder), "options": msgspec.to_builtins(options), "samples": samples, "dev": dev}
-        return cls(folder, json.dumps(request).encode(), len(samples))
+        learned, held_out = (msgspec.Raw(f"[{','.join(part)}]") for part in (samples, dev))
+        request = {
+            "folder": msgspec.Raw(json.dumps(str(folder))),
+            "options": options,
+            "samples": learned,
+            "dev": held_out,
+        }
+        return cls(folder, msgspec.json.encode(request), len(samples))
 
     @cached_property
     def digest(self) -> bytes:
@@ -66,6 +73,10 @@ class Job:
                 shutil.rmtree(folder)
 
 
+def rows_to_learn(index: Index) -> tuple[Ints, Ints]:
+    return training_rows(index, thinned(index.rows(), _MOST_SAMPLES))
+
+
 def work(request: dict[str, Any], report: "OnProgress") -> str | None:
     """Train and save a tagger. Returns why not, if the corpus is too small."""
     from slotwise.model.storage import save
@@ -73,9 +84,13 @@ def work(request: dict[str, Any], report: "OnProgress") -> str | None:
 
     samples, dev = (msgspec.convert(request[part], list[Sample]) for part in ("samples", "dev"))
     try:
-        save(train(samples, msgspec.convert(request["options"], ModelOptions), dev, report), Path(request["folder"]))
+        tagger = train(samples, msgspec.convert(request["options"], ModelOptions), dev, report)
     except TooFewSamplesError as error:
         return str(error)
+    folder = Path(request["folder"])
+    with suppress(OSError):  # Saving will name the cause.
+        folder.parent.mkdir(0o700, parents=True, exist_ok=True)  # It holds users' words.
+    save(tagger, folder)
     return None
 
 

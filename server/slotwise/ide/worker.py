@@ -9,19 +9,23 @@ import json
 import os
 import sys
 import threading
-from typing import TextIO
+from typing import BinaryIO
 
 from slotwise.errors import SlotwiseError
+from slotwise.ide.pipes import private_pipes
 
 
-def main(job: str, replies: TextIO) -> None:
+def main(job: str) -> None:
+    requests, replies = private_pipes()
+
     def reply(**fields: object) -> None:
-        print(json.dumps(fields), file=replies, flush=True)
+        replies.write(f"{json.dumps(fields)}\n".encode())
+        replies.flush()
 
-    line = sys.stdin.buffer.readline()
+    line = requests.readline()
     if not line.endswith(b"\n"):
         return
-    threading.Thread(target=_end_with_input, daemon=True).start()
+    threading.Thread(target=_end_with_input, args=[requests], daemon=True).start()
     try:
         work = importlib.import_module(f"slotwise.ide.{job}_job").work
         reply(result=work(json.loads(line), lambda step: reply(step=step)))
@@ -29,13 +33,12 @@ def main(job: str, replies: TextIO) -> None:
         reply(error=str(error))
 
 
-def _end_with_input() -> None:
-    os.read(sys.stdin.fileno(), 1)
+def _end_with_input(requests: BinaryIO) -> None:
+    os.read(requests.fileno(), 1)
     os._exit(1)
 
 
 if __name__ == "__main__":
     if sys.platform != "win32":
         os.nice(10)  # Typing comes first.
-    stdout, sys.stdout = sys.stdout, sys.stderr
-    main(sys.argv[1], stdout)
+    main(sys.argv[1])

@@ -39,7 +39,7 @@ class Session:
         self._changed = asyncio.Event()
         self.publisher = Publisher(self.client, self.wire, self.pace, self._changed.set)
         self.loader = Loader(self.workspace, self.client, self.pace, self.refresh)
-        self.trainer = Trainer(self.workspace, self.client, self._changed.set)
+        self.trainer = Trainer(self.workspace, self.client, self.pace, self._changed.set)
         self.auditor = Auditor(self.workspace, self.client, self.refresh)
         # The code actions whose edits are not worked out yet, with the revision that they were offered for.
         self.deferred: dict[str, tuple[int, Deferred]] = {}

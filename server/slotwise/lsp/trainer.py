@@ -1,6 +1,7 @@
 """Train a tagger for each corpus that has an open file: one at a time, in a child process, and again lazily."""
 
 import asyncio
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from time import monotonic
@@ -9,16 +10,19 @@ from weakref import WeakKeyDictionary
 from lsprotocol import types
 from msgspec import structs
 
+from slotwise.corpus.arrays import Ints
+from slotwise.corpus.index import Index
 from slotwise.errors import SlotwiseError
 from slotwise.ide.buffer import is_untitled
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.model_state import ModelState
-from slotwise.ide.training_job import Job, cached_tagger, load_tagger, model_folder, prepare_to_load
+from slotwise.ide.training_job import Job, cached_tagger, load_tagger, model_folder, prepare_to_load, rows_to_learn
 from slotwise.ide.workspace import Workspace
 from slotwise.lsp.child import Child
 from slotwise.lsp.client import Client
-from slotwise.lsp.pace import in_background, wait_at_most
+from slotwise.lsp.pace import Pace, in_background, wait_at_most
 from slotwise.model.options import ModelOptions
+from slotwise.model.selection import annotated
 from slotwise.text.wording import counted
 
 _QUIET_SECONDS = 2.0
@@ -37,8 +41,8 @@ class _Round:
 
 
 class Trainer:
-    def __init__(self, workspace: Workspace, client: Client, on_change: Callable[[], None]) -> None:
-        self._workspace, self._client, self._on_change = workspace, client, on_change
+    def __init__(self, workspace: Workspace, client: Client, pace: Pace, on_change: Callable[[], None]) -> None:
+        self._workspace, self._client, self._pace, self._on_change = workspace, client, pace, on_change
         self._rounds: WeakKeyDictionary[LiveCorpus, _Round] = WeakKeyDictionary()
         self._ordered: list[LiveCorpus] = []
         self._wake = asyncio.Event()
@@ -109,7 +113,8 @@ class Trainer:
         self._rounds[corpus] = this = _Round(len(corpus.index.texts), len(corpus.index))
         if not ordered and not last and await self._take_transformer(corpus):
             return
-        job = await in_background(Job.of, corpus.id, corpus.snapshot(), options)
+        samples, dev = [await self._encoded(corpus.index, rows) for rows in rows_to_learn(corpus.index)]
+        job = Job.of(corpus.id, options, samples, dev)
         this.digest = job.digest
         if not ordered and last and last.digest == job.digest:
             return
@@ -130,6 +135,11 @@ class Trainer:
         else:
             job.mark_done()
             self._set(corpus, ModelState("ready", trained, await in_background(load_tagger, job.folder)))
+
+    async def _encoded(self, index: Index, rows: Ints) -> list[str]:
+        """In short turns, as a thread would hold up keystrokes. An edit meanwhile changes no row."""
+        samples = annotated(await self._pace.gather(index.samples(rows)))
+        return await self._pace.gather(map(json.dumps, samples))
 
     async def _take_transformer(self, corpus: LiveCorpus) -> bool:
         """Use the one that the user had trained earlier, if the settings still ask for it."""

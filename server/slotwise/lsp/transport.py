@@ -3,8 +3,6 @@
 import asyncio
 import json
 import logging
-import os
-import sys
 import threading
 from collections.abc import Callable
 from typing import Any, BinaryIO, NamedTuple
@@ -14,6 +12,8 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.io_ import StdoutWriter, run
 from pygls.protocol import LanguageServerProtocol
+
+from slotwise.ide.pipes import private_pipes
 
 # pygls's documents also end lines at U+2028 and the like, and split all their text at each edit.
 # Its commands cannot be cancelled.
@@ -98,8 +98,7 @@ def connect(protocol: Protocol, inbox: asyncio.Queue[Any]) -> None:
         run(threading.Event(), relay, relay)  # type: ignore[arg-type]
         deliver(None)
 
-    incoming, outgoing = os.fdopen(os.dup(sys.stdin.fileno()), "rb"), os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # A library's stray print must not break the stream.
+    incoming, outgoing = private_pipes()
     protocol.set_writer(StdoutWriter(outgoing))
     logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_unexpected)
     threading.Thread(target=read, args=[incoming], daemon=True).start()

@@ -13,6 +13,7 @@ from slotwise.model.labels import OUTSIDE, Scores
 
 # No allowed tag is less likely than this beside a token's best, so that products never underflow.
 _LOG_FLOOR = -30.0
+_NEGLECTED = 0.1  # At most this much probability lies on the paths that the search for the best one skips.
 
 
 class Lattice:
@@ -57,22 +58,20 @@ class Lattice:
         self.log_totals: Scores = np.bincount(sentences, np.log(scales[:, 0]), len(lengths)).astype(float)
 
     def best_tags(self, sentence: int) -> list[int]:
-        """The Viterbi path."""
-        emissions = self._emissions[self.bounds[sentence] : self.bounds[sentence + 1]]
-        tags = np.array([OUTSIDE])
-        scores = np.zeros(1)
-        trail = []
-        for row in emissions:
-            paths = scores[:, None] + self._transitions[tags]
+        """The Viterbi path, among the tags that have a chance. Those left out are too unlikely to cut every path."""
+        own = slice(self.bounds[sentence], self.bounds[sentence + 1])
+        marginals = self.marginals[own]
+        tags, scores, trail = np.array([OUTSIDE]), np.zeros(1), []
+        for row, has_chance in zip(self._emissions[own], marginals > _NEGLECTED / (marginals.size or 1), strict=True):
+            before, tags = tags, has_chance.nonzero()[0]
+            paths = scores[:, None] + self._transitions[before[:, None], tags]
             trail.append((tags, paths))
-            scores = paths.max(axis=0) + row
-            # Few tags are ever within reach of the best, and only those are followed.
-            tags = np.flatnonzero(scores > scores.max() + 2 * _LOG_FLOOR)
-            scores = scores[tags]
-        path = [int(tags[(scores + self._transitions[tags, OUTSIDE]).argmax()])]
+            scores = paths.max(axis=0) + row[tags]
+        path, place = [], (scores + self._transitions[tags, OUTSIDE]).argmax()
         for tags, paths in reversed(trail):
-            path.append(int(tags[paths[:, path[-1]].argmax()]))
-        return path[-2::-1]
+            path.append(tags.item(place))
+            place = paths[:, place].argmax()
+        return path[::-1]
 
     def span_probability(self, sentence: int, start: int, tags: Sequence[int]) -> float:
         """The probability that exactly this slot is there, whatever else is."""

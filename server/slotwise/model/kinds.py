@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from importlib.util import find_spec
+from pathlib import Path
 
 from slotwise.errors import SlotwiseError
 from slotwise.model.blend import Blend
@@ -29,7 +30,7 @@ def fit(
     return _blended(fine_tune(examples, labels, options, judge, report), fast, options)
 
 
-def load(files: Mapping[str, bytes], labels: Labels, options: ModelOptions) -> Scorer:
+def load(files: Mapping[str, Path], labels: Labels, options: ModelOptions) -> Scorer:
     def fast() -> Scorer:
         return FastScorer.load(files, labels)
 

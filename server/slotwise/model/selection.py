@@ -6,7 +6,7 @@ from itertools import groupby
 
 import numpy as np
 
-from slotwise.corpus.arrays import Ints
+from slotwise.corpus.arrays import Ints, no_ints
 from slotwise.corpus.index import SPLITS, Index
 from slotwise.corpus.sample import Sample, Split
 from slotwise.model.options import ModelOptions
@@ -17,15 +17,21 @@ _UNANNOTATED_RUN = 50
 
 
 def training_samples(index: Index, rows: Ints | None = None) -> tuple[list[Sample], list[Sample]]:
-    """The samples to learn from, and the dev split. Dev or test data is learned only if there is nothing else."""
-    if learned := _samples_in(index, rows, None, "train"):
-        return learned, _samples_in(index, rows, "dev")
-    return _samples_in(index, rows, "dev") or _samples_in(index, rows, "test"), []
+    learned, dev = training_rows(index, rows)
+    return list(index.samples(learned)), list(index.samples(dev))
+
+
+def training_rows(index: Index, rows: Ints | None = None) -> tuple[Ints, Ints]:
+    """The rows to learn from, and the dev split. Dev or test data is learned only if there is nothing else."""
+    learned, dev = _rows_in(index, rows, None, "train"), _rows_in(index, rows, "dev")
+    if len(learned):
+        return learned, dev
+    return dev if len(dev) else _rows_in(index, rows, "test"), no_ints()
 
 
 def evaluation_samples(index: Index, rows: Ints | None = None) -> list[Sample]:
     """The annotated samples of the test split, or of all splits if there is none."""
-    return annotated(_samples_in(index, rows, "test") or index.samples(rows))
+    return annotated(list(index.samples(_rows_in(index, rows, "test"))) or index.samples(rows))
 
 
 def annotated(samples: Iterable[Sample]) -> list[Sample]:
@@ -57,6 +63,6 @@ def capped(samples: list[Sample], options: ModelOptions) -> list[Sample]:
     return [samples[row] for row in np.sort(order[fits]).tolist()]
 
 
-def _samples_in(index: Index, rows: Ints | None, *splits: Split | None) -> list[Sample]:
+def _rows_in(index: Index, rows: Ints | None, *splits: Split | None) -> Ints:
     rows = index.rows() if rows is None else rows
-    return list(index.samples(rows[np.isin(index.split[rows], list(map(SPLITS.index, splits)))]))
+    return rows[np.isin(index.split[rows], list(map(SPLITS.index, splits)))]

@@ -4,6 +4,7 @@ import json
 import zlib
 from pathlib import Path
 from typing import Annotated
+from zipfile import BadZipFile
 
 import msgspec
 
@@ -65,16 +66,20 @@ def load(folder: Path) -> Tagger:
                 f" {FORMAT_VERSION}. Upgrade Slotwise, or train the model again."
             )
         manifest = msgspec.convert(stored, _Manifest)
-        files = {name: _read(folder / f"{_PREFIX}{name}", checksum) for name, checksum in manifest.checksums.items()}
+        files = {name: _checked(folder / f"{_PREFIX}{name}", checksum) for name, checksum in manifest.checksums.items()}
         scorer = kinds.load(files, manifest.labels, manifest.options)
-    except (OSError, ValueError, KeyError, RuntimeError) as error:
+    except (OSError, ValueError, KeyError, RuntimeError, BadZipFile) as error:
         cause = str(error).partition("\n")[0]
         raise SlotwiseError(f"{shown_path(folder)}: the model is damaged ({cause}). Train it again.") from None
     return Tagger(manifest.options, scorer, manifest.memory, manifest.intent_calibration, manifest.slot_calibration)
 
 
-def _read(path: Path, checksum: int) -> bytes:
-    content = path.read_bytes()
-    if zlib.crc32(content) != checksum:
+def _checked(path: Path, checksum: int) -> Path:
+    """In pieces, so that large weights are never in memory twice."""
+    found = 0
+    with path.open("rb") as stream:
+        while piece := stream.read(1 << 20):
+            found = zlib.crc32(piece, found)
+    if found != checksum:
         raise ValueError(f"{path.name} has changed")
-    return content
+    return path

@@ -4,6 +4,7 @@ import io
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import msgspec
 import numpy as np
@@ -35,9 +36,10 @@ class FastScorer:
         return cls(labels, intents, slots)
 
     @classmethod
-    def load(cls, files: Mapping[str, bytes], labels: Labels) -> "FastScorer":
-        arrays = np.load(io.BytesIO(files["weights.npz"]), allow_pickle=False)
-        lexicon = msgspec.convert(json.loads(files["lexicon.json"]), Lexicon, str_keys=True)
+    def load(cls, files: Mapping[str, Path], labels: Labels) -> "FastScorer":
+        with np.load(files["weights.npz"], allow_pickle=False) as stored:
+            arrays = dict(stored)
+        lexicon = msgspec.convert(json.loads(files["lexicon.json"].read_bytes()), Lexicon, str_keys=True)
         return cls(
             labels,
             IntentModel(Linear(arrays["intent_keys"], arrays["intent_weights"]), arrays["rarity"]),

@@ -61,4 +61,5 @@ def has_bfloat16(device: torch.device) -> bool:
     """Whether the hardware itself multiplies in bfloat16. Emulated, it is slower than float32."""
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return device.type == "cpu" and bool(torch.cpu._is_avx512_bf16_supported())
+    # Older releases of torch have no public way to ask, and newer ones may drop this one.
+    return device.type == "cpu" and bool(getattr(torch.cpu, "_is_avx512_bf16_supported", bool)())

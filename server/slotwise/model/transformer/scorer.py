@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -34,8 +35,8 @@ class TransformerScorer:
         self.network = Network(encoder, encoder.config.hidden_size, labels, options, cutter.specials.padding)
 
     @classmethod
-    def load(cls, files: Mapping[str, bytes], labels: Labels, options: TransformerOptions) -> "TransformerScorer":
-        design = msgspec.json.decode(files["encoder.json"], type=_Design)
+    def load(cls, files: Mapping[str, Path], labels: Labels, options: TransformerOptions) -> "TransformerScorer":
+        design = msgspec.json.decode(files["encoder.json"].read_bytes(), type=_Design)
         # An `attn_implementation` and the like can name code to download.
         config = AutoConfig.for_model(
             **{key: value for key, value in design.encoder.items() if "implementation" not in key}
@@ -43,7 +44,7 @@ class TransformerScorer:
         encoder = AutoModel.from_config(config, trust_remote_code=False)  # type: ignore[no-untyped-call]
         cutter = Cutter(Tokenizer.from_str(design.tokenizer), design.specials, options.split_camel_case)
         scorer = cls(encoder, cutter, labels, options)
-        scorer.network.load_state_dict(safetensors.torch.load(files["weights.safetensors"]))
+        scorer.network.load_state_dict(safetensors.torch.load_file(files["weights.safetensors"]))
         scorer.network.to(device_named("auto"))
         scorer.freeze()
         return scorer
