@@ -33,7 +33,7 @@ COLUMNS = {
     "Wall s": "wall_seconds",
     "ms a line": "line_ms",
 }
-_FEW_LINES, _FEW_EPOCHS = 1000, 5  # Where many variants are compared.
+_FEW_EPOCHS = 3  # Where many variants are compared.
 
 Table = dict[str, list[Run]]  # A row is the mean of its runs.
 
@@ -50,9 +50,9 @@ def subsets(options: ModelOptions, size: int, count: int) -> Table:
     }
 
 
-def on_and_off(options: ModelOptions, size: int | None = None) -> Table:
+def on_and_off(options: ModelOptions) -> Table:
     return {
-        f"{corpus}, {mode}": [Run(corpus, replace(options, robust=mode), size)]
+        f"{corpus}, {mode}": [Run(corpus, replace(options, robust=mode))]
         for corpus in ("Snips", "WNUT-17")
         for mode in ("off", "on")
     }
@@ -62,10 +62,7 @@ def ablation() -> Table:
     variants = {"no intent": {"intent_feature": "none"}, "intent text alone": {"intent_feature": "text"}}
     for join in ("concatenate", "add", "transform"):
         variants |= {f"{join}, {way}": {"intent_feature": join, "pooling": way} for way in ("sum", "mean")}
-    return {
-        name: [Run("Snips", transformer(_FEW_EPOCHS, fast_weight=0, **options), _FEW_LINES)]
-        for name, options in variants.items()
-    }
+    return {name: [Run("Snips", transformer(_FEW_EPOCHS, fast_weight=0, **each))] for name, each in variants.items()}
 
 
 TABLES: dict[str, Callable[[], Table]] = {
@@ -77,7 +74,7 @@ TABLES: dict[str, Callable[[], Table]] = {
     "fast-robust": lambda: on_and_off(ModelOptions()),
     "small": lambda: {"Snips": [Run("Snips", transformer())]},
     "small-500": lambda: subsets(transformer(), 500, 3),
-    "small-robust": lambda: on_and_off(transformer(_FEW_EPOCHS, fast_weight=0), _FEW_LINES),
+    "small-robust": lambda: on_and_off(transformer(_FEW_EPOCHS, fast_weight=0)),
     "ablation": ablation,
     "base": lambda: {"Snips": [Run("Snips", transformer(10, encoder="base"))]},
 }

@@ -17,7 +17,7 @@ SEEN = [sample("play { title golden river } now"), sample("play the unsure one")
 LABELS = Labels.of(SEEN)
 EXAMPLES = list(map(LABELS.example, SEEN))
 MEMORY = Memory.of(EXAMPLES, LABELS, ["title"])
-SCORES = {"<title>": [0, 9, 9], "<unk>": [0, 9, 14], "unsure": [1, 0, 0]}  # Outside, beginning, inside.
+SCORES = {"<title>": [0, 9, 9], "blues": [0, 9, 14], "unsure": [1, 0, 0]}  # Outside, beginning, inside.
 
 
 @dataclass
@@ -53,7 +53,7 @@ def test_a_placeholder_expands_over_unsure_neighbours():
 
 
 def test_unknown_words_with_its_label_are_merged_into_it():
-    assert run("play golden river blues now") == (["play <title> <unk> now", "play <title> now"], [Span(0, 1, 4)])
+    assert run("play golden river blues now") == (["play <title> blues now", "play <title> now"], [Span(0, 1, 4)])
 
 
 def test_a_given_slot_is_never_swallowed():

@@ -1,4 +1,8 @@
-"""The pipeline of Wang and Jin, "A Robust Semantic Frame Parsing Pipeline", around any scorer."""
+"""The pipeline of Wang and Jin, "A Robust Semantic Frame Parsing Pipeline", around any scorer.
+
+Their taggers know whole words only, so they replace each new word by `<unk>`. Ours read its spelling, which is often
+all the evidence there is. Here a new word counts as an `<unk>` when it comes to merging, and keeps its letters.
+"""
 
 import random
 from collections import Counter
@@ -46,8 +50,8 @@ class _Unit(NamedTuple):
 
 
 def robust_spans(scorer: Scorer, memory: Memory, examples: Sequence[Example]) -> list[dict[Span, float]]:
-    """Replace what is unknown or a known value; then expand and merge the placeholders until nothing changes."""
-    units = [_replaced(example, scorer.labels, memory) for example in examples]
+    """Replace the known values; then expand and merge the placeholders until nothing changes."""
+    units = [_units(example.words, list(_known_values(example, memory)), scorer.labels) for example in examples]
     results: list[dict[Span, float]] = [{} for _ in examples]
     pending = list(range(len(examples)))
     for _ in range(_MAX_ROUNDS):
@@ -59,19 +63,12 @@ def robust_spans(scorer: Scorer, memory: Memory, examples: Sequence[Example]) ->
                 Span(kind, row[start].start, row[end - 1].end): probability
                 for (kind, start, end), probability in parsed.spans.items()
             }
-            units[number] = _grown(row, parsed, _given_tokens(examples[number]))
+            units[number] = _grown(row, parsed, _given_tokens(examples[number]), memory)
             if units[number] != row:
                 changed.append(number)
         if not (pending := changed):
             break
     return results
-
-
-def _replaced(example: Example, labels: Labels, memory: Memory) -> list[_Unit]:
-    words = [
-        UNKNOWN_WORD if new else word for word, new in zip(example.words, memory.unknown(example.words), strict=True)
-    ]
-    return _units(words, list(_known_values(example, memory)), labels)
 
 
 def _known_values(example: Example, memory: Memory) -> Iterator[Span]:
@@ -86,15 +83,15 @@ def _known_values(example: Example, memory: Memory) -> Iterator[Span]:
                 break
 
 
-def _grown(units: list[_Unit], parsed: Parse, given: set[int]) -> list[_Unit]:
-    """A placeholder takes in each neighbour that the model is unsure of, or that is an `<unk>` with its label."""
+def _grown(units: list[_Unit], parsed: Parse, given: set[int], memory: Memory) -> list[_Unit]:
+    """A placeholder takes in each neighbour that the model is unsure of, or that is a new word with its label."""
     kinds = {at: span.kind for span in parsed.spans for at in range(span.start, span.end)}
-    certainties = parsed.certainties
+    certainties, is_new = parsed.certainties, memory.unknown([unit.word for unit in units])
 
     def takes(at: int, neighbour: int) -> bool:
         if units[at].kind is None or units[neighbour].kind is not None or units[neighbour].start in given:
             return False
-        merges = units[neighbour].word == UNKNOWN_WORD and at in kinds and kinds.get(neighbour) == kinds[at]
+        merges = is_new[neighbour] and at in kinds and kinds.get(neighbour) == kinds[at]
         return merges or bool(certainties[neighbour] < min(certainties[at], _EXPANSION_THRESHOLD))
 
     grown = units[:1]
