@@ -163,3 +163,18 @@ async def test_malformed_requests_and_places_that_do_not_exist_are_answered(star
     assert await editor.request("textDocument/hover", A, position=far) is None
     assert await editor.request("textDocument/hover", "missing.nlu", position=far) is None
     assert "Unable to deserialize" in capfd.readouterr().err
+
+
+async def test_a_rename_reaches_the_open_and_closed_files_of_a_rasa_project(start, profile):
+    stories = "stories:\n- steps:\n  - user: 😀 明天 [Oslo](city)\n"
+    nlu = "nlu:\n- intent: book\n  examples: |\n    - to [Oslo](city)\n"
+    files = {"domain.yml": "entities: [city]\n", "data/nlu.yml": nlu, "tests/a.yml": stories, "run.py": "'city'"}
+    editor = await start(files, profile)
+    editor.open("data/nlu.yml")
+    editor.open("domain.yml", "entities: [unsaved, city]\n")
+    await editor.settle()
+    position = editor.range_of("data/nlu.yml", "ity")["start"]
+    editor.apply(await editor.request("textDocument/rename", "data/nlu.yml", position=position, newName="town"))
+    assert editor.texts["domain.yml"] == "entities: [unsaved, town]\n"
+    assert editor.texts["tests/a.yml"] == stories.replace("city", "town")
+    assert "run.py:1" in editor.client.messages[-1].message

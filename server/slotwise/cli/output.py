@@ -10,8 +10,9 @@ import click
 
 from slotwise.cli.inputs import note
 from slotwise.project.draft import Draft, write_drafts
-from slotwise.text.display import printable, width
-from slotwise.text.wording import counted
+from slotwise.text.display import printable
+from slotwise.text.ranges import shown_path
+from slotwise.text.wording import counted, listed
 
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -31,14 +32,6 @@ def echo_lines(lines: Iterable[str]) -> None:
     remaining = iter(lines)
     while batch := list(islice(remaining, 1000)):
         click.echo("\n".join(batch), color=True)
-
-
-def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
-    """A table's lines: printable names on the left, and figures to the right of their columns."""
-    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
-    return [
-        "  ".join([name + " " * (widths[0] - width(name)), *map(str.rjust, rest, widths[1:])]) for name, *rest in rows
-    ]
 
 
 def json_list(records: Iterable[object]) -> Iterator[str]:
@@ -61,7 +54,10 @@ def echo_diff(drafts: Sequence[Draft]) -> None:
 
 
 def preview_or_write(draft: Draft, samples: int, *, write: bool) -> None:
-    extent = f"{counted(samples, 'sample')} in {counted(len(draft.changed_files()), 'file')}"
+    paths = [old.path for old, _ in draft.changed_files()]
+    others = [shown_path(path) for path in paths if path not in draft.dataset.by_path]
+    extent = f"{counted(samples, 'sample')} in {counted(len(paths) - len(others), 'file')}"
+    extent += f", and the name in {listed(others, 5)}" * bool(others)
     if not samples:
         note("Nothing to change.")
     elif write:

@@ -7,23 +7,33 @@ from slotwise.cli.output import preview_or_write, write_option
 from slotwise.corpus.sample import LabelKind
 from slotwise.project.discovery import ReadOptions
 from slotwise.project.draft import Draft
-from slotwise.query.rename import rename
+from slotwise.project.references import references
+from slotwise.project.renaming import Rename
+
+_KINDS: dict[str, LabelKind] = {"slot": "slot", "intent": "intent", "entity": "slot"}
 
 
 @click.command()
-@click.argument("kind", type=click.Choice(["slot", "intent"]))
+@click.argument("kind", type=click.Choice(list(_KINDS)))
 @click.argument("old")
 @click.argument("new")
 @paths_argument
 @write_option
 @read_options
-def command(kind: LabelKind, old: str, new: str, paths: tuple[str, ...], write: bool, reading: ReadOptions) -> None:
-    """Rename a slot label or an intent. If NEW exists, the two are merged."""
+def command(kind: str, old: str, new: str, paths: tuple[str, ...], write: bool, reading: ReadOptions) -> None:
+    """Rename a slot label or an intent. If NEW exists, the two are merged.
+
+    `entity` is another word for `slot`. In a Rasa project, the domain, stories and rules follow.
+    """
     dataset = load(paths, reading)
-    index = dataset.index
-    changes = {row: sample for row, sample in rename(index, kind, old, new).items() if sample != index.sample(row)}
-    if changes and new in (index.label_counts() if kind == "slot" else index.intent_counts()):
-        note(f"`{new}` exists, so this merges `{old}` into it.")
-    draft = Draft(dataset)
-    draft.change(changes)
-    preview_or_write(draft, len(changes), write=write)
+    index, draft = dataset.index, Draft(dataset)
+    change = Rename.of(index, _KINDS[kind], old, new)
+    known = index.label_counts() if change.kind == "slot" else index.intent_counts()
+    for before, after in change.names.items():
+        if after in known:
+            note(f"`{after}` exists, so this merges `{before}` into it.")
+    found = references(dataset, change, draft.file)
+    draft.change(change.changes, found.edits)
+    preview_or_write(draft, len(change.changes), write=write)
+    for message in found.notes:
+        note(f"warning: {message}")

@@ -12,7 +12,7 @@ from slotwise.project.draft import Draft
 from slotwise.query.rewrite import parse_replacement, rewrite
 from slotwise.text.display import printable
 from slotwise.text.ranges import shown_path
-from slotwise.text.wording import counted
+from slotwise.text.wording import counted, listed
 
 
 @click.command()
@@ -41,5 +41,4 @@ def command(query: str, replacement: str, paths: tuple[str, ...], write: bool, r
     draft.change(result.changes)
     preview_or_write(draft, len(result.changes), write=write)
     for reason, where in places.items():
-        listed = ", ".join(where[:3]) + ", …" * (len(where) > 3)
-        note(f"warning: left {counted(len(where), 'sample')} alone because {printable(reason)}: {listed}")
+        note(f"warning: left {counted(len(where), 'sample')} alone because {printable(reason)}: {listed(where, 3)}")

@@ -1,22 +1,28 @@
 """Rename a slot label or an intent in all of a corpus's files. A name that exists is merged with."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from itertools import islice
-from typing import NamedTuple
+from pathlib import Path
 
 from slotwise.corpus.sample import LabelKind
 from slotwise.ide.live import LiveCorpus
-from slotwise.query.rename import rename
+from slotwise.project.references import references
+from slotwise.project.renaming import Rename
+from slotwise.text.file import TextFile
 from slotwise.text.ranges import TextEdit
 
 _BATCH = 100
 
 
-class Renaming(NamedTuple):
+@dataclass(frozen=True)
+class Renaming:
     corpus: LiveCorpus
     kind: LabelKind
     old: str
     new: str
+    shown_file: Callable[[Path], TextFile | None] = lambda _: None  # What the editor has in place of a file.
+    notes: list[str] = field(default_factory=list)  # After `edits`, what is left for the user to do.
 
     @property
     def merges(self) -> bool:
@@ -29,8 +35,16 @@ class Renaming(NamedTuple):
         return f"Renamed the {self.kind} `{self.old}` to `{self.new}`."
 
     def edits(self) -> Iterator[list[TextEdit]]:
-        changes = rename(self.corpus.index, self.kind, self.old, self.new)
+        change = Rename.of(self.corpus.index, self.kind, self.old, self.new)
         # An intent may be a heading, which is only renamed if all the samples under it change at once.
-        size, remaining = _BATCH if self.kind == "slot" else len(changes), iter(changes.items())
+        size, remaining = _BATCH if self.kind == "slot" else len(change.changes), iter(change.changes.items())
         while batch := dict(islice(remaining, size)):
             yield self.corpus.edits_for(batch)
+        found = references(self.corpus.dataset, change, self._file)
+        self.notes[:] = found.notes
+        if found.edits:
+            yield found.edits
+
+    def _file(self, path: Path) -> TextFile:
+        dataset = self.corpus.dataset
+        return dataset.file(path) if path in dataset.by_path else self.shown_file(path) or TextFile.read(path)

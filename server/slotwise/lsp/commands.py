@@ -116,9 +116,9 @@ async def label(session: Session, asked: _Label) -> Json:
 
 @command("rename", _Rename)
 async def rename(session: Session, asked: _Rename) -> Json:
-    change = Renaming(await corpus_in(session, asked), asked.kind, asked.old, asked.new.strip())
+    change = Renaming(await corpus_in(session, asked), asked.kind, asked.old, asked.new.strip(), session.workspace.file)
     summary = change.summary
-    return await _applied(session, await session.edits(change.edits), summary)
+    return await _applied(session, await session.rename_edits(change), summary)
 
 
 @command("accept", _Accept)

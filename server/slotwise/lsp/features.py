@@ -84,8 +84,8 @@ async def on_rename(session: Session, params: types.RenameParams) -> Json | None
     name = await _renamed(session, params)
     if name is None:
         raise SlotwiseError("Only a slot label or an intent of a sample can be renamed.")
-    change = rename.Renaming(name.corpus, name.kind, name.text, params.new_name.strip())
-    edits = await session.edits(change.edits)
+    change = rename.Renaming(name.corpus, name.kind, name.text, params.new_name.strip(), session.workspace.file)
+    edits = await session.rename_edits(change)
     if change.merges:
         session.client.show(change.summary)
     return session.wire.workspace_edit(edits)

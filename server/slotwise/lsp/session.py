@@ -15,6 +15,7 @@ from slotwise.errors import SlotwiseError
 from slotwise.ide.action import Deferred
 from slotwise.ide.buffer import QUERIES
 from slotwise.ide.model_state import ModelState
+from slotwise.ide.rename import Renaming
 from slotwise.ide.workspace import Preferences, Workspace
 from slotwise.lint.finding import Severity
 from slotwise.lsp.auditor import Auditor
@@ -97,6 +98,12 @@ class Session:
             await self.loader.catch_up()
             self.expect(revision)
             return [edit for batch in await self.gather(work()) for edit in batch]
+
+    async def rename_edits(self, change: Renaming) -> list[TextEdit]:
+        edits = await self.edits(change.edits)
+        for note in change.notes:
+            self.client.show(note, types.MessageType.Warning)
+        return edits
 
     async def apply(self, title: str, edits: list[TextEdit]) -> None:
         params = {"label": title, "edit": self.wire.workspace_edit(edits)}

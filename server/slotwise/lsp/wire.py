@@ -80,7 +80,7 @@ class Wire:
         return Places(self)
 
     def workspace_edit(self, edits: Iterable[TextEdit]) -> Json:
-        places, by_path = self.places(), defaultdict(list)
+        places, by_path = Places(self, reads_disk=True), defaultdict(list)
         for edit in edits:
             by_path[edit.range.path].append(places.edit(edit))
         if not self.versioned_edits:
@@ -112,14 +112,14 @@ class Wire:
 
 
 class Places:
-    """Converts many ranges for one answer, looking each file up once."""
+    """Converts many ranges for one answer, looking each file up once. Edits may reach files that are not loaded."""
 
-    def __init__(self, wire: Wire) -> None:
+    def __init__(self, wire: Wire, *, reads_disk: bool = False) -> None:
         self._count = wire.units.count
 
         @cache
         def file(path: Path) -> tuple[str, list[str], int]:
-            found = wire.workspace.file(path)
+            found = wire.workspace.file(path) or (TextFile.read(path) if reads_disk and path.is_file() else None)
             return wire.uri(path), found.lines if found else [], wire.units.count(wire.mark(path))
 
         self._file = file

@@ -16,17 +16,18 @@ from slotwise.project.dataset import Dataset
 from slotwise.project.discovery import ReadOptions, absolute, find_sources, source_at, sources_under
 from slotwise.project.grouping import declared_corpus, domain_path, group_sources, home_of, rasa_project
 from slotwise.project.settings import settings_for
-from slotwise.project.source import OpenSource, Source
+from slotwise.project.source import OpenSource, ReadFile, Source
 from slotwise.project.splits import split_of
+from slotwise.text.file import TextFile
 from slotwise.text.ranges import shown_path
 
 
-def linter_for(dataset: Dataset, options: LintOptions | None = None) -> Linter:
+def linter_for(dataset: Dataset, options: LintOptions | None = None, read: ReadFile = TextFile.read) -> Linter:
     """A linter with the corpus's own settings, schema and accepted findings."""
     if not dataset.documents:
         return Linter(dataset, options or LintOptions(), None, Accepted(dataset))
     source = dataset.documents[0].source
-    return Linter(dataset, options or source.settings.values.lint, schema_of(source), accepted_in(dataset))
+    return Linter(dataset, options or source.settings.values.lint, schema_of(source, read), accepted_in(dataset))
 
 
 def accepted_in(dataset: Dataset) -> Accepted:
@@ -39,12 +40,12 @@ def accept(dataset: Dataset, findings: Iterable[Finding]) -> tuple[Path, int]:
     return path, add_acceptances(path, (acceptance_of(dataset, finding) for finding in findings))
 
 
-def schema_of(source: Source) -> Schema | None:
+def schema_of(source: Source, read: ReadFile = TextFile.read) -> Schema | None:
     if schema := source.settings.schema(source.table):
         return schema
     project = rasa_project(source)
     domain = project and domain_path(project)
-    return read_domain(domain) if domain else None
+    return read_domain(domain, read) if domain else None
 
 
 @dataclass(frozen=True)

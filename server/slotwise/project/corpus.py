@@ -4,6 +4,7 @@ import os
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
@@ -20,10 +21,10 @@ from slotwise.project.dataset import Dataset
 from slotwise.project.discovery import ReadOptions, absolute, find_sources
 from slotwise.project.handles import Sample, as_sample, content, number_in, unowned
 from slotwise.project.outputs import require_page, write_outputs
+from slotwise.project.renaming import Rename
 from slotwise.project.selection import Selection
 from slotwise.project.working_copy import WorkingCopy
 from slotwise.query import functions
-from slotwise.query.rename import rename
 from slotwise.query.rewrite import parse_replacement, rewrite
 from slotwise.text.atomic import write_files
 from slotwise.text.file import split_lines
@@ -80,7 +81,7 @@ class Corpus(Selection):
     def check(self) -> list[Finding]:
         """What `slotwise check` would find after `save`. For a query's result, the whole corpus is the evidence."""
         dataset = self._copy.dataset()
-        findings = linter_for(dataset).run().all()
+        findings = linter_for(dataset, read=self._copy.file).run().all()
         if len(self) == len(dataset.index):
             return findings
         rows = set(self._copy.rows_in(dataset, self._numbers))
@@ -106,12 +107,18 @@ class Corpus(Selection):
         return self._changed(result.changes)
 
     def rename(self, kind: LabelKind, old: str, new: str) -> Self:
-        """Rename a `"slot"` or an `"intent"`, or merge it into another. Gives the changed samples."""
+        """Rename a `"slot"` or an `"intent"`, or merge it into another. Gives the changed samples.
+
+        In a Rasa project, the domain, stories and rules follow, and `save` writes them too.
+        """
         if kind not in ("slot", "intent"):
             raise SlotwiseError(f"Expected `slot` or `intent` first, not `{kind}`.")
         index, rows = self._scope
-        changes = rename(index, kind, old, new)
-        return self._changed({row: changes[row] for row in rows.tolist() if row in changes})
+        whole = Rename.of(index, kind, old, new)
+        change = replace(whole, changes={row: whole.changes[row] for row in rows.tolist() if row in whole.changes})
+        for note in self._copy.rename_references(change):
+            warnings.warn(note, stacklevel=2)
+        return self._changed(change.changes)
 
     def _changed(self, changes: Mapping[int, model.Sample]) -> Self:
         numbers = self._copy.numbers(changes)

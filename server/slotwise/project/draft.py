@@ -10,10 +10,11 @@ from slotwise.corpus.sample import Sample
 from slotwise.errors import SlotwiseError
 from slotwise.formats.base import CannotEditError
 from slotwise.project.dataset import Dataset
+from slotwise.project.source import ReadFile
 from slotwise.syntax.printer import print_line
 from slotwise.text.atomic import write_files
 from slotwise.text.diff import unified_diff
-from slotwise.text.file import TextFile, read_bytes
+from slotwise.text.file import STDIN, TextFile, read_bytes
 from slotwise.text.ranges import TextEdit, shown_path
 from slotwise.text.wording import shortened
 
@@ -22,19 +23,34 @@ class Draft:
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
         self._originals: dict[Path, TextFile] = {}
+        self._others: dict[Path, TextFile] = {}  # Files that hold none of the samples, such as a Rasa domain.
 
-    def change(self, changes: Mapping[int, Sample | None]) -> None:
+    def file(self, path: Path) -> TextFile:
+        if path in self.dataset.by_path:
+            return self.dataset.file(path)
+        if path not in self._others:
+            self._others[path] = TextFile.read(path)
+        return self._others[path]
+
+    def revise(self, old: TextFile, new: TextFile) -> None:
+        self._originals.setdefault(old.path, old)
+        if new.path in self.dataset.by_path:
+            self.dataset.set_file(new)
+        else:
+            self._others[new.path] = new
+
+    def change(self, changes: Mapping[int, Sample | None], besides: Iterable[TextEdit] = ()) -> None:
         """Give rows new samples, or remove them. If the files would not read back so, nothing changes."""
         index = self.dataset.index
         rows_before, retired_before = len(index.texts), len(index.retired)
         surplus = Counter(map(index.sample, changes))
         surplus.subtract(sample for sample in changes.values() if sample is not None)
-        before = self.apply(self.dataset.edits(changes))
+        before = self.apply([*self.dataset.edits(changes), *besides])
         surplus.update(index.samples(np.arange(rows_before, len(index.texts))))
         surplus.subtract(index.samples(index.retired[retired_before:]))
         if wrong := [sample for sample, count in surplus.items() if count]:
             for file in before:
-                self.dataset.set_file(file)
+                self.revise(file, file)
             wanted = next((sample for sample in wrong if surplus[sample] < 0), wrong[0])
             row = next((row for row, new in changes.items() if new == wanted), next(iter(changes)))
             path, line = self.dataset.place(row)
@@ -45,21 +61,25 @@ class Draft:
 
     def apply(self, edits: Iterable[TextEdit]) -> list[TextFile]:
         """Make text edits, and return the files as they were."""
-        by_path: dict[Path, list[TextEdit]] = defaultdict(list)
-        for edit in edits:
-            by_path[edit.range.path].append(edit)
-        before = [self.dataset.file(path).copy() for path in by_path]
-        for file, edited in [(file, file.edited(by_path[file.path])) for file in before]:
-            self._originals.setdefault(file.path, file)
-            self.dataset.set_file(edited)
-        return before
+        pairs = edited_files(edits, lambda path: self.file(path).copy())
+        for old, new in pairs:
+            self.revise(old, new)
+        return [old for old, _ in pairs]
 
     def changed_files(self) -> list[tuple[TextFile, TextFile]]:
-        pairs = ((old, self.dataset.file(path)) for path, old in sorted(self._originals.items()))
+        pairs = ((old, self.file(path)) for path, old in sorted(self._originals.items()))
         return [(old, new) for old, new in pairs if (old.lines, old.line_ends) != (new.lines, new.line_ends)]
 
     def diff(self) -> str:
         return "".join(unified_diff(old, new) for old, new in self.changed_files())
+
+
+def edited_files(edits: Iterable[TextEdit], read: ReadFile) -> list[tuple[TextFile, TextFile]]:
+    """Each file that some edits reach, before and after them."""
+    by_path: dict[Path, list[TextEdit]] = defaultdict(list)
+    for edit in edits:
+        by_path[edit.range.path].append(edit)
+    return [(file, file.edited(by_path[file.path])) for file in map(read, by_path)]
 
 
 def write_drafts(drafts: Iterable[Draft]) -> int:
@@ -71,6 +91,8 @@ def write_drafts(drafts: Iterable[Draft]) -> int:
             name = shown_path(old.path)
             if any(document.source.from_catalogue for document in draft.dataset.documents):
                 raise SlotwiseError("A catalogue corpus is read-only. Make your own copy with `slotwise convert`.")
+            if old.path == STDIN:
+                raise SlotwiseError("Standard input cannot be changed in place. Name a file, or use the diff.")
             if old.path.suffix == ".gz":
                 raise SlotwiseError(f"{name}: a compressed file is read-only. Unpack it first.")
             if read_bytes(old.path) != old.to_bytes():

@@ -94,8 +94,14 @@ def declared_corpus(source: Source) -> tuple[Path, int | None] | None:
 
 def rasa_project(source: Source) -> Path | None:
     """The nearest folder above a Rasa file that has a domain."""
-    folders = source.path.parents if source.format.name.startswith("rasa") else ()
-    return next((folder for folder in folders if domain_path(folder)), None)
+    return project_of(source.path) if source.format.name.startswith("rasa") else None
+
+
+def project_of(path: Path) -> Path | None:
+    """A `domain/` folder may hold a `domain.yml`, and is no project for that."""
+    return next(
+        (folder for folder in path.parents if domain_path(folder) and domain_path(folder.parent) != folder), None
+    )
 
 
 def domain_path(folder: Path) -> Path | None:

@@ -12,7 +12,9 @@ from slotwise.corpus.sample import Sample, Split
 from slotwise.errors import SlotwiseError
 from slotwise.formats.registry import format_named
 from slotwise.project.dataset import Dataset
-from slotwise.project.draft import Draft, write_drafts
+from slotwise.project.draft import Draft, edited_files, write_drafts
+from slotwise.project.references import references
+from slotwise.project.renaming import Rename
 from slotwise.project.source import OpenSource, Source
 from slotwise.syntax.printer import print_line
 from slotwise.text.file import TextFile
@@ -31,6 +33,7 @@ class WorkingCopy:
         self.removed = 0
         self._loaded = dataset
         self._files = {path: dataset.file(path) for path in dataset.by_path}  # As last read or saved.
+        self._revised: dict[Path, tuple[TextFile, TextFile]] = {}  # Before and after edits that change no sample.
         self._rows: Ints = np.arange(len(dataset.index))  # By number.
         self._saved_rows = self._rows.copy()
         self._numbers = self._rows.copy()  # By row.
@@ -85,6 +88,17 @@ class WorkingCopy:
     def change(self, number: int, sample: Sample) -> None:
         self._pending[number] = sample
 
+    def rename_references(self, change: Rename) -> list[str]:
+        """Call it before the samples are changed. Gives what is left for the user to do."""
+        found = references(self._loaded, change, self.file)
+        for old, new in edited_files(found.edits, self.file):
+            self._revised[old.path] = self._revised.get(old.path, [old])[0], new
+        return found.notes
+
+    def file(self, path: Path) -> TextFile:
+        """Without the changes to samples."""
+        return self._revised[path][1] if path in self._revised else self._files.get(path) or TextFile.read(path)
+
     def remove(self, numbers: Sequence[int]) -> None:
         going = self.present(distinct(np.array(numbers, np.int64)))
         self.index.retire(self.rows(going))
@@ -112,6 +126,8 @@ class WorkingCopy:
         index = self.index
         sources = (document.source for document in self._loaded.documents)
         draft = Draft(Dataset(OpenSource(source, lambda path: self._files[path].copy()) for source in sources))
+        for old, new in self._revised.values():
+            draft.revise(old, new)
         changed = np.flatnonzero(self._rows != self._saved_rows)
         samples = (None if row == _GONE else index.sample(row) for row in self._rows[changed].tolist())
         places = self._found(draft.dataset.index, self._saved_rows, changed)
@@ -144,6 +160,7 @@ class WorkingCopy:
         draft = self.draft()
         files = {new.path: new for _, new in draft.changed_files()}
         write_drafts([draft])
-        self._files |= files
+        self._files |= {path: file for path, file in files.items() if path in self._files}
+        self._revised.clear()
         self._saved_rows = self._rows.copy()
         return list(files)

@@ -1,6 +1,6 @@
 """Small helpers for messages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from rapidfuzz import fuzz, process
 
@@ -24,3 +24,7 @@ def nearest_name(name: str, known: Iterable[str], likeness: int = 60) -> str | N
     """`likeness` is the least that counts as near, from 0 to 100."""
     found = process.extractOne(name, sorted(known), scorer=fuzz.ratio, processor=str.casefold, score_cutoff=likeness)
     return found[0] if found else None
+
+
+def listed(items: Sequence[str], most: int) -> str:
+    return ", ".join(items[:most]) + ", …" * (len(items) > most)

@@ -50,7 +50,7 @@ class EditPlan:
 
     def _change_item(self, changes: Sequence[tuple[Located, Change]]) -> None:
         headings, item, _ = changes[0][0]
-        wanted = {change.position: change.new and self._intent_of(change.position, change.new) for _, change in changes}
+        wanted = {change.position: change.new and self._intent_of(change, change.new) for _, change in changes}
         intent: str | None = item.name.text
 
         def is_carried(other: Example) -> bool:
@@ -73,9 +73,12 @@ class EditPlan:
         if intent is None:
             self._remove_if_bare(item)
 
-    def _intent_of(self, position: Position, sample: Sample) -> str:
+    def _intent_of(self, change: Change, sample: Sample) -> str:
+        position = change.position
         if len(sample.intents) != 1:
             raise self._refusal(position, "a Rasa example has exactly one intent")
+        if sample.intents[0].count("/") > 1 and sample.intents != change.old.intents:
+            raise self._refusal(position, "Rasa allows only one `/` in an intent")
         return sample.intents[0]
 
     def _patches(self, example: Example, new: Sample) -> list[Patch]:

@@ -81,12 +81,15 @@ def parse_yaml(lines: Sequence[str], numbers: Sequence[int]) -> tuple[list[Node]
                 if len(open_nodes) > MAX_DEPTH:
                     return documents, YamlFault(f"This YAML is nested deeper than the limit of {MAX_DEPTH}.", start)
                 is_map = isinstance(event, yaml.MappingStartEvent)
-                siblings.append(node := Node("map" if is_map else "list", start, start, anchor=event.anchor))
+                node = Node("map" if is_map else "list", start, start, in_flow=in_flow, anchor=event.anchor)
+                siblings.append(node)
                 open_nodes.append((node.children, bool(event.flow_style)))
             elif isinstance(event, yaml.CollectionEndEvent):
                 open_nodes.pop()
+                open_nodes[-1][0][-1].end = place(event.end_mark)
             elif isinstance(event, yaml.AliasEvent):
-                siblings.append(Node("alias", place(event.start_mark), place(event.end_mark), event.anchor or ""))
+                start, end = place(event.start_mark), place(event.end_mark)
+                siblings.append(Node("alias", start, end, event.anchor or "", in_flow=in_flow))
     except yaml.MarkedYAMLError as error:
         # For what is never closed, the place where it opens says more than the end of the text.
         at_end = error.problem_mark is not None and error.problem_mark.line >= len(numbers)

@@ -1,0 +1,121 @@
+"""Edits that give the mentions of intents and entities in a Rasa project new names."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from slotwise.corpus.sample import Sample
+from slotwise.formats.base import CannotEditError
+from slotwise.formats.rasa.markup import read_markup
+from slotwise.formats.rasa.mentions import Kind, Mention
+from slotwise.formats.rasa.rewrite import markup_patches
+from slotwise.formats.rasa.yaml_nodes import Node
+from slotwise.formats.rasa.yaml_text import Excerpt, Patch, quoted
+from slotwise.text.file import TextFile
+from slotwise.text.ranges import Position, Range, TextEdit, shown_path
+
+NewNames = Mapping[tuple[Kind, str], str]
+
+_PAYLOAD = re.compile(r"\s*/([^{@]*[^{@\s])")
+
+
+class Placed(NamedTuple):
+    file: TextFile
+    mention: Mention
+
+    @property
+    def key(self) -> tuple[Kind, str]:
+        """Rasa takes a story's `intent: /greet` for `greet`."""
+        return self.mention.kind, self.mention.node.value.strip().removeprefix("/")
+
+    @property
+    def place(self) -> str:
+        return f"{shown_path(self.file.path)}:{self.mention.node.start.line + 1}"
+
+
+def mention_edits(mentions: Sequence[Placed], names: NewNames) -> list[TextEdit]:
+    """Where a new name is declared already, one of its two declarations goes: Rasa refuses repeats."""
+    declared = {placed.key: placed for placed in mentions if placed.mention.declaration}
+    surplus = [
+        _surplus(placed, other)
+        for placed in mentions
+        if placed.mention.declaration and (other := declared.get((placed.key[0], names.get(placed.key, ""))))
+    ]
+    removals = [_removal(placed) for placed in surplus]
+    edits = (edit for placed in mentions if placed not in surplus for edit in _renamed(placed, names))
+    return list(dict.fromkeys([*removals, *edits]))  # Aliases of one name ask for the same edit.
+
+
+def _renamed(placed: Placed, names: NewNames) -> list[TextEdit]:
+    node = placed.mention.node
+    if placed.mention.kind == "message":
+        patches = list(_payload_patches(node.value, names)) or _entity_patches(placed, names)
+    elif new := names.get(placed.key):
+        start = node.value.index(placed.key[1])
+        patches = [Patch(start, start + len(placed.key[1]), new)]
+    else:
+        patches = []
+    return Excerpt.of(placed.file, node).edits(patches) if patches else []
+
+
+def _payload_patches(message: str, names: NewNames) -> Iterator[Patch]:
+    if not (intent := _PAYLOAD.match(message)):
+        return
+    if new := names.get(("intent", intent[1])):
+        yield Patch(*intent.span(1), new)
+    for key in re.finditer(r'[{,]\s*"([^"]*)"\s*:', message):
+        if new := names.get(("slot", key[1])):
+            yield Patch(*key.span(1), quoted(new)[1:-1])
+
+
+def _entity_patches(placed: Placed, names: NewNames) -> list[Patch]:
+    written = placed.mention.node.value.rstrip()
+    start = len(written) - len(written.lstrip())
+    markup = read_markup(written[start:])
+    slots = tuple(slot._replace(label=names.get(("slot", slot.label), slot.label)) for slot in markup.slots)
+    patches = markup_patches(written[start:], Sample(markup.text, (), slots)) if slots != markup.slots else []
+    if patches is None:
+        raise CannotEditError(f"{placed.place}: Rasa's markup cannot hold the new name. Nothing was changed.")
+    return [Patch(start + patch.start, start + patch.end, patch.text) for patch in patches]
+
+
+def _surplus(old: Placed, new: Placed) -> Placed:
+    """Which of two declarations can go with nothing lost."""
+    for going, staying in ((old, new), (new, old)):
+        if _properties(going) in ([], _properties(staying)) and not going.mention.node.anchor:
+            return going
+    raise CannotEditError(
+        f"{old.place}: `{old.key[1]}` and `{new.key[1]}` ({new.place}) have different properties."
+        " Give both the same, and merge them then. Nothing was changed."
+    )
+
+
+def _properties(placed: Placed) -> list[str]:
+    assert placed.mention.declaration
+    nodes = _flattened(placed.mention.declaration[2])
+    return [node.value for node in nodes if node.value and node is not placed.mention.node]
+
+
+def _flattened(node: Node) -> Iterator[Node]:
+    yield node
+    for child in node.children:
+        yield from _flattened(child)
+
+
+def _removal(placed: Placed) -> TextEdit:
+    assert placed.mention.declaration
+    file, (key, listing, element) = placed.file, placed.mention.declaration
+    siblings = listing.children
+    if element.in_flow:
+        at = siblings.index(element)
+        start, end = (element.start, siblings[at + 1].start) if siblings[at + 1 :] else (element.start, element.end)
+        return TextEdit(Range(file.path, siblings[at - 1].end if at and not siblings[at + 1 :] else start, end), "")
+    line, column = element.start
+    if file.lines[line][:column].strip() != "-":
+        raise CannotEditError(f"{placed.place}: remove `{placed.key[1]}` here first. Nothing was changed.")
+    last = max(node.start.line for node in _flattened(element) if node.value)
+    if len(siblings) > 1:
+        return TextEdit(file.whole_lines(line, last + 1), "")
+    # A key with nothing under it is no list to Rasa.
+    start = Position(key.end.line, file.lines[key.end.line].index(":", key.end.column) + 1)
+    return TextEdit(Range(file.path, start, file.line_range(last).end), " []")
