@@ -8,7 +8,7 @@ from slotwise.project.draft import Draft
 from slotwise.project.fixing import fix_all
 from tests.support import in_memory, reloaded
 
-_CHANGE_TEXT = {"invisible-character", "list-numbering", "stray-markup"}
+_CHANGE_TEXT = {"mojibake", "invisible-character", "list-numbering", "stray-markup"}
 
 
 def linter(dataset, schema=None, **options):

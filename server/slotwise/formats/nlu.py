@@ -15,14 +15,17 @@ from slotwise.formats.base import (
     Problem,
     Reader,
     Reread,
+    TextFix,
     Writer,
 )
 from slotwise.formats.inline import narrowed_edit, text_locator
+from slotwise.syntax.escapes import SPACES
 from slotwise.syntax.line import Fault, line_columns, parse_lines
-from slotwise.syntax.printer import print_line
+from slotwise.syntax.printer import COMMENT_HASH, print_line
 from slotwise.syntax.reprint import reprint_line
 from slotwise.text.file import LineChange, TextFile, split_lines
 from slotwise.text.ranges import Position, Range, TextEdit
+from slotwise.text.wording import shortened
 
 
 class NluReader(Reader):
@@ -39,8 +42,28 @@ class NluReader(Reader):
             if isinstance(parsed, Fault):
                 where = Range.on_line(self.file.path, position.line, parsed.start, parsed.end)
                 yield Entry(position, None, (Problem("syntax-error", parsed.message, where),))
+            elif parsed.intents and "#" in lines[number]:
+                yield Entry(position, parsed, tuple(self._trailing_comment(position.line)))
             else:
                 yield Entry(position, parsed)
+
+    def _trailing_comment(self, number: int) -> Iterator[Problem]:
+        path, line = self.file.path, self.file.lines[number]
+        columns = line_columns(line)
+        kept = columns.body[1]
+        for start, end in columns.intents:
+            if found := COMMENT_HASH.search(line[start:end]):
+                at = start + found.start()
+                kept = len(line[:at].rstrip(SPACES)) if at > start else kept
+                lines = f"# {line[at + 1 :].lstrip(SPACES)}".rstrip(SPACES) + self.file.newline + line[:kept]
+                fix = TextFix("Move the comment to a line of its own", (TextEdit(self.file.line_range(number), lines),))
+                message = (
+                    f"A comment needs a line of its own: this makes the intent `{shortened(line[start:end], 60)}`."
+                    " Write `\\#` for a hash in a name."
+                )
+                yield Problem("misread-markup", message, Range.on_line(path, number, at, len(line)), fix)
+                return
+            kept = end
 
     def layout(self, position: Position, sample: Sample) -> Layout:
         path, line = self.file.path, position.line
@@ -63,7 +86,7 @@ class NluReader(Reader):
         return edits
 
     def formatting(self) -> list[TextEdit]:
-        samples = ((line, sample) for (line, _), sample, *_ in self.entries() if sample is not None)
+        samples = ((line, sample) for (line, _), sample, faults, *_ in self.entries() if sample and not faults)
         return [edit for line, sample in samples for edit in self._rewritten(line, print_line(sample))]
 
     def _rewritten(self, line: int, text: str) -> list[TextEdit]:

@@ -18,7 +18,9 @@ _PLAIN = {
     for last in (False, True)
 }
 _VALUE = re.compile("|".join([_ALWAYS, _ARROW, _LEADING, _TRAILING]))
-_INTENT = re.compile("|".join([_ALWAYS, _ARROW, _LEADING, _TRAILING, ","]))
+# In an intent, it looks like the start of a comment. `item #1` and `#general` do not.
+COMMENT_HASH = re.compile(rf"(?<=[{SPACES}])#(?!\d)|\A#(?=[{SPACES}])")
+_INTENT = re.compile("|".join([_ALWAYS, _ARROW, _LEADING, _TRAILING, ",", COMMENT_HASH.pattern]))
 _LABEL = re.compile("|".join([_ALWAYS, f"[{SPACES}(]"]))
 _QUOTED = re.compile(r'[\\"\n\r\0]')
 _COMMENT = re.compile(rf"#([{SPACES}]|\Z)")
