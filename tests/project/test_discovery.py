@@ -117,11 +117,26 @@ def test_a_rasa_domain_is_the_schema(folder, slotwise):
     ("text", "message"),
     [
         ("exclude = ['drafts\\']", "`drafts\\` is not a pattern"),
-        ("exclude = [", "slotwise.toml: Invalid"),
-        ("[lint]\nselct = []", "unknown field `selct` - at `lint`"),
-        ('[lint]\nignore = ["leek"]', "Did you mean `leak`?"),
-        ("[editor]\nmax-diagnostics = 0", "at `editor.max-diagnostics`"),
-        ('[[corpus]]\nformat = "csvv"', "Did you mean `csv`?"),
+        ("exclude = [\n", ":1: This is not valid TOML: invalid value."),
+        ("\n[lint]\nselect = all\n\n", ":3: This is not valid TOML: invalid value."),
+        ("# selct\n[lint]\nselct = []", ":3: Unknown key `lint.selct`. Did you mean `select`?"),
+        ("[editor]\nlint_on = 'save'", ":2: Unknown key `editor.lint_on`. Did you mean `lint-on`?"),
+        ("ignore = []", ":1: Unknown key `ignore`. It belongs in `lint`."),
+        ("[lint]\nexclude = []", ":2: Unknown key `lint.exclude`. It belongs at the top, above any table."),
+        ('[lint]\nignore = [\n"duplicate",\n"leek",\n]', ":4: Unknown rule `leek`. Did you mean `leak`?"),
+        ('[lint]\nignore = "leak"', ':2: `lint.ignore` must be a list in `[ ]`, not `"leak"`.'),
+        ("[schema]\nintents = [\n404]", ":2: Each item of `schema.intents` must be a string, not `404`."),
+        ("[editor]\nmax-diagnostics = 0", ":2: `editor.max-diagnostics` must be a whole number that is at least 1"),
+        (
+            '[lint.rules.all]\nseverity = "hint"\n[lint.rules.leak]\nseverity = "warn"',
+            ":4: `lint.rules.leak.severity` must",
+        ),
+        ('[model]\nkind = "fats"', 'one of "fast", "transformer", not `"fats"`. Did you mean `fast`?'),
+        ("\n[lint.rules.leek]", ":2: Unknown rule `leek`."),
+        ('[[corpus]]\nformat = "csv"\n[[corpus]]\nformat = "csvv"', ":4: Unknown format `csvv`. Did you mean `csv`?"),
+        ('[[corpus]]\nfields = { txt = "said" }', ":2: Unknown key `corpus.fields.txt`. Did you mean `text`?"),
+        ('[corpus]\nname = "bot"', ":1: `corpus` is a list of tables."),
+        ("[tool.slotwise]", ":1: Only `pyproject.toml` has"),
     ],
 )
 def test_bad_settings_name_the_place_and_the_cause(folder, text, message):
@@ -151,3 +166,9 @@ def test_bad_settings_name_the_place_and_the_cause(folder, text, message):
 def test_a_split_is_told_from_the_name(folder, name, sibling, split):
     write(folder, dict.fromkeys(filter(None, [name, sibling]), ""))
     assert split_of(folder / name) == split
+
+
+def test_bad_settings_in_a_shared_file_are_found_in_their_own_table(folder):
+    write(folder, {"pyproject.toml": "[tool.other]\r\nselect = 1\r\n[tool.slotwise.lint]\r\nselect = 1\r\n"})
+    with pytest.raises(SlotwiseError, match=r"pyproject\.toml:4: `lint\.select` must be a list"):
+        settings_for(folder)

@@ -2,9 +2,9 @@
 
 import re
 import tomllib
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import filterfalse
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -18,7 +18,9 @@ from slotwise.errors import SlotwiseError
 from slotwise.formats.base import Fields
 from slotwise.formats.registry import format_named
 from slotwise.lint.options import LintOptions
+from slotwise.lint.rule import rules_named
 from slotwise.model.options import ModelOptions
+from slotwise.project.toml_faults import Keys, TomlFault, line_of, type_faults
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import shown_path
 
@@ -121,18 +123,57 @@ def _read(path: Path) -> Settings | None:
     shared = path.name == "pyproject.toml"
     if shared and "slotwise" not in text:
         return None
+    name = shown_path(path)
     try:
         table: Any = tomllib.loads(text)
-        if shared and (table := table.get("tool", {}).get("slotwise")) is None:
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        cause, _, place = str(error).partition(" (at ")
+        line: int | None = int(found[0]) if (found := re.search(r"\d+", place)) else text.rstrip().count("\n") + 1
+        raise SlotwiseError(f"{name}:{line}: This is not valid TOML: {cause[:1].lower()}{cause[1:]}.") from None
+    home = ("tool", "slotwise") if shared else ()
+    for key in home:
+        if not isinstance(table, dict) or (table := table.get(key)) is None:
             return None
-        values = msgspec.convert(table, SettingsFile)
-        values.lint.validate()
-        for corpus in values.corpus:
-            if corpus.format:
-                format_named(corpus.format)
-        globs = (glob for corpus in values.corpus for group, _ in corpus.globs() for glob in group)
-        for glob in filterfalse(is_pattern, [*values.exclude, *globs]):
-            raise SlotwiseError(f"`{glob}` is not a pattern as in `.gitignore`, where `/` parts folders.")
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError, SlotwiseError, RecursionError) as error:
-        raise SlotwiseError(f"{shown_path(path)}: {str(error).replace('`$.', '`').rstrip('.')}.") from None
-    return Settings(path, values)
+    for keys, message in _faults(table):
+        line = line_of(text, (*home, *keys))
+        raise SlotwiseError(f"{name}{f':{line}' if line else ''}: {message}")
+    return Settings(path, msgspec.convert(table, SettingsFile))
+
+
+def _faults(table: Any) -> Iterator[TomlFault]:
+    """Only the first is sure to mean something."""
+    if not isinstance(table, dict):
+        yield TomlFault((), "`tool.slotwise` must be a table.")
+    if "tool" in table:
+        yield TomlFault(("tool",), "Only `pyproject.toml` has `tool.slotwise` before its tables. Leave that out here.")
+    yield from type_faults(table, SettingsFile)
+    for keys, check, value in _checks(msgspec.convert(table, SettingsFile)):
+        try:
+            check(value)
+        except SlotwiseError as error:
+            yield TomlFault(keys, str(error))
+
+
+def _checks(values: SettingsFile) -> Iterator[tuple[Keys, Callable[[str], object], str]]:
+    """The strings that must be more than strings."""
+    lists: list[tuple[Keys, Callable[[str], object], Sequence[str]]] = [
+        (("exclude",), _require_pattern, values.exclude),
+        (("lint", "select"), _require_rule, values.lint.select),
+        (("lint", "ignore"), _require_rule, values.lint.ignore),
+    ]
+    for number, corpus in enumerate(values.corpus):
+        for key in ("include", "train", "dev", "test"):
+            lists.append((("corpus", number, key), _require_pattern, getattr(corpus, key)))
+        if corpus.format:
+            yield ("corpus", number, "format"), format_named, corpus.format
+    yield from (((*keys, at), check, item) for keys, check, items in lists for at, item in enumerate(items))
+    yield from ((("lint", "rules", name), _require_rule, name) for name in values.lint.rules)
+
+
+def _require_rule(name: str) -> None:
+    rules_named([name])
+
+
+def _require_pattern(glob: str) -> None:
+    if not is_pattern(glob):
+        raise SlotwiseError(f"`{glob}` is not a pattern as in `.gitignore`, where `/` parts folders.")
