@@ -175,3 +175,22 @@ def test_standard_input_is_read_with_a_named_format():
     command = [sys.executable, "-m", "slotwise", "query", "*", "-", "--count"]
     assert "--from" in subprocess.run(command, input="a\n", capture_output=True, text=True).stderr
     assert subprocess.run([*command, "--from", "nlu"], input="a\nb\n", capture_output=True, text=True).stdout == "2\n"
+
+
+def test_a_file_of_queries_is_checked_but_is_no_corpus(folder, slotwise):
+    write(folder, {"a.nluq": '# Saved\n"to" -> book\n{ city\n'})
+    result = slotwise("check", "a.nluq")
+    assert (result.exit_code, result.stdout.count("\n")) == (1, 1)
+    assert re.match(r"a\.nluq:3:\d+: error\[syntax-error\]", result.stdout)
+    assert "holds queries, not samples" in slotwise("stats", "a.nluq").stderr
+
+
+@pytest.mark.parametrize("command", [["format"], ["check", "--fix"]])
+def test_a_command_says_which_files_it_cannot_change(folder, slotwise, command):
+    write(folder, {"nlu.md": "## intent:greet\n- hi\n", "a.nlu": "hello -> greet\n"})
+    assert "Read-only, and so not changed: nlu.md." in slotwise(*command).stderr
+
+
+def test_the_working_folder_goes_by_its_name(folder, slotwise):
+    write(folder, {"a.nlu": "a -> x\n", "b.nlu": "b -> x\n"})
+    assert f"Checking {folder.name}: 2 samples" in slotwise("check").stderr

@@ -172,3 +172,9 @@ def test_bad_settings_in_a_shared_file_are_found_in_their_own_table(folder):
     write(folder, {"pyproject.toml": "[tool.other]\r\nselect = 1\r\n[tool.slotwise.lint]\r\nselect = 1\r\n"})
     with pytest.raises(SlotwiseError, match=r"pyproject\.toml:4: `lint\.select` must be a list"):
         settings_for(folder)
+
+
+def test_splits_made_from_a_rasa_project_do_not_repeat_its_data(folder):
+    names = ["data/nlu.yml", "tests/test.yml", "train_test_split/test_data.yml", "train_test_split/training_data.yml"]
+    write(folder, dict.fromkeys(names, RASA.format("a", "1")) | {"domain.yml": "intents: [a]\n"})
+    assert corpora(folder) == [names[:2], names[2:]]

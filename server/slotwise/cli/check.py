@@ -3,19 +3,21 @@
 import sys
 from collections import Counter
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import click
 from msgspec.structs import replace
 
 from slotwise.cli.findings import machine, terminal
-from slotwise.cli.inputs import note, read_options, summary
+from slotwise.cli.inputs import note, note_read_only, read_options, summary
 from slotwise.cli.output import echo_diff, echo_lines
 from slotwise.lint.finding import Finding, Severity
 from slotwise.lint.rule import rules_named
 from slotwise.project.checking import CheckedCorpus, accept, corpora_to_check, linter_for
-from slotwise.project.discovery import ReadOptions
+from slotwise.project.discovery import ReadOptions, absolute, holds_queries
 from slotwise.project.draft import Draft, write_drafts
 from slotwise.project.fixing import fix_all, is_fixable
+from slotwise.text.file import TextFile
 from slotwise.text.ranges import shown_path
 from slotwise.text.wording import counted
 
@@ -57,11 +59,15 @@ def command(
         raise click.UsageError("--diff changes nothing, so it cannot go with --accept.")
     run = _Run(select, ignore, fix or diff, unsafe)
     lines: list[str] = []  # Held back, as they describe the files only once the fixes are written.
-    for corpus in corpora_to_check(paths or ["."], reading):
+    query_files = [path for path in paths if holds_queries(path) and not reading.format]
+    for path in query_files:
+        run.findings += (findings := _query_findings(absolute(path)))
+        lines += terminal.concise(findings)
+    for corpus in corpora_to_check([path for path in paths or ["."] if path not in query_files], reading):
         findings = run.check(corpus)
         if accepting:
-            path, added = accept(corpus.dataset, findings)
-            note(f"Recorded {counted(added, 'new finding')} as intended in {shown_path(path)}.")
+            file, added = accept(corpus.dataset, findings)
+            note(f"Recorded {counted(added, 'new finding')} as intended in {shown_path(file)}.")
             continue
         run.findings += findings
         if not diff and output not in _FOR_PROGRAMS:
@@ -78,6 +84,18 @@ def command(
             note(run.tally() + run.offer())
     failed = any(finding.severity <= Severity.WARNING for finding in run.findings) or (diff and run.fixed)
     sys.exit(1 if failed else 0)
+
+
+def _query_findings(path: Path) -> list[Finding]:
+    """What an editor shows for a file of queries before any corpus is loaded."""
+    from slotwise.ide.buffer import QUERIES, Buffer
+    from slotwise.ide.queries import query_findings
+    from slotwise.ide.workspace import Workspace
+
+    workspace = Workspace()
+    workspace.open(Buffer(TextFile.read(path), QUERIES))
+    note(f"Checking the syntax of the queries in {shown_path(path)}.")
+    return query_findings(workspace, path)
 
 
 @dataclass
@@ -104,6 +122,7 @@ class _Run:
             return [f for f in findings if is_fixable(dataset, f, unsafe=unsafe, named_rules=self.select)]
 
         if self.fixing:
+            note_read_only(dataset.sources)
             self.drafts.append(Draft(dataset))
             self.fixed += fix_all(self.drafts[-1], lambda: fixable(corpus.findings(linter), self.unsafe))
         findings = corpus.findings(linter)
@@ -119,6 +138,6 @@ class _Run:
         )
 
     def offer(self) -> str:
-        flags = {True: "--fix", False: "--fix --unsafe-fixes (preview with --diff)"}
+        flags = {True: "--fix", False: "--fix --unsafe-fixes (add --diff to preview)"}
         offers = [f"{self.fixable[safe]:,} with {flags[safe]}" for safe in flags if self.fixable[safe]]
         return f" Fixable: {'; '.join(offers)}." if offers and not (self.fixing and self.unsafe) else ""

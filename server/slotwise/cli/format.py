@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from slotwise.cli.inputs import load, note, read_options
+from slotwise.cli.inputs import load, note, note_read_only, read_options
 from slotwise.cli.output import echo_diff
 from slotwise.errors import SlotwiseError
 from slotwise.project.discovery import ReadOptions
@@ -23,6 +23,7 @@ def command(paths: tuple[str, ...], check: bool, diff: bool, reading: ReadOption
     if "-" in paths:
         raise SlotwiseError("Standard input cannot be formatted in place. Name a file.")
     dataset = load(paths or ["."], reading)
+    note_read_only(dataset.sources)
     draft = Draft(dataset)
     draft.apply([edit for doc in dataset.documents if doc.source.is_editable for edit in doc.reader.formatting()])
     changed = [old.path for old, _ in draft.changed_files()]

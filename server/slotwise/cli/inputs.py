@@ -16,7 +16,8 @@ from slotwise.project.outputs import without_earlier_output
 from slotwise.project.snapshot import Snapshot, snapshot_of
 from slotwise.project.source import Source
 from slotwise.text.display import printable
-from slotwise.text.wording import counted
+from slotwise.text.ranges import shown_path
+from slotwise.text.wording import counted, listed
 
 _FIELD_HELP = {
     "text": "the text",
@@ -66,6 +67,11 @@ def _announce(snapshot: Snapshot, paths: Sequence[str]) -> None:
         note(f"Read {summary(snapshot.index, snapshot.sources)}.")
     if snapshot.unreadable:
         note(f"warning: left out {snapshot.unreadable}")
+
+
+def note_read_only(sources: Iterable[Source]) -> None:
+    if names := [shown_path(source.location) for source in sources if not source.is_editable]:
+        note(f"Read-only, and so not changed: {listed(names, 3)}. `slotwise convert` makes a copy that can be.")
 
 
 def summary(index: Index, sources: Iterable[Source]) -> str:

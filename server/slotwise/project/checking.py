@@ -59,7 +59,8 @@ class CheckedCorpus:
     def name(self) -> str:
         sources = self.dataset.sources
         table = sources[0].table
-        return (table and table.name) or shown_path(Path(os.path.commonpath([s.location for s in sources])))
+        home = Path(os.path.commonpath([source.location for source in sources]))
+        return (table and table.name) or (home == Path.cwd() and home.name) or shown_path(home)
 
     def findings(self, linter: Linter) -> list[Finding]:
         documents = [doc.number for doc in self.dataset.documents if doc.source.path in self.asked]

@@ -58,6 +58,8 @@ def find_sources(paths: Iterable[str | os.PathLike[str]], options: ReadOptions =
             if not path.is_file() and not options.format:
                 raise SlotwiseError(f"{given}: name the format of a pipe with `--from`, such as `--from nlu`.")
             source = source_at(path, settings_for(path.parent), options, named=True)
+            if source is None and holds_queries(path):
+                raise SlotwiseError(f"{shown_path(path)}: this holds queries, not samples. `slotwise query` runs one.")
             if source is None:
                 raise SlotwiseError(
                     f"{shown_path(path)}: cannot tell its format. Name one with `--from`:"
@@ -72,6 +74,10 @@ def find_sources(paths: Iterable[str | os.PathLike[str]], options: ReadOptions =
         for source in sources:
             found.setdefault((source.path.resolve(), source.only_split), source)
     return list(found.values())
+
+
+def holds_queries(path: str | os.PathLike[str]) -> bool:
+    return Path(path).suffix.lower() == ".nluq"
 
 
 def _standard_input(options: ReadOptions) -> Source:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from slotwise.project.source import OpenSource, Source
-from slotwise.project.splits import split_folder
+from slotwise.project.splits import split_folder, split_of
 
 # Below this, a file is too small to stand as a data set of its own beside others in its folder.
 _OWN_DATA_SET = 50
@@ -89,7 +89,17 @@ def declared_corpus(source: Source) -> tuple[Path, int | None] | None:
     if source.table and source.settings.path:
         return source.settings.path.parent, source.settings.values.corpus.index(source.table)
     project = rasa_project(source)
+    if project and _is_split_copy(source, project):
+        return home_of(source), None
     return (project, None) if project else None
+
+
+def _is_split_copy(source: Source, project: Path) -> bool:
+    """Rasa trains on `data/`. Training data in another folder was split from it, as by `rasa data split nlu`."""
+    home, data = home_of(source), project / "data"
+    if source.named_split is None or home == project or home.is_relative_to(data) or not data.is_dir():
+        return False
+    return home.is_relative_to(project) and any(split_of(path) == "train" for path in home.iterdir())
 
 
 def rasa_project(source: Source) -> Path | None:
