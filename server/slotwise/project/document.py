@@ -1,7 +1,7 @@
 """One source inside an index: which row stands where, kept true through edits."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, islice
 from pathlib import Path
 
@@ -20,6 +20,7 @@ _BATCH = 20_000
 _LINE, _COLUMN, _ROW, _FAULT = range(4)
 _NONE = -1
 _MAX_LOCATED = 10_000
+_LINES_WORTH_SKIPPING = 8  # Fewer are read sooner than a reader can be asked again.
 
 
 class Document:
@@ -80,15 +81,11 @@ class Document:
 
     def follow(self, file: TextFile, change: LineChange) -> None:
         """Catch up with an edit that one of the reader's files has just had."""
-        reread = self.reader.reread(file, change) or Reread(0, 1 << 30, list(self.reader.entries()))
-        self.index.edited = True
-        self._layouts.clear()
+        reread = self._reread(file, change)
         first, last = self._entries_on(reread.start, reread.old_end)
         old, after = self._table[:, first:last], self._table[:, last:]
-        for fault in old[_FAULT, old[_FAULT] != _NONE].tolist():
-            del self._faults[fault]
         self._relocate(file.path, change, set(_rows_in(old).tolist()))
-        new = self._indexed(reread.entries, _rows_in(old))
+        new = self._replaced(old, reread.entries)
         if change.shift:
             after[_LINE] += change.shift
             self.index.line[_rows_in(after)] += change.shift
@@ -96,6 +93,48 @@ class Document:
             old[:] = new
         else:
             self._table = np.concatenate([self._table[:, :first], new, after], axis=1)
+
+    def revise(self, new: TextFile) -> None:
+        """Give a file new content. If lines changed in place, those between them are not read again."""
+        file = self.file(new.path)
+        runs = file.changed_runs(new, _LINES_WORTH_SKIPPING) if len(file.lines) == len(new.lines) else []
+        rereads: list[Reread] = []
+        budget = 2 * len(file.lines)  # A reader may look far for each run.
+        for run in runs if runs[1:] else ():
+            file.lines[run.start : run.old_end] = new.lines[run.start : run.new_end]
+            reread = self._reread(file, run)
+            budget -= reread.old_end - reread.start
+            while rereads and rereads[-1].old_end > reread.start:
+                reread = _overlaid(rereads.pop(), reread)
+                budget -= len(reread.entries)
+            rereads.append(reread)
+            if budget < 0:
+                break
+        if rereads:
+            self._take_in(rereads)
+        self.follow(file, file.become(new))
+
+    def _reread(self, file: TextFile, change: LineChange) -> Reread:
+        return self.reader.reread(file, change) or Reread(0, 1 << 30, list(self.reader.entries()))
+
+    def _take_in(self, rereads: Sequence[Reread]) -> None:
+        """They are in order and apart, and no line has moved."""
+        edges = np.array([reread[:2] for reread in rereads]).ravel()
+        inside = edges.searchsorted(self._table[_LINE], "right") % 2 == 1
+        rows = self.rows
+        self._located.clear()
+        new = self._replaced(self._table[:, inside], (entry for reread in rereads for entry in reread.entries))
+        table = np.concatenate([self._table[:, ~inside], new], axis=1)
+        self._table = np.ascontiguousarray(table[:, np.argsort(table[_LINE], kind="stable")])
+        self._note_order(rows, self.rows)
+
+    def _replaced(self, old: Ints, entries: Iterable[Entry]) -> Ints:
+        """The table for entries that take the place of a part of ours."""
+        self.index.edited = True
+        self._layouts.clear()
+        for fault in old[_FAULT, old[_FAULT] != _NONE].tolist():
+            del self._faults[fault]
+        return self._indexed(entries, _rows_in(old))
 
     def _relocate(self, path: Path, change: LineChange, reread_rows: set[int]) -> None:
         start, old_end, _ = change
@@ -118,8 +157,12 @@ class Document:
         """The table for some entries. Old rows that still hold the same sample stay; the rest retire."""
         index = self.index
         reusable: dict[tuple[Sample, Split | None], deque[int]] = defaultdict(deque)
-        for row in old_rows.tolist():
-            reusable[index.sample(row), SPLITS[index.split[row]]].append(row)
+        if len(old_rows):  # Putting a row's sample together is slow, and needless if no entry has its text.
+            entries = list(entries)
+            texts = {entry.sample.text for entry in entries if entry.sample}
+            for row in old_rows.tolist() if texts else ():
+                if index.texts[row] in texts:
+                    reusable[index.sample(row), SPLITS[index.split.item(row)]].append(row)
         tables = [np.zeros((4, 0), np.int32)]
         remaining = map(self._checked, entries)
         while batch := list(islice(remaining, _BATCH)):
@@ -143,18 +186,20 @@ class Document:
                 table[_ROW, places] = index.add(samples, self.number, table[_LINE, places].tolist(), splits)
             tables.append(table)
         result = np.concatenate(tables, axis=1)
-        if reusable:
-            self._settle(old_rows, result, [row for rows in reusable.values() for row in rows])
+        if len(old_rows):
+            self._settle(old_rows, result)
         return result
 
-    def _settle(self, old_rows: Ints, table: Ints, gone: list[int]) -> None:
-        index = self.index
-        index.retire(np.array(gone, np.int32))
+    def _settle(self, old_rows: Ints, table: Ints) -> None:
         lines, rows = table[:, table[_ROW] != _NONE][[_LINE, _ROW]]
-        index.line[rows] = lines
-        kept = old_rows[index.alive[old_rows]]
+        self.index.retire(old_rows[~np.isin(old_rows, rows)])
+        self.index.line[rows] = lines
+        self._note_order(old_rows, rows)
+
+    def _note_order(self, old_rows: Ints, rows: Ints) -> None:
+        kept = old_rows[self.index.alive[old_rows]]
         if not np.array_equal(kept, rows[np.isin(rows, kept)]):
-            index.reorderings += 1
+            self.index.reorderings += 1
 
     def _checked(self, entry: Entry) -> Entry:
         if entry.sample is None or len(entry.sample.text) <= MAX_TEXT_LENGTH:
@@ -162,6 +207,14 @@ class Document:
         message = f"The text is longer than the limit of {MAX_TEXT_LENGTH:,} characters for one sample."
         where = Range(self.source.path, entry.position, entry.position)
         return Entry(entry.position, None, (Problem("syntax-error", message, where),))
+
+
+def _overlaid(earlier: Reread, later: Reread) -> Reread:
+    before = [entry for entry in earlier.entries if entry.position.line < later.start]
+    after = [entry for entry in earlier.entries if entry.position.line >= later.old_end]
+    return Reread(
+        min(earlier.start, later.start), max(earlier.old_end, later.old_end), [*before, *later.entries, *after]
+    )
 
 
 def _rows_in(table: Ints) -> Ints:

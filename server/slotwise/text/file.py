@@ -138,6 +138,14 @@ class TextFile:
             return change._replace(start=head - 1) if head else LineChange(0, change.old_end + 1, change.new_end + 1)
         return change
 
+    def changed_runs(self, other: "TextFile", gap: int) -> list[LineChange]:
+        """The lines that differ in a file with as many. Runs that are less than `gap` apart are one."""
+        runs: list[LineChange] = []
+        for line in compress(count(), map(ne, self.lines, other.lines)):
+            start = runs.pop().start if runs and line - runs[-1].old_end < gap else line
+            runs.append(LineChange(start, line + 1, line + 1))
+        return runs
+
     def edited(self, edits: Iterable[TextEdit]) -> "TextFile":
         """A copy with the edits made. Insertions at one place keep their order."""
         ordered = sorted(edits, key=lambda edit: (edit.range.start, edit.range.end))

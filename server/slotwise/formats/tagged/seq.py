@@ -53,6 +53,8 @@ class SeqReader(Reader):
         before = self._drift
         self._drift = self._find_drift(min(before or 0, change.start))
         drifts = [line for line in (before, self._drift) if line is not None]
+        if before == self._drift and not change.shift and change.new_end < (before or 0):
+            drifts.clear()  # The edit is well above where the files part, and leaves that as it was.
         if drifts or (change.shift and len(self.files) > 1):  # All later lines pair up anew.
             start = min([change.start, *drifts])
             return Reread(start, _LAST_LINE, list(self._entries_from(start)))
