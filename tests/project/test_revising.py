@@ -8,6 +8,7 @@ from slotwise.formats.registry import format_named
 from slotwise.project.draft import Draft
 from slotwise.query.rename import rename
 from slotwise.text.file import TextFile
+from slotwise.text.ranges import Position
 from tests.support import MEMORY, contents, in_memory, reloaded, sample
 
 SAMPLES = [
@@ -44,3 +45,14 @@ def test_a_rename_does_not_read_the_lines_between_its_edits(format, folder, monk
     Draft(dataset).change(rename(dataset.index, "slot", "c3", "city"))
     assert dataset.index.label_counts()["city"] == 20
     assert sum(len(each.entries) for each in read) < 30
+
+
+@pytest.mark.parametrize("name", ["other", "i1", "i1  ", "i0", "true", "404", "a/b/c", "", "a: b", "é"])
+@pytest.mark.parametrize("below", ["", "  bad: [\n", "    more\n", "  intent: second\n", "  synonym: s\n"])
+def test_typing_in_a_rasa_heading(name, below):
+    examples = "  examples: |\n    - to [Oslo](city)\n    stray\n    - to [Rome] (city)\n"
+    text = f"nlu:\n- intent: i0\n{examples}- intent: i1\n{below}{examples}{below}- intent: i2\n{examples}"
+    dataset = in_memory({"a.yml": text}, "rasa")
+    for typed in (name, "back"):
+        dataset.edit(MEMORY / "a.yml", Position(6, 10), Position(6, 99), typed)
+        assert contents(dataset) == contents(reloaded(dataset))

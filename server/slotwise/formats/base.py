@@ -55,6 +55,8 @@ class Reread(NamedTuple):
     start: int
     old_end: int
     entries: Sequence[Entry]
+    # Later lines whose samples are as they were but for their intents, and those intents: a heading was renamed.
+    retitled: tuple[range, tuple[str, ...]] | None = None
 
 
 class Part(NamedTuple):

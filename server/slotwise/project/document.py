@@ -115,7 +115,19 @@ class Document:
         self.follow(file, file.become(new))
 
     def _reread(self, file: TextFile, change: LineChange) -> Reread:
-        return self.reader.reread(file, change) or Reread(0, 1 << 30, list(self.reader.entries()))
+        reread = self.reader.reread(file, change) or Reread(0, 1 << 30, list(self.reader.entries()))
+        if reread.retitled:
+            self._retitle(*reread.retitled)
+        return reread
+
+    def _retitle(self, lines: range, intents: tuple[str, ...]) -> None:
+        index, places = self.index, self._table[_ROW, slice(*self._entries_on(lines.start, lines.stop))]
+        rows = places[places != _NONE]
+        if len(rows) and index.sample(rows.item(0)).intents != intents:
+            samples = [sample._replace(intents=intents) for sample in index.samples(rows)]
+            splits = [SPLITS[split] for split in index.split[rows].tolist()]
+            places[places != _NONE] = index.add(samples, self.number, index.line[rows].tolist(), splits)
+            index.retire(rows)
 
     def _take_in(self, rereads: Sequence[Reread]) -> None:
         """They are in order and apart, and no line has moved."""

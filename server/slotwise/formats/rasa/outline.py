@@ -21,6 +21,7 @@ from slotwise.text.file import LineChange
 _NLU_KEY = re.compile(r"""( *)["']?nlu["']?[ \t]*:(?:\s+&\S+)?(?:\s+#.*|\s*)$""")
 _EXAMPLES_KEY = re.compile(r"( *+(?:- ++)?)examples *:(?:\s+(\|[-+]?))?(?:\s+#.*|\s*)$")
 _ITEM_START = re.compile(r" *-(?: +(?=[^\s#]))?")
+_INTENT_HEADING = re.compile(r"( *- +intent: +)\w[\w./+-]* *")
 _ITEM_KEYS = "intent|synonym|regex|lookup|examples|metadata|text"
 _KEY = r"""(?:\w[\w.-]*|<<|"[^"]*"|'[^']*')[ \t]*:(?:\s|$)"""
 _MAP_ELEMENT = re.compile(rf" *-\s*(?:$|[{{&*#]|{_KEY})")
@@ -62,6 +63,7 @@ class Recut(NamedTuple):
     end: int
     sections: Sequence[Section]
     examples: range | None = None  # The lines of the first section's body, if only these of it need reading.
+    only_name: bool = False  # Only the name in the section's heading changed.
 
 
 class Outline:
@@ -100,6 +102,8 @@ class Outline:
         if (self._key_column, self.decodes_escapes) != (_commonest(self._key_columns), self._decodes_escapes()):
             return None
         first, last = self._index_at(change.start), self._index_at(change.old_end - 1)
+        if (section := self.sections[first]).body and section.start == change.start and _is_renaming(old, new):
+            return Recut(section.start, section.body_lines.start, [section], only_name=True)
         if change.shift:
             for later in self.sections[last + 1 :]:
                 later.start += change.shift
@@ -187,6 +191,13 @@ def significant(lines: Sequence[str], numbers: range) -> Iterator[int]:
 
 def element_starts(lines: Sequence[str], numbers: range, body: Body) -> Iterator[int]:
     return _matching(_dash_within(body.indent), lines, numbers)
+
+
+def _is_renaming(old: Sequence[str], new: Sequence[str]) -> bool:
+    if len(old) != 1 or len(new) != 1:
+        return False
+    before, after = (_INTENT_HEADING.fullmatch(line) for line in (*old, *new))
+    return bool(before and after and before[1] == after[1])
 
 
 def _differ_only_in_length(old: Section, new: Section) -> bool:

@@ -39,6 +39,11 @@ class RasaReader(Reader):
         if recut is None:
             self._outline = Outline(file.lines)
             return None
+        if recut.only_name:
+            headings = self._headings(recut.sections[0])
+            faults = [fault for fault in headings.faults if fault.position.line < recut.end]
+            intents = tuple(item.name.text for item in headings.items[-1:])
+            return Reread(recut.start, recut.end, faults, (headings.section.body_lines, intents))
         entries: list[Entry] = []
         for section in recut.sections:
             section.synonyms = None
