@@ -82,7 +82,7 @@ def test_edits_made_while_a_corpus_loads_are_kept(folder):
 @pytest.mark.parametrize(
     ("broken", "problem"),
     [
-        ({"slotwise.toml": "[lint\n"}, "slotwise.toml: Expected ']'"),
+        ({"slotwise.toml": "[lint\n"}, "slotwise.toml:1: This is not valid TOML"),
         ({"slotwise-accepted.jsonl": "oops\n"}, "slotwise-accepted.jsonl:1: expected"),
         ({"c.nlu": b"caf\xe9\n"}, "c.nlu:1: byte 0xE9"),
     ],
@@ -139,4 +139,4 @@ def test_a_corpus_is_rebuilt_when_dead_rows_pile_up(scene, monkeypatch):
     for _ in range(10):
         shown.workspace.edit(shown.selection.path, START, START, "b")
     Reload(shown.workspace).run()
-    assert shown.corpus.index.texts == ["b" * 10 + "a"]
+    assert list(shown.corpus.index.texts) == ["b" * 10 + "a"]
