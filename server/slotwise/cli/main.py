@@ -1,6 +1,5 @@
 """The `slotwise` command: finds the subcommand, and turns errors into messages."""
 
-import gc
 import importlib
 import io
 import sys
@@ -8,6 +7,7 @@ from typing import Any
 
 import click
 
+from slotwise.corpus.housekeeping import collect_rarely
 from slotwise.errors import SlotwiseError
 from slotwise.text.display import printable
 
@@ -60,8 +60,7 @@ class _Commands(click.Group):
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-        # A corpus is millions of small tuples with no cycles, and collecting among them is wasted time.
-        gc.set_threshold(100_000, 20, 20)
+        collect_rarely()
         try:
             return super().invoke(ctx)
         except SlotwiseError as error:

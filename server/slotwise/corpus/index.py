@@ -8,6 +8,7 @@ import numpy as np
 from slotwise.corpus.arrays import Ints, Mask, appended, no_ints, offsets, ranges
 from slotwise.corpus.recent import Recent
 from slotwise.corpus.sample import Sample, Slot, Split
+from slotwise.corpus.texts import Texts
 from slotwise.corpus.tokens import Token, cut_word, sample_tokens
 from slotwise.corpus.vocabulary import Vocabulary
 
@@ -34,7 +35,7 @@ class Index:
         self.attribute_sets = Vocabulary[tuple[str | None, ...]]([(None, None, None)])
 
         # One element for each row.
-        self.texts: list[str] = []
+        self.texts = Texts()
         self.alive: Mask = np.zeros(0, bool)
         self.intent_set = no_ints()
         self.document = no_ints()
@@ -100,7 +101,7 @@ class Index:
         piece_slot[slot_pieces] = slot_numbers + len(self.slot_row)
         row_ends = piece_bounds[boundary_pieces + 1]
 
-        self.texts += [sample.text for sample in samples]
+        self.texts.extend(sample.text for sample in samples)
         self.alive = appended(self.alive, np.ones(len(samples), bool))
         self.intent_set = appended(self.intent_set, self.intent_sets.ids(s.intents for s in samples))
         self.document = appended(self.document, np.full(len(samples), document))

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from slotwise.corpus.arrays import offsets
 from slotwise.corpus.index import Index
+from slotwise.corpus.texts import Texts
 from slotwise.corpus.vocabulary import Vocabulary
 
 _STRINGS = ("vocabulary", "labels", "values")
@@ -19,7 +20,9 @@ _TUPLES = ("intent_sets", "attribute_sets")
 def index_bytes(index: Index, header: Any) -> bytes:
     """An index that was never edited, with a JSON header."""
     parts: dict[str, Any] = {name: value for name, value in vars(index).items() if isinstance(value, np.ndarray)}
-    for name, strings in [("texts", index.texts), *((name, getattr(index, name).by_id) for name in _STRINGS)]:
+    parts |= {"texts": np.array(index.texts.data), "texts_bounds": np.array(index.texts.bounds)}
+    for name in _STRINGS:
+        strings = getattr(index, name).by_id
         parts[name], parts[f"{name}_lengths"] = _encoded("".join(strings)), np.fromiter(map(len, strings), np.int32)
     parts["tuples"] = _encoded(json.dumps({name: getattr(index, name).by_id for name in _TUPLES}))
     stream = io.BytesIO()
@@ -44,7 +47,7 @@ def read_index(stream: IO[bytes]) -> Index:
         setattr(index, name, Vocabulary(strings(name)))
     for name, tuples in json.loads(_decoded(parts["tuples"])).items():
         setattr(index, name, Vocabulary(map(tuple, tuples)))
-    index.texts = list(strings("texts"))
+    index.texts = Texts(bytearray(parts["texts"].data), parts["texts_bounds"].tobytes())
     return index
 
 

@@ -63,7 +63,7 @@ class LiveCorpus:
         for name, column in vars(self.index).items():
             if isinstance(column, Vocabulary):
                 setattr(index, name, Vocabulary(column.by_id))
-        index.texts, index.alive, index.line = index.texts.copy(), index.alive.copy(), index.line.copy()
+        index.texts, index.alive, index.line = index.texts.frozen(), index.alive.copy(), index.line.copy()
         return index
 
     def edits_for(self, changes: Mapping[int, Sample]) -> list[TextEdit]:

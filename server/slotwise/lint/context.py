@@ -8,6 +8,7 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 
 from slotwise.corpus.arrays import Ints
+from slotwise.corpus.housekeeping import give_back_free_memory
 from slotwise.corpus.index import Index
 from slotwise.corpus.schema import Schema
 from slotwise.formats.base import Part, Problem, Synonym
@@ -44,7 +45,11 @@ class Evidence:
 
     @property
     def is_behind(self) -> bool:
-        return (self._rows_seen, self._retired_seen) != (len(self.index.texts), len(self.index.retired))
+        return self.rows_behind > 0 or self._retired_seen < len(self.index.retired)
+
+    @property
+    def rows_behind(self) -> int:
+        return len(self.index.texts) - self._rows_seen
 
     def catch_up(self) -> None:
         for rows in self._new_rows():
@@ -80,7 +85,10 @@ class Context:
             self.kept[kind] = kind(self.index)
         evidence: _Evidence = self.kept[kind]
         if evidence.is_behind:
+            is_large_step = evidence.rows_behind > _BATCH
             evidence.catch_up()
+            if is_large_step:
+                give_back_free_memory()
         return evidence
 
     def shared(self, analysis: Callable[["Context"], _Result]) -> _Result:

@@ -1,7 +1,6 @@
 """Put the server together, and run it until the editor leaves."""
 
 import asyncio
-import gc
 import inspect
 import sys
 from collections.abc import Callable
@@ -22,8 +21,6 @@ from slotwise.lsp.transport import Protocol, connect, encoded
 
 def serve() -> int:
     """Returns the exit status."""
-    # A full collection walks the whole corpus, and by default the findings of a few keystrokes bring one on.
-    gc.set_threshold(50_000, 20, 100)
     sys.setswitchinterval(0.001)
     try:
         asyncio.run(_serve())

@@ -8,7 +8,7 @@ import numpy as np
 from slotwise.model.labels import Example, Labels, Scores, Words
 from slotwise.model.scorer import Scorer
 
-_NEGLIGIBLE_DOUBT = 0.005
+_NEGLIGIBLE_DOUBT = 0.02
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,10 @@
 """A loaded corpus: its documents and their shared index."""
 
-import gc
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from slotwise.corpus.housekeeping import collector_paused
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import Sample
 from slotwise.errors import SlotwiseError
@@ -19,7 +18,7 @@ from slotwise.text.ranges import Position, Range, TextEdit, shown_path
 class Dataset:
     def __init__(self, sources: Iterable[OpenSource]) -> None:
         self.index = Index()
-        with _collector_paused():
+        with collector_paused():
             self.documents = [Document(opened, self.index, number) for number, opened in enumerate(sources)]
         self.by_path = {path: document for document in self.documents for path in document.source.paths}
 
@@ -89,17 +88,4 @@ class Dataset:
 
     def set_file(self, new: TextFile) -> None:
         """Give a file new content in memory."""
-        file = self.file(new.path)
-        self.by_path[new.path].follow(file, file.become(new))
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Loading makes millions of small tuples and no cycles; collecting meanwhile costs a third of the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
+        self.by_path[new.path].revise(new)

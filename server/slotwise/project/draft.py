@@ -35,7 +35,7 @@ class Draft:
     def revise(self, old: TextFile, new: TextFile) -> None:
         self._originals.setdefault(old.path, old)
         if new.path in self.dataset.by_path:
-            self.dataset.by_path[new.path].revise(new)
+            self.dataset.set_file(new)
         else:
             self._others[new.path] = new
 

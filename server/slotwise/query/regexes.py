@@ -5,6 +5,7 @@ It runs in linear time, so no pattern can hang, and unlike RE2 its `\\w` and `\\
 
 import unicodedata
 from bisect import bisect_left
+from collections.abc import Sequence
 from itertools import accumulate
 from weakref import WeakKeyDictionary
 
@@ -15,6 +16,7 @@ from slotwise.corpus.index import Index
 from slotwise.corpus.tokens import APOSTROPHES
 
 _MARK = "\0"
+_BATCH = 100_000
 _columns: WeakKeyDictionary[Index, dict[str, pl.Series]] = WeakKeyDictionary()
 
 
@@ -68,12 +70,12 @@ def _normal(text: str) -> str:
     return unicodedata.normalize("NFC", text.encode("utf-8", "replace").decode()).translate(APOSTROPHES)
 
 
-def _column(index: Index, name: str, strings: list[str]) -> pl.Series:
+def _column(index: Index, name: str, strings: Sequence[str]) -> pl.Series:
     """Strings as a Polars column. They only ever grow, so the column is kept and extended."""
     columns = _columns.setdefault(index, {})
     column = columns.setdefault(name, pl.Series([], dtype=pl.String))
-    if len(column) < len(strings):
-        column.append(pl.Series(list(map(_normal, strings[len(column) :])), dtype=pl.String))
+    while len(column) < len(strings):
+        column.append(pl.Series(list(map(_normal, strings[len(column) : len(column) + _BATCH])), dtype=pl.String))
     if column.n_chunks() > 64:
         column.rechunk(in_place=True)
     return column

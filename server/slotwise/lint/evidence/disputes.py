@@ -129,7 +129,8 @@ def _about_phrases(context: Context) -> Disputes:
     weighed = weighed.only(evidence.slots_with[evidence.phrase[weighed.site]] > 0)
     own, rival = evidence.outcomes(weighed.site), weighed.rival
     kinds, label, usual = _kinds(evidence, own, rival), evidence.label[own], evidence.label[rival]
-    starts, ends = evidence.start[weighed.site], evidence.end[weighed.site]
+    starts = evidence.start[weighed.site]
+    ends = starts + evidence.length[weighed.site]
 
     chance = weighed.chance * np.where(weighed.seen[phrases.LEFT] + weighed.seen[phrases.RIGHT], 1, _NEW_NEIGHBOURS)
     chance *= np.where(weighed.seen[phrases.IN_INTENT], 1, _NEW_INTENT)

@@ -28,7 +28,8 @@ class Phrases(Evidence):
     def __init__(self, index: Index) -> None:
         super().__init__(index)
         self.tally = Ballot(index, len(WIDER))
-        self.start, self.end, self.phrase = no_ints(), no_ints(), no_ints()  # By site.
+        self.start, self.phrase = no_ints(), no_ints()  # By site.
+        self.length: Ints = np.zeros(0, np.int8)
         self.site_of_slot = no_ints()
         # By outcome: how many slots it has, and the label if it is one slot over the whole phrase.
         self.slots_in, self.label = np.zeros(1, np.int32), np.full(1, NONE, np.int32)
@@ -143,7 +144,7 @@ class Phrases(Evidence):
         first_slots = index.token_slot[starts]
         exact = (first_slots != NO_SLOT) & (first_slots == index.token_slot[ends - 1])
         self.site_of_slot[first_slots[exact]] = len(self.start) + np.flatnonzero(exact)
-        self.start, self.end = appended(self.start, starts), appended(self.end, ends)
+        self.start, self.length = appended(self.start, starts), appended(self.length, ends - starts)
         self.phrase = appended(self.phrase, nodes)
         rows = index.token_row[starts]
         in_intent = mixed(nodes, index.intent_set[rows])

@@ -76,7 +76,8 @@ def mixed_convention(context: Context) -> Iterator[Flags]:
         return report(row, what, span, by_edge.position.item(model))
 
     def describe_phrase(row: int, site: int, model: int, count: int, other_count: int) -> Report:
-        start, end = by_phrase.start.item(site), by_phrase.end.item(site)
+        start = by_phrase.start.item(site)
+        end = start + by_phrase.length.item(site)
         span, labels = text_range(index, start, end), by_phrase.label[by_phrase.outcomes(np.array([site, model]))]
         here, there = ("has no slot" if label < 0 else f"is `{index.labels.by_id[label]}`" for label in labels)
         what = (

@@ -15,6 +15,7 @@ from slotwise.model.labels import Example, Labels, Scores, Words
 _RATE = 3.0
 _DAMPING = 0.01
 _DROPOUT = 0.3
+_MARGIN = 1.5  # Asked of a sample's own intents if it may have several, since each then has only part of its words.
 _CHARACTER_GRAM = 1 << 40  # Marks a key, so that it can weigh less than a word.
 _CHARACTER_WEIGHT = 0.5
 
@@ -45,7 +46,8 @@ def fit_intents(examples: Sequence[Example], labels: Labels, schedule: Schedule)
     descent = Descent(linear.weights, _DAMPING)
 
     def gradient(batch: Ints, logits: Scores) -> Scores:
-        return labels.intent_probabilities(logits) - labels.intent_targets([examples[row] for row in batch.tolist()])
+        targets = labels.intent_targets([examples[row] for row in batch.tolist()])
+        return labels.intent_probabilities(logits - _MARGIN * labels.several_intents * targets) - targets
 
     for batch, left in schedule.batches("learning intents", len(examples)):
         used = ranges(bounds[batch], bounds[batch + 1])

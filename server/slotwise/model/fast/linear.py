@@ -19,7 +19,7 @@ Keys: TypeAlias = NDArray[np.uint64]
 
 MIXER = np.uint64(0x9E3779B97F4A7C15)
 
-_MAX_WEIGHTS = 30_000_000
+_MAX_WEIGHTS = 20_000_000
 _BUCKETS_PER_KEY = 4
 _BLOCK = 1 << 15  # Keys that fit in the processor's cache together.
 
