@@ -6,16 +6,21 @@ from functools import lru_cache
 
 from slotwise.formats.base import CannotEditError
 
+_JOINT = re.compile(r"#(?=[^\W\d_])|(?<=\d)#(?=\d)|(?<=\s)#(?=\s)")
+
 
 @lru_cache(maxsize=4096)
 def split_intents(written: str) -> tuple[str, ...]:
-    """A `#` parts two names only: `C#` and `#greeting` are one intent each."""
+    """A `#` parts two names only: `C#`, `#greeting`, `C#_course` and `issue#12` are one intent each."""
     names = tuple(name.strip() for name in written.split("#"))
-    return names if all(names) else (written.strip(),) if written.strip() else ()
+    if all(names) and len(_JOINT.findall(written)) == len(names) - 1:
+        return names
+    return (written.strip(),) if written.strip() else ()
 
 
 def join_intents(intents: Sequence[str]) -> str:
-    return "#".join(intents)
+    tight = "#".join(intents)
+    return tight if split_intents(tight) == tuple(intents) else " # ".join(intents)
 
 
 def intent_offsets(written: str) -> list[tuple[int, int]]:
@@ -37,7 +42,7 @@ def rejoined(written: str, intents: tuple[str, ...]) -> str:
         return join_intents(intents)
     for (start, end), name in reversed(list(zip(offsets, intents, strict=True))):
         written = written[:start] + name + written[end:]
-    return written
+    return written if split_intents(written) == intents else join_intents(intents)
 
 
 @lru_cache(maxsize=4096)
