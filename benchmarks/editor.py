@@ -1,6 +1,7 @@
 """How long an editor waits for the server, over real standard input and output, while a tagger trains."""
 
 import argparse
+import gc
 import random
 import re
 import tempfile
@@ -54,6 +55,7 @@ def measure(format: str, samples: list[Sample], folder: Path) -> None:
     found = ((n, re.search(LABEL[format], lines[n]), re.search(WORD[format], lines[n])) for n in candidates)
     places = [(n, label.start(1), word.start(1)) for n, label, word in found if label and word][:PLACES]
 
+    gc.freeze()  # Or this process would pause to walk its own copy of the corpus, and the server get the blame.
     start = time.perf_counter()
     with Editor(folder, {"commands": ["slotwise.pickLabel"]}) as editor:
         editor.open(path)
