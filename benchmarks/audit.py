@@ -23,7 +23,7 @@ from slotwise.corpus.sample import Sample
 from slotwise.model.options import ModelOptions
 from slotwise.syntax.printer import print_line
 
-# None of these has had a part in the design or in the weights.
+# None of these has had a part in the weights. The first two, with other errors, set the rate of misreadings.
 HELD_OUT = {
     "MIT Restaurant": "mit-restaurant/restauranttrain.bio",
     "WNUT-17": "wnut17/wnut17train.conll",

@@ -34,7 +34,7 @@ _SEED = 1
 _PENALTY = 3.0
 # For each planted error, how many like it a corpus had already. To call those right would teach false modesty.
 _OWN_ERRORS = 0.2
-_REAL_WEIGHT = 3.0  # Of a sample in a corpus whose real errors were looked for.
+_KNOWN_RATE, _UNKNOWN_RATE = 1e4, 1.0  # Penalties on a corpus's own bias.
 _UNREAD_DOUBT = 0.5  # How far a doubt about a sample that was not read is let stand.
 
 
@@ -49,6 +49,7 @@ class Table(NamedTuple):
     # One element for each sample.
     may_be_right: np.ndarray
     weight: np.ndarray
+    bias_penalty: float
 
 
 def _rivals(trial: Trial) -> tuple[np.ndarray, ...]:
@@ -73,34 +74,44 @@ def planted(trial: Trial, cache: Path | None) -> Table:
     wanted = is_original | (np.bincount(sample, is_original, size) == 0)[sample]
     credit = np.where(is_wrong[sample], wanted, _OWN_ERRORS) / (1 + _OWN_ERRORS)
     return Table(
-        rows, sample, np.full(len(rows), 1 + _OWN_ERRORS), credit, ~is_wrong, np.full(size, (5000 / size) ** 0.5)
+        rows,
+        sample,
+        np.full(len(rows), 1 + _OWN_ERRORS),
+        credit,
+        ~is_wrong,
+        np.full(size, (5000 / size) ** 0.5),
+        _KNOWN_RATE,
     )
 
 
-def real(verdicts: dict[str, list], cache: Path | None) -> Table:
+def real(verdicts: dict, cache: Path | None) -> Table:
     """Samples that could be read either way do not count."""
     samples = [sample for name in verdicts["corpora"] for sample in public(name)]
     rows, sample, known, _ = remembered(cache, "signals", samples, lambda: _rivals(Trial(samples, {})))
     wrong, right, arguable = (mask_of(verdicts[name], len(samples)) for name in ("wrong", "right", "arguable"))
     credit = np.select([wrong, right], [1, 0], _UNREAD_DOUBT)[sample]
-    return Table(rows, sample, known, credit, ~wrong, _REAL_WEIGHT * ~arguable)
+    return Table(rows, sample, known, credit, ~wrong, verdicts["weight"] * ~arguable, _UNKNOWN_RATE)
 
 
 def fitted(tables: Sequence[Table]) -> np.ndarray:
-    """A softmax over each sample's rivals and the sample as it stands."""
+    """A softmax over each sample's rivals and the sample as it stands. Each corpus has a bias, for its error rate."""
+    penalties = np.array([_PENALTY] * len(NAMES) + [table.bias_penalty for table in tables])
 
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        total, gradient = _PENALTY / 2 * weights @ weights, _PENALTY * weights
-        for rows, sample, scale, credit, may_be_right, weight in tables:
+    def loss(parameters: np.ndarray) -> tuple[float, np.ndarray]:
+        weights, gradient = parameters[: len(NAMES)], penalties * parameters
+        total = gradient @ parameters / 2
+        for bias, (rows, sample, scale, credit, may_be_right, weight, _) in enumerate(tables, len(NAMES)):
             size = len(weight)
-            odds = scale * np.exp(np.clip(rows @ weights, -50, 50))
+            odds = scale * np.exp(np.clip(rows @ weights + parameters[bias], -50, 50))
             all_odds = 1 + np.bincount(sample, odds, size)
             wanted_odds = np.bincount(sample, odds * credit, size) + (may_be_right | ~mask_of(sample, size))
             total += weight @ np.log(all_odds / wanted_odds)
-            gradient += rows.T @ (weight[sample] * odds * (1 / all_odds[sample] - credit / wanted_odds[sample]))
+            slopes = weight[sample] * odds * (1 / all_odds[sample] - credit / wanted_odds[sample])
+            gradient[: len(NAMES)] += rows.T @ slopes
+            gradient[bias] += slopes.sum()
         return total, gradient
 
-    return minimize(loss, np.zeros(len(NAMES)), jac=True, method="L-BFGS-B").x
+    return minimize(loss, np.zeros(len(penalties)), jac=True, method="L-BFGS-B").x[: len(NAMES)]
 
 
 def main() -> None:
@@ -111,7 +122,8 @@ def main() -> None:
         [planted(spoil(name, _SEED, size), cache) for name, size in CORPORA] for spoil in (careless, misread)
     )
     verdicts = tomllib.loads(Path(__file__).with_name("audit_verdicts.toml").read_text("utf-8"))
-    columns = fitted(slips), fitted([*misreadings, *(real(each, cache) for each in verdicts.values())])
+    misreadings += [real(each, cache) for each in verdicts.values()]
+    columns = fitted(slips), fitted(misreadings)
     lines = ["# Written by `python -m benchmarks.audit_weights`: each signal's weight for slips and for misreadings."]
     lines += [f"{name} = [{slip:.2f}, {other:.2f}]" for name, slip, other in zip(NAMES, *columns, strict=True)]
     Path(weighing.__file__).with_name("weights.toml").write_text("\n".join(lines) + "\n")

@@ -97,9 +97,8 @@ def _weighed(sample: Sample, case: Case, labels: Labels) -> tuple[Scores, tuple[
     given, rivals = case.contest.given.example, [rival.example for rival in case.contest.rivals]
     ratios = weighing.likelihood_ratios(signals(case))
     ratios *= [[familiarity(given, rival, case.book)] for rival in rivals]
-    odds = weighing.usual_odds(ratios)
-    best = rivals[odds.argmax()]
-    if odds.sum() < _WORTH_WORDS:
+    best = rivals[weighing.best_rival(ratios)]
+    if weighing.usual_odds(ratios).sum() < _WORTH_WORDS:
         return ratios.sum(axis=0), None
     if objection := case.proposed.get(best):
         return ratios.sum(axis=0), (objection.message, objection.fix)

@@ -17,8 +17,9 @@ _FITTED_RATE = 0.03  # The share of spoiled samples in the corpora that the weig
 _MOST_LOG_ODDS = 30
 
 # For slips and for misreadings: the share of samples expected before a corpus is seen, and the most ever assumed.
-_USUAL_RATES = np.array([0.01, 0.01])
-_HIGHEST_RATES = np.array([0.3, 0.015])
+_USUAL_RATES = np.array([0.01, 0.005])
+_HIGHEST_RATES = np.array([0.3, 0.005])
+_TRUST_IN_CORRECTION = np.array([10, 1])  # What mends a slip is small and sure. A misreading has many rivals.
 _PRIOR_SHARE = 0.2
 _PRIOR_SAMPLES = 200
 
@@ -31,6 +32,10 @@ def likelihood_ratios(signals: list[list[float]]) -> Scores:
 def usual_odds(ratios: Scores) -> Scores:
     """The odds of an error, before the corpus's own rates are known."""
     return np.asarray(ratios @ _USUAL_RATES)
+
+
+def best_rival(ratios: Scores) -> int:
+    return int((ratios @ _TRUST_IN_CORRECTION).argmax())
 
 
 def probabilities(ratios: Scores) -> Scores:
