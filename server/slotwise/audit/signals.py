@@ -11,7 +11,7 @@ from slotwise.audit.rivals import Reading
 from slotwise.model.labels import Example, Span
 
 _FAIR_IMBALANCE = 4
-_LONG_SAMPLE = 30  # Words. The weights were fitted on few that are longer.
+_SHORT_SAMPLE, _LONG_SAMPLE = 6, 30  # Words. The weights were fitted on few samples outside these.
 
 
 class Signals(NamedTuple):
@@ -109,7 +109,7 @@ def signals(case: Case) -> list[list[float]]:
             given_novelty=novelty(gone),
             rival_novelty=novelty(new),
             habitual_doubt=math.log(100 * doubt_share),
-            words=math.log(min(len(words), _LONG_SAMPLE) or 1),
+            words=math.log(min(max(len(words), _SHORT_SAMPLE), _LONG_SAMPLE)),
             given_length=math.log1p(max((min(span.end - span.start, _LONG_SAMPLE) for span in gone), default=0)),
             slots=math.log(len(rival.spans) or 1),
             changed_slots=math.log(len(gone) + len(new) or 1),
