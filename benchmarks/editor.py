@@ -31,6 +31,8 @@ LABEL = {
 WORD = dict.fromkeys(FILES, r"^(\w)") | {"rasa": r"^    - (\w)", "jsonl": r'"text": "(\w)'}
 QUERIES = ('"from { fromloc.city_name * }"', "{ * * } > 3", "{ artist r'^j.*n$' }", 'not "the"')
 PLACES = 40
+WHILE_TYPING = ("Keystroke", "Enter", "Hover", "Completion", "Actions", "Query")
+ON_DEMAND = ("Highlight", "Colours", "Hints", "Outline", "Symbols", "Format", "References", "Rename")
 
 
 class Timings(defaultdict[str, list[float]]):
@@ -45,7 +47,8 @@ class Timings(defaultdict[str, list[float]]):
         return f"{median:.0f} / {worst:.0f}"
 
 
-def measure(format: str, samples: list[Sample], folder: Path) -> None:
+def measure(format: str, samples: list[Sample], folder: Path) -> tuple[list[str], list[str]]:
+    """A row for each of the two tables."""
     path, timings = folder / FILES[format], Timings(list)
     write_samples(samples, path, format, lossy=True)
     path = path / "seq.in" if path.is_dir() else path
@@ -59,37 +62,63 @@ def measure(format: str, samples: list[Sample], folder: Path) -> None:
     start = time.perf_counter()
     with Editor(folder, {"commands": ["slotwise.pickLabel"]}) as editor:
         editor.open(path)
-        shown = len(editor.diagnostics())
+        editor.diagnostics()
         first = time.perf_counter() - start
         for line, label, word in places:
             _ask(editor, timings, path, line, label, word)
             for column, letter in enumerate(typed, word):
-                with timings.of("keystroke"):
+                with timings.of("Keystroke"):
                     editor.type(path, line, column, letter)
                     editor.diagnostics()
         for query in QUERIES * 10:
-            with timings.of("query"):
+            with timings.of("Query"):
                 editor.command("query", query=query)
-        for line, _, _ in sorted(places, reverse=True)[: 5 if format == "seq" else None]:
-            with timings.of("enter"):
+        while editor.command("status")["model"]["state"] in ("off", "training"):
+            time.sleep(0.2)
+        for line, label, word in places[:5]:
+            _demand(editor, timings, path, line, label + len(typed) * (label > word))
+        for line, _, _ in sorted(places, reverse=True):
+            with timings.of("Enter"):
                 editor.type(path, line, len(lines[line]) + len(typed), "\n")
                 editor.diagnostics()
         memory = editor.peak_gigabytes()
-    cells = map(timings.cell, ("keystroke", "enter", "hover", "completion", "actions", "query"))
-    row(f"`{format}`", f"{len(samples):,}", f"{first:.1f} s", f"{shown:,}", *cells, f"{memory:.2f}")
+    case = [f"`{format}`", f"{len(samples):,}"]
+    typing = [*case, f"{first:.1f} s", *map(timings.cell, WHILE_TYPING), f"{memory:.2f}"]
+    return typing, [*case, *(f"{np.median(timings[name]):,.0f}" if timings[name] else "–" for name in ON_DEMAND)]
 
 
 def _ask(editor: Editor, timings: Timings, path: Path, line: int, label: int, word: int) -> None:
     document = {"textDocument": {"uri": path.as_uri()}}
     for column in (label, word):
         position = {"line": line, "character": column}
-        with timings.of("hover"):
+        with timings.of("Hover"):
             editor.request("textDocument/hover", document | {"position": position})
-        with timings.of("actions"):
+        with timings.of("Actions"):
             where = {"range": {"start": position, "end": position}, "context": {"diagnostics": []}}
             editor.request("textDocument/codeAction", document | where)
-    with timings.of("completion"):
+    with timings.of("Completion"):
         editor.request("textDocument/completion", document | {"position": {"line": line, "character": label + 1}})
+
+
+def _demand(editor: Editor, timings: Timings, path: Path, line: int, label: int) -> None:
+    """What concerns a range is asked for one screen. A rename is worked out and not applied."""
+    document = {"textDocument": {"uri": path.as_uri()}}
+    at = document | {"position": {"line": line, "character": label}}
+    screen = document | {"range": {"start": {"line": line, "character": 0}, "end": {"line": line + 50, "character": 0}}}
+    requests = {
+        "Highlight": ("textDocument/documentHighlight", at),
+        "Colours": ("textDocument/semanticTokens/range", screen),
+        "Hints": ("textDocument/inlayHint", screen),
+        "Outline": ("textDocument/documentSymbol", document),
+        "Symbols": ("workspace/symbol", {"query": "city"}),
+        "Format": ("textDocument/rangeFormatting", screen | {"options": {"tabSize": 2, "insertSpaces": True}}),
+        "References": ("textDocument/references", at | {"context": {"includeDeclaration": True}}),
+    }
+    if editor.request("textDocument/prepareRename", at):
+        requests["Rename"] = "textDocument/rename", at | {"newName": "renamed"}
+    for name, request in requests.items():
+        with timings.of(name):
+            editor.request(*request)
 
 
 def first_suggestion(folder: Path) -> str:
@@ -112,14 +141,19 @@ def main(argv: list[str] | None = None) -> None:
     parser.add_argument("--sizes", type=int, nargs="+", default=[15_000, 150_000])
     parser.add_argument("--formats", nargs="+", choices=FILES, default=["nlu", "rasa"])
     arguments = parser.parse_args(argv)
-    requests = ("Keystroke", "Enter", "Hover", "Completion", "Actions", "Query")
     title = "The editor, milliseconds: median / 95th percentile"
-    table(title, "Format", "Samples", "First diagnostics", "Shown", *requests, "GB")
+    table(title, "Format", "Samples", "First diagnostics", *WHILE_TYPING, "GB")
+    later = []
     for size in arguments.sizes:
         samples = grown(size, seed=1)
         for format in arguments.formats:
             with tempfile.TemporaryDirectory() as folder:
-                measure(format, samples, Path(folder))
+                typing, on_demand = measure(format, samples, Path(folder))
+            row(*typing)
+            later.append(on_demand)
+    table("Other requests, median milliseconds", "Format", "Samples", *ON_DEMAND)
+    for cells in later:
+        row(*cells)
     with tempfile.TemporaryDirectory() as folder:
         print(f"\nFirst suggestion on 500 lines: {first_suggestion(Path(folder))}")
 

@@ -88,6 +88,20 @@ def commands(samples: list[Sample], format: str, folder: Path, *, every: bool) -
     row(f"`{format}`", f"{len(samples):,}", f"{seconds:.2f}", f"{memory:.2f}", *cells, *["–"] * (9 - len(cells)))
 
 
+def models(samples: list[Sample], folder: Path) -> None:
+    """Once the corpus is read, its format makes no difference to these."""
+    path, texts, model = folder / "corpus.nlu", folder / "texts.txt", folder / "model"
+    write_samples(samples, path)
+    texts.write_text("".join(f"{sample.text}\n" for sample in samples), "utf-8")
+    runs = (
+        ("train", path, "-o", model),
+        ("tag", texts, "--model", model),
+        ("evaluate", path, "--model", model),
+        ("audit", path),
+    )
+    row(f"{len(samples):,}", *("{:.1f} / {:.2f}".format(*slotwise(*arguments)) for arguments in runs))
+
+
 def library(samples: list[Sample], folder: Path) -> None:
     path = folder / "library.nlu"
     write_samples(samples, path)
@@ -111,6 +125,7 @@ def library(samples: list[Sample], folder: Path) -> None:
         lambda: corpus.context("artist"),
         lambda: corpus.slot_value_distribution("artist"),
         lambda: corpus.tfidf("PlayMusic"),
+        corpus.stats,
     )
     row(f"{len(samples):,}", *cells, *(f"{1000 * best(call, 2):.0f}" for call in calls))
 
@@ -159,6 +174,7 @@ def main(argv: list[str] | None = None) -> None:
     parser.add_argument("--sizes", type=int, nargs="+", default=SIZES)
     parser.add_argument("--formats", nargs="*", choices=FILES, default=list(FILES))
     parser.add_argument("--every-up-to", type=int, default=max(SIZES), help="Above this, time only check and query.")
+    parser.add_argument("--models-up-to", type=int, default=150_000, help="Above this, train and audit nothing.")
     parser.add_argument("--rasa", default=shutil.which("rasa"), help="The `rasa` program, for the comparison.")
     arguments = parser.parse_args(argv)
     with tempfile.TemporaryDirectory() as scratch:
@@ -171,8 +187,12 @@ def main(argv: list[str] | None = None) -> None:
             for size, samples in corpora.items():
                 with tempfile.TemporaryDirectory() as folder:
                     commands(samples, format, Path(folder), every=size <= arguments.every_up_to)
+        table("Commands with a tagger, seconds / GB", "Samples", "train", "tag", "evaluate", "audit")
+        for size in (size for size in corpora if size <= arguments.models_up_to):
+            with tempfile.TemporaryDirectory() as folder:
+                models(corpora[size], Path(folder))
         title = "Library, milliseconds: Slotwise / ripgrep"
-        table(title, "Samples", "Load", *QUERIES, "context", "values", "tf-idf")
+        table(title, "Samples", "Load", *QUERIES, "context", "values", "tf-idf", "stats")
         for samples in corpora.values():
             library(samples, Path(scratch))
         shapes(Path(scratch))

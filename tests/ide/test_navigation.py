@@ -66,6 +66,7 @@ def test_symbols(scene):
 def test_formatting_can_keep_to_some_lines(scene):
     shown = scene(FILES)
     assert formatter(shown.workspace, shown.path("a.nlu"), range(1))() == []
+    assert formatter(shown.workspace, shown.path("a.nlu"), range(1, 2))() != []
     assert shown.apply(formatter(shown.workspace, shown.path("a.nlu"))()) == ["{ CITY oslo } to { CITY Rome } -> book"]
 
 

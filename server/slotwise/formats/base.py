@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from slotwise.corpus.sample import Sample, Split
 from slotwise.errors import SlotwiseError
-from slotwise.text.file import LineChange, TextFile
+from slotwise.text.file import ALL_LINES, LineChange, TextFile
 from slotwise.text.ranges import Position, Range, TextEdit, shown_path
 
 ProblemRule: TypeAlias = Literal[
@@ -156,8 +156,8 @@ class Reader(ABC):
             f"{shown_path(self.file.path)}: this format is read-only. Convert it with `slotwise convert`."
         )
 
-    def formatting(self) -> list[TextEdit]:
-        """Edits that give the markup its canonical spacing, and change no sample."""
+    def formatting(self, lines: range = ALL_LINES) -> list[TextEdit]:
+        """Edits that give the markup on some lines its canonical spacing, and change no sample."""
         return []
 
     def synonyms(self) -> Sequence[Synonym]:

@@ -23,7 +23,7 @@ from slotwise.syntax.escapes import SPACES
 from slotwise.syntax.line import Fault, line_columns, parse_lines
 from slotwise.syntax.printer import COMMENT_HASH, print_line
 from slotwise.syntax.reprint import reprint_line
-from slotwise.text.file import LineChange, TextFile, split_lines
+from slotwise.text.file import ALL_LINES, LineChange, TextFile, split_lines
 from slotwise.text.ranges import Position, Range, TextEdit
 from slotwise.text.wording import shortened
 
@@ -85,8 +85,9 @@ class NluReader(Reader):
                 edits += self._rewritten(line, reprint_line(self.file.lines[line], old, new))
         return edits
 
-    def formatting(self) -> list[TextEdit]:
-        samples = ((line, sample) for (line, _), sample, faults, *_ in self.entries() if sample and not faults)
+    def formatting(self, lines: range = ALL_LINES) -> list[TextEdit]:
+        entries = self._entries(lines.start, self.file.lines[lines.start : lines.stop])
+        samples = ((line, sample) for (line, _), sample, faults, *_ in entries if sample and not faults)
         return [edit for line, sample in samples for edit in self._rewritten(line, print_line(sample))]
 
     def _rewritten(self, line: int, text: str) -> list[TextEdit]:

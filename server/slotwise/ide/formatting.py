@@ -4,10 +4,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from slotwise.ide.workspace import Workspace
+from slotwise.text.file import ALL_LINES
 from slotwise.text.ranges import TextEdit
 
 
-def formatter(workspace: Workspace, path: Path, lines: range | None = None) -> Callable[[], list[TextEdit]] | None:
+def formatter(workspace: Workspace, path: Path, lines: range = ALL_LINES) -> Callable[[], list[TextEdit]] | None:
     """The work to do, which reads copies of the files and so can run on another thread."""
     corpus, buffer = workspace.by_path.get(path), workspace.buffers.get(path)
     if corpus is None or (buffer and buffer.has_own_support):
@@ -16,7 +17,7 @@ def formatter(workspace: Workspace, path: Path, lines: range | None = None) -> C
     source, files = document.source, [file.copy() for file in document.reader.files]
 
     def edits() -> list[TextEdit]:
-        found = source.format.reader(files, source.fields).formatting()
-        return [edit for edit in found if edit.range.path == path and (not lines or edit.range.start.line in lines)]
+        found = source.format.reader(files, source.fields).formatting(lines)
+        return [edit for edit in found if edit.range.path == path]
 
     return edits

@@ -16,6 +16,7 @@ from slotwise.lsp.session import Session
 from slotwise.lsp.wire import Json, Places
 from slotwise.syntax.blanks import Wanted
 from slotwise.text.display import printable
+from slotwise.text.file import ALL_LINES
 from slotwise.text.ranges import Position, Range
 
 _Kind = types.CompletionItemKind
@@ -113,7 +114,7 @@ async def on_workspace_symbols(session: Session, params: types.WorkspaceSymbolPa
 
 @request(types.TEXT_DOCUMENT_FORMATTING)
 async def on_formatting(session: Session, params: types.DocumentFormattingParams) -> list[Json] | None:
-    return await _formatted(session, params.text_document.uri, None)
+    return await _formatted(session, params.text_document.uri, ALL_LINES)
 
 
 @request(types.TEXT_DOCUMENT_RANGE_FORMATTING)
@@ -173,7 +174,7 @@ async def _renamed(session: Session, params: types.PrepareRenameParams | types.R
     return name_at(session.workspace, *cursor) if cursor and cursor[0] in session.workspace.by_path else None
 
 
-async def _formatted(session: Session, uri: str, lines: range | None) -> list[Json] | None:
+async def _formatted(session: Session, uri: str, lines: range) -> list[Json] | None:
     path = await session.document(uri)
     work, revision = path and formatting.formatter(session.workspace, path, lines), session.workspace.revision
     if not work:

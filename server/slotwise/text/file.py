@@ -19,6 +19,7 @@ from slotwise.text.ranges import Position, Range, TextEdit, shown_path
 STDIN = Path("/dev/stdin").absolute()  # What `-` stands for, also on a system that has no such file.
 MAX_FILE_BYTES = 1 << 30
 MAX_FILE_LINES = 50_000_000
+ALL_LINES = range(sys.maxsize)
 
 _LINE_END = re.compile(r"(\r\n|\r|\n)")
 _UTF16_MARKS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}

@@ -19,7 +19,7 @@ from slotwise.formats.rasa.items import KINDS, NOUNS, Headings, Item
 from slotwise.formats.rasa.markup import read_markup
 from slotwise.formats.rasa.outline import Outline, Section, element_starts
 from slotwise.formats.rasa.writer import WRITER
-from slotwise.text.file import LineChange, TextFile
+from slotwise.text.file import ALL_LINES, LineChange, TextFile
 from slotwise.text.ranges import Position, TextEdit
 
 
@@ -58,11 +58,11 @@ class RasaReader(Reader):
         plan = EditPlan(self.file, lambda: (item for _, item in self._items() if item.kind == "intent"))
         return plan.edits((self._locate(change.position), change) for change in changes)
 
-    def formatting(self) -> list[TextEdit]:
+    def formatting(self, lines: range = ALL_LINES) -> list[TextEdit]:
         """One space after each example's dash, and none at the end of its line."""
         edits = []
         for headings, item, example in self._examples():
-            if (body := item.section.body) and not body.is_list and example.lines:
+            if (body := item.section.body) and not body.is_list and example.lines and example.position.line in lines:
                 line, column = example.position
                 written = headings.file.lines[line][column:]
                 edits += narrowed_edit(self.file.path, line, column, written, f"- {written[1:].strip(' ')}".rstrip(" "))
