@@ -75,16 +75,21 @@ def measure(format: str, samples: list[Sample], folder: Path) -> tuple[list[str]
                 editor.command("query", query=query)
         while editor.command("status")["model"]["state"] in ("off", "training"):
             time.sleep(0.2)
+        while_typing = editor.peak_gigabytes()
         for line, label, word in places[:5]:
             _demand(editor, timings, path, line, label + len(typed) * (label > word))
         for line, _, _ in sorted(places, reverse=True):
             with timings.of("Enter"):
                 editor.type(path, line, len(lines[line]) + len(typed), "\n")
                 editor.diagnostics()
-        memory = editor.peak_gigabytes()
+        in_all = editor.peak_gigabytes()
     case = [f"`{format}`", f"{len(samples):,}"]
-    typing = [*case, f"{first:.1f} s", *map(timings.cell, WHILE_TYPING), f"{memory:.2f}"]
-    return typing, [*case, *(f"{np.median(timings[name]):,.0f}" if timings[name] else "–" for name in ON_DEMAND)]
+    typing = [*case, f"{first:.1f} s", *map(timings.cell, WHILE_TYPING), f"{while_typing:.2f}"]
+    return typing, [
+        *case,
+        *(f"{np.median(timings[name]):,.0f}" if timings[name] else "–" for name in ON_DEMAND),
+        f"{in_all:.2f}",
+    ]
 
 
 def _ask(editor: Editor, timings: Timings, path: Path, line: int, label: int, word: int) -> None:
@@ -151,7 +156,7 @@ def main(argv: list[str] | None = None) -> None:
                 typing, on_demand = measure(format, samples, Path(folder))
             row(*typing)
             later.append(on_demand)
-    table("Other requests, median milliseconds", "Format", "Samples", *ON_DEMAND)
+    table("Other requests, median milliseconds", "Format", "Samples", *ON_DEMAND, "GB")
     for cells in later:
         row(*cells)
     with tempfile.TemporaryDirectory() as folder:
