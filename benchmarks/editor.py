@@ -75,14 +75,14 @@ def measure(format: str, samples: list[Sample], folder: Path) -> tuple[list[str]
                 editor.command("query", query=query)
         while editor.command("status")["model"]["state"] in ("off", "training"):
             time.sleep(0.2)
-        while_typing = editor.peak_gigabytes()
+        while_typing = editor.gigabytes()
         for line, label, word in places[:5]:
             _demand(editor, timings, path, line, label + len(typed) * (label > word))
         for line, _, _ in sorted(places, reverse=True):
             with timings.of("Enter"):
                 editor.type(path, line, len(lines[line]) + len(typed), "\n")
                 editor.diagnostics()
-        in_all = editor.peak_gigabytes()
+        in_all = editor.gigabytes()
     case = [f"`{format}`", f"{len(samples):,}"]
     typing = [*case, f"{first:.1f} s", *map(timings.cell, WHILE_TYPING), f"{while_typing:.2f}"]
     return typing, [
@@ -141,6 +141,20 @@ def first_suggestion(folder: Path) -> str:
     return f"{end - opened:.1f} s after opening the file, {end - start:.1f} s after starting the server"
 
 
+def memory_over_edits(folder: Path) -> str:
+    """Each edit makes a new sample, and is linted."""
+    path, generator, sizes = folder / "edited.nlu", random.Random(0), []
+    write_samples(grown(15_000, seed=1), path)
+    with Editor(folder, {"settings": {"suggestions": False}}) as editor:
+        editor.open(path)
+        for edit in range(1, 10_001):
+            editor.type(path, generator.randrange(15_000), 0, generator.choice(["so ", "well ", "now "]))
+            editor.diagnostics()
+            if edit % 2_000 == 0:
+                sizes.append(f"{1000 * editor.gigabytes(peak=False):.0f}")
+    return ", ".join(sizes)
+
+
 def main(argv: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs="+", default=[15_000, 150_000])
@@ -161,6 +175,8 @@ def main(argv: list[str] | None = None) -> None:
         row(*cells)
     with tempfile.TemporaryDirectory() as folder:
         print(f"\nFirst suggestion on 500 lines: {first_suggestion(Path(folder))}")
+    with tempfile.TemporaryDirectory() as folder:
+        print(f"MB at 15,000 lines, after every 2,000 of 10,000 edits: {memory_over_edits(Path(folder))}")
 
 
 if __name__ == "__main__":

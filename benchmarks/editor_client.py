@@ -30,10 +30,11 @@ class Editor:
     def __exit__(self, *_: object) -> None:
         self.process.communicate()
 
-    def peak_gigabytes(self) -> float:
+    def gigabytes(self, *, peak: bool = True) -> float:
         """Of the server alone, on Linux."""
+        field = "VmHWM:" if peak else "VmRSS:"
         status = Path(f"/proc/{self.process.pid}/status")
-        return int(status.read_text().split("VmHWM:")[1].split()[0]) * 1024 / 1e9 if status.exists() else float("nan")
+        return int(status.read_text().split(field)[1].split()[0]) * 1024 / 1e9 if status.exists() else float("nan")
 
     def notify(self, method: str, params: object) -> None:
         self._send({"method": method, "params": params})
