@@ -147,10 +147,10 @@ def memory_over_edits(folder: Path) -> str:
     write_samples(grown(15_000, seed=1), path)
     with Editor(folder, {"settings": {"suggestions": False}}) as editor:
         editor.open(path)
-        for edit in range(1, 10_001):
+        for edit in range(1, 30_001):
             editor.type(path, generator.randrange(15_000), 0, generator.choice(["so ", "well ", "now "]))
             editor.diagnostics()
-            if edit % 2_000 == 0:
+            if edit % 5_000 == 0:
                 sizes.append(f"{1000 * editor.gigabytes(peak=False):.0f}")
     return ", ".join(sizes)
 
@@ -176,7 +176,7 @@ def main(argv: list[str] | None = None) -> None:
     with tempfile.TemporaryDirectory() as folder:
         print(f"\nFirst suggestion on 500 lines: {first_suggestion(Path(folder))}")
     with tempfile.TemporaryDirectory() as folder:
-        print(f"MB at 15,000 lines, after every 2,000 of 10,000 edits: {memory_over_edits(Path(folder))}")
+        print(f"MB at 15,000 lines, after every 5,000 of 30,000 edits: {memory_over_edits(Path(folder))}")
 
 
 if __name__ == "__main__":

@@ -35,7 +35,7 @@ async def test_the_disk_is_watched_without_the_editors_help(start, folder):
     assert (await editor.command("query", query='"hello"'))["total"] == 1
     write(folder, {"slotwise.toml": "[lint]\nignore = 1\n"})
     await editor.until(lambda: editor.client.messages)
-    assert "slotwise.toml: Expected `array`, got `int` - at `lint.ignore`." in editor.client.messages[0].message
+    assert "slotwise.toml:2: `lint.ignore` must be a list" in editor.client.messages[0].message
     write(folder, {"slotwise.toml": '[lint]\nignore = ["slots"]\n'})
     await editor.until(lambda: editor.codes("c.nlu") == [])
 

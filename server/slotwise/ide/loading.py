@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
-from slotwise.corpus.housekeeping import give_back_free_memory
 from slotwise.corpus.schema import Schema
 from slotwise.errors import SlotwiseError
 from slotwise.formats.base import Entry
@@ -91,7 +90,6 @@ class Reload:
         corpus = LiveCorpus(self._name(sources), dataset, linter)
         corpus.buffered = dataset.by_path.keys() & self._buffers.keys()
         corpus.results()
-        give_back_free_memory()
         return corpus
 
     def install(self, corpus: LiveCorpus | None) -> None:
