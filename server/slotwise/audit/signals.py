@@ -83,11 +83,12 @@ def signals(case: Case) -> list[list[float]]:
         gone, new = changed_spans(given, rival)
         changed = [each for each in zip(words, kinds, kinds_of(rival), strict=True) if each[1] != each[2]]
         in_intent, frame, values = (after - before for before, after in zip(fluency, book.fluency(rival), strict=True))
+        slot_gain, new_values = _tamed(reading.slots - contest.given.slots), value_counts(new)
         found = Signals(
             tagger_gain=_tamed(reading.log_probability - contest.given.log_probability),
             intent_gain=_tamed(reading.intents - contest.given.intents),
-            slot_gain=_tamed(reading.slots - contest.given.slots),
-            slot_gain_by_intent=_tamed(reading.slots - contest.given.slots) * (rival.intents != given.intents),
+            slot_gain=slot_gain,
+            slot_gain_by_intent=slot_gain * (rival.intents != given.intents),
             rival_intents=_tamed(reading.intents),
             rival_slots=_tamed(reading.slots),
             phrasebook_gain=_tamed(in_intent + values),
@@ -97,14 +98,14 @@ def signals(case: Case) -> list[list[float]]:
             given_frame=math.log1p(book.frames[given.intents, frame_of(given)]),
             rival_frame=math.log1p(book.frames[rival.intents, frame_of(rival)]),
             given_value=min(value_counts(gone), default=0),
-            rival_value=min(value_counts(new), default=0),
+            rival_value=min(new_values, default=0),
             given_word=math.log1p(min((book.word_kinds[word, kind] for word, kind, _ in changed), default=0)),
             rival_word=math.log1p(min((book.word_kinds[word, kind] for word, _, kind in changed), default=0)),
             given_kind=rarest_kind(given),
             rival_kind=rarest_kind(rival),
             foreign_slots=foreign_slots(given) - foreign_slots(rival),
-            rival_best_value=max(value_counts(new), default=0),
-            rival_new_value=not all(value_counts(new)),
+            rival_best_value=max(new_values, default=0),
+            rival_new_value=not all(new_values),
             word_lean=fmean([lean(*each) for each in changed] or [0]),
             given_novelty=novelty(gone),
             rival_novelty=novelty(new),
