@@ -33,9 +33,6 @@ class LintOptions(Struct, frozen=True, rename="kebab", forbid_unknown_fields=Tru
     )
     rules: Annotated[dict[str, RuleOptions], Meta(description="Settings by rule or group.")] = {}
 
-    def validate(self) -> None:
-        rules_named([*self.select, *self.ignore, *self.rules])
-
     def enabled(self) -> list[Rule]:
         ignored = rules_named(self.ignore)
         return [rule for rule in rules_named(self.select) if rule not in ignored]
