@@ -52,6 +52,27 @@ def test_changes_on_disk_take_effect(scene, folder, change):
     assert shown.findings() == []
 
 
+@pytest.mark.parametrize(("added", "is_kept"), [(2, True), (11_000, False)])
+def test_a_large_file_is_loaded_again_only_if_much_of_it_changed(scene, folder, added, is_kept):
+    lines = "".join(f"this is the sample with the number {n} -> count\n" for n in range(6000))
+    workspace = scene(f"=== a.nlu\none -> count\n=== b.nlu\n{lines}").workspace
+    (corpus,) = workspace.corpora
+    after(workspace, lambda: write(folder, {"b.nlu": "first -> count\n" + lines + "last -> count\n" * (added - 1)}))
+    assert len(workspace.corpora[0].index) == 6001 + added
+    assert (workspace.corpora == [corpus]) == is_kept
+
+
+def test_an_edit_that_spans_the_file_reads_only_what_differs(scene, folder, monkeypatch):
+    lines = "".join(f"sample {n} -> count\n" for n in range(2000))
+    workspace = scene(f"=== a.nlu\n{lines}").workspace
+    dataset, read = workspace.corpora[0].dataset, []
+    reader, reread = dataset.documents[0].reader, dataset.documents[0].reader.reread
+    monkeypatch.setattr(reader, "reread", lambda *change: read.append(reread(*change)) or read[-1])
+    workspace.edit(folder / "a.nlu", START, Position(2000, 0), f"first -> count\n{lines}last -> count\n")
+    assert [sample.text for sample in dataset.index.samples()][::2001] == ["first", "last"]
+    assert sum(len(each.entries) for each in read) < 10
+
+
 def test_renamed_and_deleted_files(scene, folder):
     workspace = scene(TWO_FILES).workspace
     after(workspace, lambda: (folder / "b.nlu").rename(folder / "c.nlu"))

@@ -37,6 +37,36 @@ def test_lines_that_change_in_place(format, seed, folder):
 
 
 @pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("seed", range(12))
+def test_lines_that_come_and_go(format, seed, folder):
+    dataset, chance = dataset_in(format, folder), random.Random(seed)
+    (document,) = dataset.documents
+    for _ in range(6):
+        old = chance.choice(document.reader.files)
+        lines = old.lines.copy()
+        for _ in range(chance.choice([2, 5, 20])):
+            at = chance.choice([0, len(lines), *chance.choices(range(len(lines)), k=20)])
+            added = chance.choices([*lines, *["", '"', "{ a", "- intent: other"] * 5], k=chance.randrange(3))
+            lines[at : at + chance.randrange(3)] = added
+        if chance.random() < 0.5:
+            lines = [line.replace("intent: i", "intent: j") for line in lines]
+        document.revise(new := TextFile.of(old.path, "\n".join(lines)))
+        assert old.text == new.text
+        assert contents(dataset) == contents(reloaded(dataset))
+
+
+@pytest.mark.parametrize("format", sorted({*FORMATS} - {"seq"}))
+def test_removing_samples_does_not_read_the_lines_between_them(format, folder, monkeypatch):
+    dataset = dataset_in(format, folder)
+    reader, read = dataset.documents[0].reader, []
+    reread = reader.reread
+    monkeypatch.setattr(reader, "reread", lambda *change: read.append(reread(*change)) or read[-1])
+    Draft(dataset).change(dict.fromkeys([10, 100, 190]))
+    assert len(dataset.index) == 197
+    assert sum(len(each.entries) for each in read) < 30
+
+
+@pytest.mark.parametrize("format", FORMATS)
 def test_a_rename_does_not_read_the_lines_between_its_edits(format, folder, monkeypatch):
     dataset = dataset_in(format, folder)
     reader, read = dataset.documents[0].reader, []

@@ -1,7 +1,9 @@
 import codecs
+import random
 import re
 import subprocess
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
@@ -9,7 +11,7 @@ from hypothesis import strategies as st
 
 from slotwise.errors import SlotwiseError
 from slotwise.text.atomic import write_files
-from slotwise.text.diff import unified_diff
+from slotwise.text.diff import blocks_to_reread, unified_diff
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position, TextEdit
 
@@ -37,6 +39,8 @@ def test_every_encoding_reads_alike_and_keeps_its_bytes(folder, data):
     ("data", "message"),
     [
         ("a\ncafé".encode("latin-1"), "a:2: byte 0xE9 is not UTF-8"),
+        pytest.param("é\n".encode() * 900_000 + b"\xff", "a:900001: byte 0xFF", id="far down"),
+        (b"a\n\xc3", "a:2: byte 0xC3"),
         ("ab".encode("utf-16-le"), "no byte-order mark"),
     ],
 )
@@ -63,11 +67,36 @@ def test_an_edit_equals_the_same_edit_on_a_string(text, one, other, inserted):
     assert file.lines[change.new_end :] == before.lines[change.old_end :]
 
 
+@given(st.text("aé😀\r\n", max_size=20), st.integers(1, 5), st.sampled_from(["utf-8", "utf-16"]))
+def test_a_file_reads_alike_in_pieces_of_any_size(text, size, encoding):
+    with patch("slotwise.text.file._PIECE", size):
+        for file in (TextFile.of(Path("a"), text), TextFile.decode(Path("a"), text.encode(encoding))):
+            assert (file.lines, file.text) == (re.split(r"\r\n|\r|\n", text), text)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_blocks_to_reread_turn_one_file_into_the_other(seed):
+    chance = random.Random(seed)
+    old = [str(chance.randrange(chance.choice([3, 5000]))) for _ in range(chance.choice([1, 30, 20_000]))]
+    new = old.copy()
+    for _ in range(chance.choice([1, 3, 40])):
+        at = chance.choice([0, len(new), chance.randrange(len(new))])
+        new[at : at + chance.choice([0, 1, 2, 900])] = ["new"] * chance.choice([0, 1, 2, 5000 * (seed < 5)])
+        new = new or [""]
+    for old_start, old_end, start, end in blocks_to_reread(old, new):
+        assert old_start < old_end
+        assert start < end <= len(new)
+        old[start : start + old_end - old_start] = new[start:end]
+    assert old == new
+
+
 @given(contents, contents)
 def test_becoming_another_file_reports_all_that_changed(old, new):
     file, other = TextFile.of(Path("a"), old), TextFile.of(Path("a"), new)
     before = file.lines
-    start, old_end, new_end = file.become(other)
+    change = file.become(other)
+    start, old_end, new_end = change.start, change.old_end, change.new_end
+    assert change.old_lines == before[start:old_end]
     assert start < old_end <= len(before)
     assert start < new_end <= len(other.lines)
     assert before[:start] + other.lines[start:new_end] + before[old_end:] == other.lines

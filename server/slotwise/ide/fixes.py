@@ -142,7 +142,7 @@ def _safe_fixes(corpus: LiveCorpus, path: Path) -> list[TextEdit]:
 
 
 def _line_edits(old: TextFile, new: TextFile) -> Iterator[TextEdit]:
-    before, after = (list(map(str.__add__, file.lines, file.line_ends)) for file in (old, new))
+    before, after = old.ended_lines(), new.ended_lines()
     for start, end, new_start, new_end in changed_blocks(before, after):
         where = Range(old.path, min(Position(start, 0), old.end), min(Position(end, 0), old.end))
         yield TextEdit(where, "".join(after[new_start:new_end]))

@@ -1,9 +1,10 @@
 """Bring the workspace's corpora in line with its folders, its buffers and the disk."""
 
+import math
 import os
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from itertools import accumulate, islice
 from pathlib import Path
 
 from slotwise.corpus.schema import Schema
@@ -21,11 +22,12 @@ from slotwise.project.discovery import ReadOptions, source_at, sources_under
 from slotwise.project.grouping import declared_corpus, group_sources, home_of
 from slotwise.project.settings import Settings, settings_for
 from slotwise.project.source import OpenSource, ReadFile, Source
+from slotwise.text.diff import blocks_to_reread
 from slotwise.text.file import TextFile
 
 _HEAD_LINES = 1000
 _STRIDE = 250  # Entries between two calls of `on_step`.
-_FOLLOWED_BYTES = 200_000  # Changes on disk up to this are followed like edits; larger ones load afresh.
+_FOLLOWED_LINES = 10_000  # Changes on disk up to this are followed like edits; larger ones load afresh.
 
 
 class Reload:
@@ -167,7 +169,8 @@ class Reload:
         corpus = self._known.get(sources)
         if corpus is None or corpus in self._worn or corpus.linter.schema != self._schema(sources[0]):
             return False
-        return sum(map(_size_on_disk, self._changed_on_disk(corpus))) <= _FOLLOWED_BYTES
+        changes = (_changed_lines(corpus.dataset.file(path)) for path in self._changed_on_disk(corpus))
+        return all(lines <= _FOLLOWED_LINES for lines in accumulate(changes))
 
     def _changed_on_disk(self, corpus: LiveCorpus) -> list[Path]:
         return [path for path in corpus.dataset.by_path if path in self._changed and path not in self._buffers]
@@ -230,6 +233,15 @@ class _Stepped(OpenSource):
         while batch := list(islice(entries, _STRIDE)):
             self._on_step(len(batch))
             yield from batch
+
+
+def _changed_lines(file: TextFile) -> float:
+    """How many lines would be read to catch up with the disk."""
+    try:
+        blocks = blocks_to_reread(file.lines, TextFile.read(file.path).lines)
+    except SlotwiseError:
+        return math.inf  # Loading will say what is wrong.
+    return sum(end - start for _, _, start, end in blocks)
 
 
 def _size_on_disk(path: Path) -> int:

@@ -14,6 +14,8 @@ from slotwise.project.settings import EditorTable
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position
 
+_LARGE_EDIT = 1000  # Lines. An editor that reloads a file sends all from its first change to its last.
+
 
 class Preferences(Struct, frozen=True, rename="camel"):
     """One user's choices in their editor. `None` leaves it to the project's settings."""
@@ -56,9 +58,12 @@ class Workspace:
 
     def edit(self, path: Path, start: Position, end: Position, text: str) -> None:
         buffer = self.buffers[path]
-        buffer.edited_line = buffer.file.replace(start, end, text).new_end - 1
+        change = buffer.file.replace(start, end, text)
+        buffer.edited_line = change.new_end - 1
         self._touch(path)
-        if corpus := self.by_path.get(path):
+        if len(change.old_lines) > _LARGE_EDIT:
+            self._follow(path)
+        elif corpus := self.by_path.get(path):
             corpus.edit(path, start, end, text)
 
     def set_text(self, path: Path, text: str) -> None:

@@ -58,7 +58,7 @@ def phrase_flags(context: Context, kind: Kind, words: Callable[[Case], tuple[str
         )
 
     def models(chosen: Ints) -> Ints:
-        return phrases.start[phrases.tally.examples(found.level[chosen], found.cell[chosen])]
+        return phrases.tally.position[phrases.tally.examples(found.level[chosen], found.cell[chosen])]
 
     evidence = np.column_stack([found.start, found.end, found.level, found.votes, found.others])
     return Flags(

@@ -59,21 +59,24 @@ class Malformed(NamedTuple):
     id: int | str
 
 
+class _Body(bytearray):
+    """A message may be a whole corpus, and pygls would keep its bytes while it parses them, and until the next."""
+
+    def decode(self, encoding: str = "utf-8", errors: str = "strict") -> str:
+        text = super().decode(encoding, errors)
+        self.clear()
+        return text
+
+
 class _Relay:
     """Stands in for the stream and the protocol on the reading thread."""
 
     def __init__(self, stream: BinaryIO, protocol: Protocol, deliver: Callable[[object], object]) -> None:
-        self._stream, self._protocol, self._deliver = stream, protocol, deliver
-        self.readline = stream.readline
-        self._body = bytearray()
+        self._stream, self._protocol = stream, protocol
+        self.readline, self.handle_message = stream.readline, deliver
 
-    def read(self, size: int) -> bytearray:
-        self._body = bytearray(self._stream.read(size))
-        return self._body
-
-    def handle_message(self, message: object) -> None:
-        self._body.clear()  # pygls would keep it until the next message, and it may be a whole corpus.
-        self._deliver(message)
+    def read(self, size: int) -> _Body:
+        return _Body(self._stream.read(size))
 
     def structure_message(self, data: dict[str, Any]) -> object:
         try:

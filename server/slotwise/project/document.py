@@ -1,7 +1,7 @@
 """One source inside an index: which row stands where, kept true through edits."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import count, islice
 from pathlib import Path
 
@@ -12,15 +12,16 @@ from slotwise.corpus.index import SPLITS, Index
 from slotwise.corpus.recent import Recent
 from slotwise.corpus.sample import MAX_TEXT_LENGTH, Sample, Split
 from slotwise.formats.base import Entry, Layout, Part, Problem, Reread
+from slotwise.project.rereads import Rereads, moved_entry
 from slotwise.project.source import OpenSource
+from slotwise.text.diff import blocks_to_reread
 from slotwise.text.file import LineChange, TextFile
-from slotwise.text.ranges import Position, Range, TextEdit
+from slotwise.text.ranges import Position, Range
 
 _BATCH = 20_000
 _LINE, _COLUMN, _ROW, _FAULT = range(4)
 _NONE = -1
 _MAX_LOCATED = 10_000
-_LINES_WORTH_SKIPPING = 8  # Fewer are read sooner than a reader can be asked again.
 
 
 class Document:
@@ -77,11 +78,11 @@ class Document:
             if only_fatal and (entry.sample is not None or entry.harmless):
                 continue
             shift = line - entry.position.line
-            yield from (_moved(problem, shift) for problem in entry.problems) if shift else entry.problems
+            yield from (moved_entry(entry, shift) if shift else entry).problems
 
     def follow(self, file: TextFile, change: LineChange) -> None:
         """Catch up with an edit that one of the reader's files has just had."""
-        reread = self._reread(file, change)
+        reread = self._reread(file, change, change.shift)
         first, last = self._entries_on(reread.start, reread.old_end)
         old, after = self._table[:, first:last], self._table[:, last:]
         self._relocate(file.path, change, set(_rows_in(old).tolist()))
@@ -95,29 +96,24 @@ class Document:
             self._table = np.concatenate([self._table[:, :first], new, after], axis=1)
 
     def revise(self, new: TextFile) -> None:
-        """Give a file new content. If lines changed in place, those between them are not read again."""
-        file = self.file(new.path)
-        runs = file.changed_runs(new, _LINES_WORTH_SKIPPING) if len(file.lines) == len(new.lines) else []
-        rereads: list[Reread] = []
-        budget = 2 * len(file.lines)  # A reader may look far for each run.
-        for run in runs if runs[1:] else ():
-            file.lines[run.start : run.old_end] = new.lines[run.start : run.new_end]
-            reread = self._reread(file, run)
-            budget -= reread.old_end - reread.start
-            while rereads and rereads[-1].old_end > reread.start:
-                reread = _overlaid(rereads.pop(), reread)
-                budget -= len(reread.entries)
-            rereads.append(reread)
-            if budget < 0:
-                break
-        if rereads:
+        """Give a file new content. The lines between those that changed are not read again."""
+        file, rereads = self.file(new.path), Rereads()
+        if len(blocks := blocks_to_reread(file.lines, new.lines)) > 1:
+            for old_start, old_end, start, end in blocks:
+                lines, ends = new.lines[start:end], new.line_ends[start:end]
+                change = file.replace_lines(start, start + old_end - old_start, lines, ends)
+                rereads.add(self._reread(file, change, rereads.shift + change.shift), change.shift)
+                if rereads.work > 2 * len(file.lines):  # This reader looks far for each edit.
+                    break
             self._take_in(rereads)
         self.follow(file, file.become(new))
 
-    def _reread(self, file: TextFile, change: LineChange) -> Reread:
+    def _reread(self, file: TextFile, change: LineChange, shift: int) -> Reread:
+        """The lines after the change are `shift` further down than the table says."""
         reread = self.reader.reread(file, change) or Reread(0, 1 << 30, list(self.reader.entries()))
         if reread.retitled:
-            self._retitle(*reread.retitled)
+            lines, intents = reread.retitled
+            self._retitle(range(lines.start - shift, lines.stop - shift), intents)
         return reread
 
     def _retitle(self, lines: range, intents: tuple[str, ...]) -> None:
@@ -129,14 +125,13 @@ class Document:
             places[places != _NONE] = index.add(samples, self.number, index.line[rows].tolist(), splits)
             index.retire(rows)
 
-    def _take_in(self, rereads: Sequence[Reread]) -> None:
-        """They are in order and apart, and no line has moved."""
-        edges = np.array([reread[:2] for reread in rereads]).ravel()
-        inside = edges.searchsorted(self._table[_LINE], "right") % 2 == 1
-        rows = self.rows
+    def _take_in(self, rereads: Rereads) -> None:
+        inside, shifts = rereads.fate_of(self._table[_LINE])
+        rows, kept = self.rows, self._table[:, ~inside]
+        kept[_LINE] += shifts[~inside]
+        self.index.line[_rows_in(kept)] = kept[_LINE, kept[_ROW] != _NONE]
         self._located.clear()
-        new = self._replaced(self._table[:, inside], (entry for reread in rereads for entry in reread.entries))
-        table = np.concatenate([self._table[:, ~inside], new], axis=1)
+        table = np.concatenate([kept, self._replaced(self._table[:, inside], rereads.entries)], axis=1)
         self._table = np.ascontiguousarray(table[:, np.argsort(table[_LINE], kind="stable")])
         self._note_order(rows, self.rows)
 
@@ -149,8 +144,7 @@ class Document:
         return self._indexed(entries, _rows_in(old))
 
     def _relocate(self, path: Path, change: LineChange, reread_rows: set[int]) -> None:
-        start, old_end, _ = change
-        shift = change.shift
+        start, old_end, shift = change.start, change.old_end, change.shift
         for key, where in list(self._located.items()):
             if key[0] in reread_rows or (where.end.line >= start and where.start.line < old_end):
                 del self._located[key]
@@ -221,21 +215,6 @@ class Document:
         return Entry(entry.position, None, (Problem("syntax-error", message, where),))
 
 
-def _overlaid(earlier: Reread, later: Reread) -> Reread:
-    before = [entry for entry in earlier.entries if entry.position.line < later.start]
-    after = [entry for entry in earlier.entries if entry.position.line >= later.old_end]
-    return Reread(
-        min(earlier.start, later.start), max(earlier.old_end, later.old_end), [*before, *later.entries, *after]
-    )
-
-
 def _rows_in(table: Ints) -> Ints:
     rows: Ints = table[_ROW][table[_ROW] != _NONE]
     return rows
-
-
-def _moved(problem: Problem, lines: int) -> Problem:
-    fix = problem.fix
-    if fix:
-        fix = fix._replace(edits=tuple(TextEdit(edit.range.moved(lines), edit.text) for edit in fix.edits))
-    return problem._replace(range=problem.range.moved(lines), fix=fix)

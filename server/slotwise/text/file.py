@@ -2,14 +2,15 @@
 
 import codecs
 import gzip
+import io
 import re
 import sys
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from itertools import chain, compress, count, pairwise
-from operator import ne
+from itertools import compress, count, pairwise
+from operator import add, ne
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -24,14 +25,21 @@ ALL_LINES = range(sys.maxsize)
 _LINE_END = re.compile(r"(\r\n|\r|\n)")
 _UTF16_MARKS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _BOM = "\ufeff"
+_ENDS = ("", "\n", "\r\n", "\r")
+_NO_END, _LF, _CRLF, _CR = range(4)
+_PIECE = 1 << 20  # Characters that are split into lines at once.
 
 
 class LineChange(NamedTuple):
     """Lines `start` to `old_end` became lines `start` to `new_end`. Ends are exclusive."""
 
     start: int
-    old_end: int
+    old_lines: Sequence[str]
     new_end: int
+
+    @property
+    def old_end(self) -> int:
+        return self.start + len(self.old_lines)
 
     @property
     def shift(self) -> int:
@@ -44,13 +52,19 @@ class TextFile:
 
     path: Path
     lines: list[str]
-    line_ends: list[str]
+    line_ends: bytearray  # Places in `_ENDS`. A list would take eight times the room.
     encoding: str = "utf-8"
     has_bom: bool = False
 
     @classmethod
     def of(cls, path: Path, text: str, encoding: str = "utf-8") -> "TextFile":
-        return cls(path, *_split(text.removeprefix(_BOM)), encoding, text.startswith(_BOM))
+        return cls._of_pieces(path, _pieces(text), encoding)
+
+    @classmethod
+    def _of_pieces(cls, path: Path, pieces: Iterable[str], encoding: str) -> "TextFile":
+        lines, ends = _split(pieces)
+        has_bom, lines[0] = lines[0].startswith(_BOM), lines[0].removeprefix(_BOM)
+        return cls(path, lines, ends, encoding, has_bom)
 
     @classmethod
     def read(cls, path: Path) -> "TextFile":
@@ -61,34 +75,23 @@ class TextFile:
         if len(data) > MAX_FILE_LINES and max(data.count(b"\n"), data.count(b"\r")) > MAX_FILE_LINES:
             raise SlotwiseError(f"{shown_path(path)}: longer than the limit of {MAX_FILE_LINES:,} lines for one file.")
         encoding = _UTF16_MARKS.get(data[:2], "utf-8")
-        try:
-            # Some exporters write an emoji as two surrogates; passing them keeps the bytes.
-            text = data.decode(encoding, "surrogatepass")
-        except UnicodeDecodeError as error:
-            line = data.count(b"\n", 0, error.start) + 1
-            raise SlotwiseError(
-                f"{shown_path(path)}:{line}: byte 0x{data[error.start]:02X} is not {encoding.upper()}."
-                " Save the file as UTF-8."
-            ) from None
-        if "\0" in text:
-            raise SlotwiseError(
-                f"{shown_path(path)}: holds NUL bytes, so it is binary, or UTF-16 with no byte-order mark."
-                " Save the file as UTF-8."
-            )
-        return cls.of(path, text, encoding)
+        return cls._of_pieces(path, _decoded(path, data, encoding), encoding)
 
     @property
     def text(self) -> str:
-        return "".join(chain.from_iterable(zip(self.lines, self.line_ends, strict=True)))
+        return _joined(self.lines, self.line_ends)
 
     @property
     def newline(self) -> str:
         """The line end that new lines should get."""
-        return self.line_ends[0] or "\n"
+        return _ENDS[self.line_ends[0] or _LF]
 
     @property
     def end(self) -> Position:
         return Position(len(self.lines) - 1, len(self.lines[-1]))
+
+    def ended_lines(self) -> list[str]:
+        return list(map(add, self.lines, map(_ENDS.__getitem__, self.line_ends)))
 
     def to_bytes(self) -> bytes:
         return (_BOM * self.has_bom + self.text).encode(self.encoding, "surrogatepass")
@@ -115,37 +118,32 @@ class TextFile:
         """Make one edit. Positions past the end of a line or of the file mean that end."""
         start, end = min(start, self.end), min(max(start, end), self.end)
         first, last = start.line, end.line
-        piece = self.lines[first][: start.column] + text + self.lines[last][end.column :] + self.line_ends[last]
-        if first and piece.startswith("\n") and self.line_ends[first - 1] == "\r":
+        piece = self.lines[first][: start.column] + text + self.lines[last][end.column :] + _ENDS[self.line_ends[last]]
+        if first and piece.startswith("\n") and self.line_ends[first - 1] == _CR:
             first -= 1  # The CR before the edit and this LF are now one line end.
             piece = self.lines[first] + "\r" + piece
-        lines, ends = _split(piece)
+        lines, ends = _split(_pieces(piece))
         if self.line_ends[last]:
             del lines[-1], ends[-1]
-        self.lines[first : last + 1] = lines
-        self.line_ends[first : last + 1] = ends
-        return LineChange(first, last + 1, first + len(lines))
+        return self.replace_lines(first, last + 1, lines, ends)
+
+    def replace_lines(self, start: int, end: int, lines: list[str], ends: bytearray) -> LineChange:
+        change = LineChange(start, self.lines[start:end], start + len(lines))
+        self.lines[start:end], self.line_ends[start:end] = lines, ends
+        return change
 
     def become(self, other: "TextFile") -> LineChange:
         """Take another file's content, and say which lines that changed."""
         most = min(len(self.lines), len(other.lines))
         head = _common_length(self.lines, other.lines, most)
         tail = _common_length(reversed(self.lines), reversed(other.lines), most - head)
-        change = LineChange(head, len(self.lines) - tail, len(other.lines) - tail)
+        # As with `replace`, at least one line goes and one comes, so readers have one case to handle.
+        if head + tail == most:
+            head, tail = (head - 1, tail) if head else (0, tail - 1)
+        change = LineChange(head, self.lines[head : len(self.lines) - tail], len(other.lines) - tail)
         self.lines, self.line_ends = other.lines.copy(), other.line_ends.copy()
         self.encoding, self.has_bom = other.encoding, other.has_bom
-        # As with `replace`, at least one line goes and one comes, so readers have one case to handle.
-        if change.start in (change.old_end, change.new_end):
-            return change._replace(start=head - 1) if head else LineChange(0, change.old_end + 1, change.new_end + 1)
         return change
-
-    def changed_runs(self, other: "TextFile", gap: int) -> list[LineChange]:
-        """The lines that differ in a file with as many. Runs that are less than `gap` apart are one."""
-        runs: list[LineChange] = []
-        for line in compress(count(), map(ne, self.lines, other.lines)):
-            start = runs.pop().start if runs and line - runs[-1].old_end < gap else line
-            runs.append(LineChange(start, line + 1, line + 1))
-        return runs
 
     def edited(self, edits: Iterable[TextEdit]) -> "TextFile":
         """A copy with the edits made. Insertions at one place keep their order."""
@@ -165,8 +163,8 @@ class TextFile:
         start, end = min(start, self.end), min(end, self.end)
         if start.line == end.line:
             return self.lines[start.line][start.column : end.column]
-        whole = zip(self.lines[start.line : end.line], self.line_ends[start.line : end.line], strict=True)
-        return "".join(chain.from_iterable(whole))[start.column :] + self.lines[end.line][: end.column]
+        whole = _joined(self.lines[start.line : end.line], self.line_ends[start.line : end.line])
+        return whole[start.column :] + self.lines[end.line][: end.column]
 
 
 def read_bytes(path: Path, limit: int | None = None) -> bytes:
@@ -197,16 +195,58 @@ def read_head(path: Path) -> str:
 
 def split_lines(text: str) -> list[str]:
     """Only LF, CRLF and CR end a line, unlike in `str.splitlines`."""
-    return _split(text)[0]
+    return _split([text])[0]
 
 
 def _common_length(left: Iterable[str], right: Iterable[str], most: int) -> int:
     return min(most, next(compress(count(), map(ne, left, right)), most))
 
 
-def _split(text: str) -> tuple[list[str], list[str]]:
-    if "\r" not in text:
-        lines = text.split("\n")
-        return lines, ["\n"] * (len(lines) - 1) + [""]
-    parts = _LINE_END.split(text)
-    return parts[::2], [*map(sys.intern, parts[1::2]), ""]
+def _decoded(path: Path, data: bytes, encoding: str) -> Iterator[str]:
+    """In pieces of whole lines: as one string, a file with a single emoji takes four bytes for each character."""
+    # Some exporters write an emoji as two surrogates; passing them keeps the bytes.
+    stream = io.TextIOWrapper(buffer := io.BytesIO(data), encoding, "surrogatepass", newline="")
+    try:
+        while piece := stream.read(_PIECE) + stream.readline():
+            if "\0" in piece:
+                raise SlotwiseError(
+                    f"{shown_path(path)}: holds NUL bytes, so it is binary, or UTF-16 with no byte-order mark."
+                    " Save the file as UTF-8."
+                )
+            yield piece
+    except UnicodeDecodeError as error:
+        at = buffer.tell() - len(error.object) + error.start
+        line = data.count(b"\n", 0, at) + 1
+        raise SlotwiseError(
+            f"{shown_path(path)}:{line}: byte 0x{data[at]:02X} is not {encoding.upper()}. Save the file as UTF-8."
+        ) from None
+
+
+def _pieces(text: str) -> Iterator[str]:
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _PIECE) + 1 or len(text)
+        yield text[start:end]
+        start = end
+
+
+def _split(pieces: Iterable[str]) -> tuple[list[str], bytearray]:
+    """Each piece but the last ends a line. Equal lines, which are most of a BIO file, become one string."""
+    lines, ends, seen = [""], bytearray(), dict[str, str]()
+    for piece in pieces:
+        if "\r" in piece:
+            parts = _LINE_END.split(piece)
+            found = parts[::2]
+            ends.extend(map(_ENDS.index, parts[1::2]))
+        else:
+            found = piece.split("\n")
+            ends += bytes([_LF]) * (len(found) - 1)
+        lines[-1:] = map(seen.setdefault, found, found)
+    ends.append(_NO_END)
+    return lines, ends
+
+
+def _joined(lines: list[str], ends: bytearray) -> str:
+    if ends and ends.count(ends[0], 0, -1) == len(ends) - 1:
+        return _ENDS[ends[0]].join(lines) + _ENDS[ends[-1]]
+    return "".join(map(add, lines, map(_ENDS.__getitem__, ends)))

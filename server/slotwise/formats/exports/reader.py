@@ -32,7 +32,7 @@ class JsonReader(Reader):
 
     @classmethod
     def of_head(cls, path: Path, head: str, fields: Fields) -> Self:
-        return cls([TextFile(path, [head], [""])], fields)
+        return cls([TextFile(path, [head], bytearray(1))], fields)
 
     @abstractmethod
     def records(self, cursor: Cursor) -> Iterator[Found]:

@@ -69,7 +69,6 @@ class Recut(NamedTuple):
 class Outline:
     def __init__(self, lines: list[str]) -> None:
         self.lines = lines
-        self._before = lines.copy()
         self._key_columns = _key_columns(lines)
         self._escapes = _escape_counts(lines)
         self._key_column = _commonest(self._key_columns)
@@ -93,9 +92,8 @@ class Outline:
     def follow(self, lines: list[str], change: LineChange) -> Recut | None:
         """Catch up with an edit. After `None`, the outline is of no more use and the file must be cut afresh."""
         self.lines = lines
-        old, new = self._before[change.start : change.old_end], lines[change.start : change.new_end]
-        self._before[change.start : change.old_end] = new
-        if self._anchors or any(self._top_key.match(line) or _NLU_KEY.match(line) for line in old + new):
+        old, new = change.old_lines, lines[change.start : change.new_end]
+        if self._anchors or any(self._top_key.match(line) or _NLU_KEY.match(line) for line in (*old, *new)):
             return None
         self._key_columns = self._key_columns + _key_columns(new) - _key_columns(old)
         self._escapes = self._escapes + _escape_counts(new) - _escape_counts(old)

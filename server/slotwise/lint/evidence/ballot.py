@@ -27,7 +27,7 @@ class Ballot(Tally):
         if self._votes:
             stale = self._stale_suspects()
             for known, weighed in self._weighed.items():
-                kept = self.counted.take(weighed.site) & ~is_in(weighed.site, stale, len(self.row))
+                kept = self.counted.take(weighed.site) & ~is_in(weighed.site, stale, len(self.position))
                 self._weighed[known] = weighed.only(kept).joined(weigh(self, known, stale))
         self._votes, self._suspects_weighed = [], len(self._suspects)
         if wider not in self._weighed:
@@ -48,7 +48,7 @@ class Ballot(Tally):
     def _vote(self, sites: Ints, weight: int) -> None:
         if self._weighed:
             self._votes.append((sites, weight))
-        self._is_suspect = appended(self._is_suspect, np.zeros(len(self.row) - len(self._is_suspect), bool))
+        self._is_suspect = appended(self._is_suspect, np.zeros(len(self.position) - len(self._is_suspect), bool))
         for number, level in enumerate(self.levels):
             cells = level.cell[sites]
             outvoted = level.vote(cells, weight)

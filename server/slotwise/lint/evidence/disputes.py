@@ -88,7 +88,7 @@ def _about_edges(context: Context) -> list[Disputes]:
     general = evidence.tally.outvoted(edges.WIDER[:1])
     general = general.only(_holds_for_any_value(context, general))
     local = evidence.tally.outvoted(edges.WIDER)
-    local = local.only(~is_in(local.site, general.site, len(evidence.slot)))
+    local = local.only(~is_in(local.site, general.site, len(evidence.tally.position)))
     moved, (starts, ends) = _moved_edges(index, evidence, local)
     chance = moved.chance * np.where(phrase_evidence.times_labelled(starts, ends, moved.label), 1, _UNKNOWN_VALUE)
     # Titles and names hold common words too. Ask for the same pair of words, inwards or outwards.
@@ -99,7 +99,7 @@ def _about_edges(context: Context) -> list[Disputes]:
 def _holds_for_any_value(context: Context, weighed: Weighed) -> Mask:
     """Whether a word's usual side is a convention of its label, so that the value next to it does not matter."""
     index, evidence, values = context.index, context.evidence(Edges), context.evidence(Phrases)
-    slots, inner = evidence.slot[weighed.site], evidence.tally.levels[edges.INNER]
+    slots, inner = evidence.slots(weighed.site), evidence.tally.levels[edges.INNER]
     labels = index.slot_label[slots]
     # Hundreds of slots leave the word out, and the label is not one for names and titles.
     variety = values.distinct_values()[labels] / context.evidence(Census).slots.sum(axis=0)[labels]
@@ -114,7 +114,7 @@ def _holds_for_any_value(context: Context, weighed: Weighed) -> Mask:
 
 def _moved_edges(index: Index, evidence: Edges, weighed: Weighed) -> tuple[Disputes, tuple[Ints, Ints]]:
     """The disputes, and where each slot would start and end if the majority had its way."""
-    slots, positions = evidence.slot[weighed.site], evidence.position[weighed.site]
+    slots, positions = evidence.slots(weighed.site), evidence.tally.position[weighed.site]
     starts, ends, labels = index.slot_start[slots], index.slot_end[slots], index.slot_label[slots]
     at_start, inwards = positions <= starts, np.where(weighed.rival == edges.OUTSIDE, 1, -1)
     moved = starts + inwards * at_start, ends - inwards * ~at_start
@@ -126,10 +126,10 @@ def _moved_edges(index: Index, evidence: Edges, weighed: Weighed) -> tuple[Dispu
 def _about_phrases(context: Context) -> Disputes:
     evidence = context.evidence(Phrases)
     weighed = evidence.tally.outvoted(phrases.WIDER)
-    weighed = weighed.only(evidence.slots_with[evidence.phrase[weighed.site]] > 0)
+    weighed = weighed.only(evidence.slots_with[evidence.phrases(weighed.site)] > 0)
     own, rival = evidence.outcomes(weighed.site), weighed.rival
     kinds, label, usual = _kinds(evidence, own, rival), evidence.label[own], evidence.label[rival]
-    starts = evidence.start[weighed.site]
+    starts = evidence.tally.position[weighed.site]
     ends = starts + evidence.length[weighed.site]
 
     chance = weighed.chance * np.where(weighed.seen[phrases.LEFT] + weighed.seen[phrases.RIGHT], 1, _NEW_NEIGHBOURS)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from slotwise.corpus.arrays import Ints, appended, no_ints
+from slotwise.corpus.arrays import Ints, appended
 from slotwise.corpus.index import BOUNDARY, NO_SLOT, Index
 from slotwise.lint.context import Evidence
 from slotwise.lint.evidence.ballot import Ballot
@@ -20,7 +20,11 @@ class Edges(Evidence):
     def __init__(self, index: Index) -> None:
         super().__init__(index)
         self.tally = Ballot(index, len(WIDER))
-        self.slot, self.position = no_ints(), no_ints()  # By site.
+        self._to_slot: Ints = np.zeros(0, np.int8)  # By site: the step from its word into its slot.
+
+    def slots(self, sites: Ints | int) -> Ints:
+        slots: Ints = self.index.token_slot[self.tally.position[sites] + self._to_slot[sites]]
+        return slots
 
     def add(self, rows: Ints) -> None:
         index = self.index
@@ -32,11 +36,11 @@ class Edges(Evidence):
         usable[:, 1:3] = (ends - starts > 1)[:, None]
         which, kind = np.nonzero(usable)
         slots, positions, outwards = slots[which], positions[usable], np.where(kind < 2, -1, 1)
-        self.slot, self.position = appended(self.slot, slots), appended(self.position, positions)
+        self._to_slot = appended(self._to_slot, np.where(kind % 3, 0, -outwards))
         word = mixed(index.slot_label[slots], outwards, index.tokens[positions])
         inner, outer = index.tokens[positions - outwards], index.tokens[positions + outwards]
         contexts = [word, mixed(word, inner), mixed(word, outer)]
-        self.tally.add(index.slot_row[slots], contexts, np.where(kind % 3, INSIDE, OUTSIDE))
+        self.tally.add(positions, contexts, np.where(kind % 3, INSIDE, OUTSIDE))
 
     def retire(self, rows: Ints) -> None:
         self.tally.retire(rows)

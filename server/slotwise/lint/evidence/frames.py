@@ -22,7 +22,8 @@ class Frames(Evidence):
 
     def add(self, rows: Ints) -> None:
         index, slots = self.index, self.index.slots_of(rows)
-        self.tally.add(index.slot_row[slots], self._contexts(index.slot_start[slots]), index.slot_label[slots])
+        starts = index.slot_start[slots]
+        self.tally.add(starts, self._contexts(starts), index.slot_label[slots])
 
     def retire(self, rows: Ints) -> None:
         self.tally.retire(rows)

@@ -53,14 +53,14 @@ class KeyIds:
                 found = np.where(known.take(places, mode="clip") == keys, ids.take(places, mode="clip"), found)
         return found
 
-    def add(self, keys: Ints) -> tuple[Ints, Ints]:
+    def add(self, keys: Ints, next_id: int | None = None) -> tuple[Ints, Ints]:
         """Each key's id; and for each new id in turn, one place in `keys` that has it."""
         order, firsts = _sorted_runs(keys)
         unique = keys[order[firsts]]
         unique_ids = self._find(unique)
         new = np.flatnonzero(unique_ids < 0)
         if len(new):
-            unique_ids[new] = np.arange(len(self), len(self) + len(new))
+            unique_ids[new] = np.arange(len(new)) + (len(self) if next_id is None else next_id)
             self._insert(1, unique[new], unique_ids[new])
             if len(self._tables[1][0]) > 4096:
                 self._insert(0, *self._tables[1])

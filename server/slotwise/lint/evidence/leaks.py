@@ -35,7 +35,7 @@ class Leaks(Evidence):
         if len(held := new[is_held_out(index, new)]):
             rows, keys, shortened = self._keys(held)
             self._wanted.add(keys)
-            self.tally.add(rows, [keys], HELD + shortened)
+            self.tally.add(index.token_bounds[rows], [keys], HELD + shortened)
             if self._rows_seen and len(self._wanted) > known:
                 self._add_training(*self._keys(self._old_rows_with(keys)), known)
         super().catch_up()
@@ -50,7 +50,7 @@ class Leaks(Evidence):
 
     def _add_training(self, rows: Ints, keys: Ints, shortened: Ints, first_key: int) -> None:
         wanted = self._wanted.find(keys) >= first_key
-        self.tally.add(rows[wanted], [keys[wanted]], TRAINED + shortened[wanted])
+        self.tally.add(self.index.token_bounds[rows[wanted]], [keys[wanted]], TRAINED + shortened[wanted])
 
     def _keys(self, rows: Ints) -> tuple[Ints, Ints, Ints]:
         owner, keys = self._words.keys_less_one_word(rows)

@@ -15,9 +15,8 @@ class Level:
     """A *site* is a place with an outcome. A *group* is one context, and a *cell* is one outcome in one group."""
 
     def __init__(self) -> None:
-        self._groups = KeyIds()
-        # Most groups only ever have one cell, so only later ones need a key.
-        self._first_cell, self._later_keys, self._later_cells = no_ints(), KeyIds(), no_ints()
+        # Most groups only ever have one cell. So a group has the number of its first, and only later ones need a key.
+        self._groups, self._later_cells = KeyIds(), KeyIds()
         self.cell = no_ints()  # By site.
         self.total, self.leader = no_ints(), no_ints()  # By group. The leader is the cell with more than half.
         self.count, self.group, self.outcome = no_ints(), no_ints(), no_ints()  # By cell.
@@ -31,16 +30,12 @@ class Level:
 
     def add(self, contexts: Ints, outcomes: Ints) -> Ints:
         """Add sites without counting them yet, and return their cells."""
-        groups, founders = self._groups.add(contexts.astype(np.int64))
-        if len(founders):
-            self.total = appended(self.total, np.zeros(len(founders)))
-            self.leader = appended(self.leader, np.full(len(founders), NONE))
-            self._first_cell = appended(self._first_cell, self._new_cells(groups[founders], outcomes[founders]))
-        cells = self._first_cell.take(groups)
+        cells, founders = self._groups.add(contexts.astype(np.int64), len(self.count))
+        self._new_cells(cells[founders], outcomes[founders])
         if len(others := np.flatnonzero(self.outcome.take(cells) != outcomes)):
-            numbers, new = self._later_keys.add(_keys(groups[others], outcomes[others]))
-            self._later_cells = appended(self._later_cells, self._new_cells(groups[others[new]], outcomes[others[new]]))
-            cells[others] = self._later_cells[numbers]
+            groups, outcomes = cells[others], outcomes[others]
+            cells[others], new = self._later_cells.add(_keys(groups, outcomes), len(self.count))
+            self._new_cells(groups[new], outcomes[new])
         first = len(self.cell)
         self.cell = appended(self.cell, cells)
         if len(cells) > _BULK:
@@ -49,12 +44,14 @@ class Level:
             self._list(first + np.flatnonzero(self._listed[cells]))
         return cells
 
-    def _new_cells(self, groups: Ints, outcomes: Ints) -> Ints:
+    def _new_cells(self, groups: Ints, outcomes: Ints) -> None:
+        if not len(groups):
+            return
+        zeros = np.zeros(len(groups), bool)
         self.group, self.outcome = appended(self.group, groups), appended(self.outcome, outcomes)
-        self.count = appended(self.count, np.zeros(len(groups)))
-        self._contested = appended(self._contested, np.zeros(len(groups), bool))
-        self._listed = appended(self._listed, np.zeros(len(groups), bool))
-        return np.arange(len(self.count) - len(groups), len(self.count))
+        self.count, self.total = appended(self.count, zeros), appended(self.total, zeros)
+        self.leader = appended(self.leader, np.full(len(groups), NONE))
+        self._contested, self._listed = appended(self._contested, zeros), appended(self._listed, zeros)
 
     def vote(self, cells: Ints, weight: int) -> Ints:
         """Count sites in (1) or out (-1). Returns the outvoted cells of their groups."""
@@ -81,14 +78,12 @@ class Level:
         return np.sort(_keys(self.group.take(cells), cells)) & 0xFFFFFFFF
 
     def cells_in(self, groups: Ints) -> Ints:
-        later = self._later_keys.between(_keys(groups, 0), _keys(groups + 1, 0))
-        return np.concatenate([self._first_cell[groups], self._later_cells[later]])
+        return np.concatenate([groups, self._later_cells.between(_keys(groups, 0), _keys(groups + 1, 0))])
 
     def counts_of(self, groups: Ints, outcomes: Ints) -> Ints:
         """How many sites have each outcome in each group. Either may be `NONE`."""
-        first = _at(self._first_cell, groups, NONE)
-        later = _at(self._later_cells, self._later_keys.find(_keys(groups, outcomes)), NONE)
-        return _at(self.count, np.where(_at(self.outcome, first, NONE) == outcomes, first, later), 0)
+        later = self._later_cells.find(_keys(groups, outcomes))
+        return _at(self.count, np.where(_at(self.outcome, groups, NONE) == outcomes, groups, later), 0)
 
     def totals_of(self, groups: Ints) -> Ints:
         return _at(self.total, groups, 0)

@@ -28,8 +28,8 @@ class Phrases(Evidence):
     def __init__(self, index: Index) -> None:
         super().__init__(index)
         self.tally = Ballot(index, len(WIDER))
-        self.start, self.phrase = no_ints(), no_ints()  # By site.
-        self.length: Ints = np.zeros(0, np.int8)
+        self.length: Ints = np.zeros(0, np.int8)  # By site, whose position is its start.
+        self._phrase = no_ints()  # By cell of the widest level.
         self.site_of_slot = no_ints()
         # By outcome: how many slots it has, and the label if it is one slot over the whole phrase.
         self.slots_in, self.label = np.zeros(1, np.int32), np.full(1, NONE, np.int32)
@@ -62,7 +62,10 @@ class Phrases(Evidence):
     def retire(self, rows: Ints) -> None:
         self.tally.retire(rows)
         sites = self.site_of_slot[self.index.slots_of(rows)]
-        np.subtract.at(self.slots_with, self.phrase[sites[sites != NONE]], np.int32(1))
+        np.subtract.at(self.slots_with, self.phrases(sites[sites != NONE]), np.int32(1))
+
+    def phrases(self, sites: Ints) -> Ints:
+        return self._phrase[self.tally.levels[ANYWHERE].cell[sites]]
 
     def outcomes(self, sites: Ints) -> Ints:
         level = self.tally.levels[ANYWHERE]
@@ -143,14 +146,15 @@ class Phrases(Evidence):
         index = self.index
         first_slots = index.token_slot[starts]
         exact = (first_slots != NO_SLOT) & (first_slots == index.token_slot[ends - 1])
-        self.site_of_slot[first_slots[exact]] = len(self.start) + np.flatnonzero(exact)
-        self.start, self.length = appended(self.start, starts), appended(self.length, ends - starts)
-        self.phrase = appended(self.phrase, nodes)
-        rows = index.token_row[starts]
-        in_intent = mixed(nodes, index.intent_set[rows])
+        self.site_of_slot[first_slots[exact]] = len(self.length) + np.flatnonzero(exact)
+        self.length = appended(self.length, ends - starts)
+        in_intent = mixed(nodes, index.intent_set[index.token_row[starts]])
         left, right = neighbour(index, starts, -1), neighbour(index, ends, 1)
         contexts = [nodes, in_intent, mixed(in_intent, left), mixed(in_intent, right), mixed(in_intent, left, right)]
-        self.tally.add(rows, contexts, self._tag_outcomes(starts, ends, exact))
+        self.tally.add(starts, contexts, self._tag_outcomes(starts, ends, exact))
+        widest = self.tally.levels[ANYWHERE]
+        self._phrase = appended(self._phrase, np.zeros(len(widest.count) - len(self._phrase)))
+        self._phrase[widest.cell[-len(nodes) :]] = nodes
 
     def _tag_outcomes(self, starts: Ints, ends: Ints, exact: Mask) -> Ints:
         index = self.index

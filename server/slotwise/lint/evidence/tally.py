@@ -15,33 +15,36 @@ class Tally:
     def __init__(self, index: Index, levels: int) -> None:
         self.index = index
         self.levels = [Level() for _ in range(levels)]
-        self.row = no_ints()  # By site.
+        self.position = no_ints()  # By site: one of its row's token positions.
         self.counted: Mask = np.zeros(0, bool)  # By site: whether its row is alive.
         self._in_order = 0  # Up to this site, rows ascend.
         self._examples: list[dict[int, int]] = [{} for _ in range(levels)]
         self._reorderings = 0
 
-    def add(self, rows: Ints, contexts: Sequence[Ints], outcomes: Ints) -> None:
+    def rows(self, sites: Ints) -> Ints:
+        return self.index.token_row.take(self.position.take(sites))
+
+    def add(self, positions: Ints, contexts: Sequence[Ints], outcomes: Ints) -> None:
         """Add sites. It is fastest if their rows ascend."""
-        if not len(rows):
+        if not len(positions):
             return
-        first = len(self.row)
-        self.row = appended(self.row, rows)
-        if self._in_order == first and (np.diff(self.row[max(first - 1, 0) :]) >= 0).all():
-            self._in_order = len(self.row)
-        self.counted = appended(self.counted, np.ones(len(rows), bool))
+        first = len(self.position)
+        self.position = appended(self.position, positions)
+        if self._in_order == first and (np.diff(self.index.token_row[self.position[max(first - 1, 0) :]]) >= 0).all():
+            self._in_order = len(self.position)
+        self.counted = appended(self.counted, np.ones(len(positions), bool))
         for level, keys, examples in zip(self.levels, contexts, self._examples, strict=True):
             cells = level.add(keys, outcomes)
             for site, cell in enumerate(cells.tolist(), first) if examples else ():
                 if cell in examples and self._precedes(site, examples[cell]):
                     del examples[cell]
-        self._vote(np.arange(first, len(self.row)), 1)
+        self._vote(np.arange(first, len(self.position)), 1)
 
     def retire(self, rows: Ints) -> None:
-        ordered, rest = self.row[: self._in_order], self.row[self._in_order :]
-        rows = rows.astype(np.int32)
-        sites = ranges(ordered.searchsorted(rows), ordered.searchsorted(rows, "right"))
-        sites = np.concatenate([sites, self._in_order + np.flatnonzero(is_in(rest, rows, len(self.index.texts)))])
+        index, ordered = self.index, self.position[: self._in_order]
+        rest = index.token_row.take(self.position[self._in_order :])
+        sites = ranges(*(ordered.searchsorted(index.token_bounds[edges]) for edges in (rows, rows + 1)))
+        sites = np.concatenate([sites, self._in_order + np.flatnonzero(is_in(rest, rows, len(index.texts)))])
         if len(sites):
             self.counted[sites] = False
             self._vote(sites, -1)
@@ -70,7 +73,7 @@ class Tally:
 
     def ranked(self, level: int, cells: Ints) -> tuple[Ints, Ints]:
         """Cells by group, in each the largest first and then the earliest; and the row of each one's example."""
-        rows = self.row[self.examples(np.full(len(cells), level), cells)]
+        rows = self.rows(self.examples(np.full(len(cells), level), cells))
         counts, groups = self.levels[level].count[cells], self.levels[level].group[cells]
         order = np.lexsort((self.index.order(rows), -counts, groups))
         return cells[order], rows[order]
@@ -79,9 +82,9 @@ class Tally:
         sites = self.levels[level].scan_for(cells)
         sites = sites[self.counted[sites]]
         cells = self.levels[level].cell[sites]
-        firsts = first_in_groups(cells, self.index.order(self.row[sites]), len(self.levels[level].count))
+        firsts = first_in_groups(cells, self.index.order(self.rows(sites)), len(self.levels[level].count))
         return dict(zip(cells[firsts].tolist(), sites[firsts].tolist(), strict=True))
 
     def _precedes(self, site: int, other: int) -> bool:
-        one, two = self.index.order(self.row[[site, other]]).tolist()
+        one, two = self.index.order(self.rows(np.array([site, other]))).tolist()
         return bool(one <= two)

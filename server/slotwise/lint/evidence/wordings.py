@@ -25,7 +25,8 @@ class IntentsByWording(Evidence):
         for intents in self.index.intent_sets.by_id[len(self._outcome_of_set) :]:
             self._outcome_of_set.append(self._sets.setdefault(frozenset(intents), len(self._sets)))
         outcomes = np.array(self._outcome_of_set)[self.index.intent_set[rows]]
-        self.tally.add(rows, [self._words.keys(rows, values=False), self._words.keys(rows)], outcomes)
+        contexts = [self._words.keys(rows, values=False), self._words.keys(rows)]
+        self.tally.add(self.index.token_bounds[rows], contexts, outcomes)
 
     def retire(self, rows: Ints) -> None:
         self.tally.retire(rows)

@@ -32,7 +32,7 @@ class _IntentsByLabel(Evidence):
 
     def add(self, rows: Ints) -> None:
         index, slots = self.index, self.index.slots_of(rows)
-        self.tally.add(index.slot_row[slots], [index.slot_label[slots]], index.intent_set[index.slot_row[slots]])
+        self.tally.add(index.slot_start[slots], [index.slot_label[slots]], index.intent_set[index.slot_row[slots]])
 
     def retire(self, rows: Ints) -> None:
         self.tally.retire(rows)

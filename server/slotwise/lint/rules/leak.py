@@ -42,7 +42,7 @@ def leak(context: Context) -> Iterator[Flags]:
         cell_of_group = np.full(len(level.total), -1)
         cell_of_group[level.group[cells]] = cells
         sites = tally.live_sites_in(0, np.flatnonzero((level.outcome == held) & (cell_of_group[level.group] >= 0)))
-        found.append([tally.row[sites], np.full(len(sites), likeness), cell_of_group[level.group[level.cell[sites]]]])
+        found.append([tally.rows(sites), np.full(len(sites), likeness), cell_of_group[level.group[level.cell[sites]]]])
     table = np.concatenate(found, axis=1)
     rows, likenesses, cells = table[:, np.unique(table[0], return_index=True)[1]]
     has_text = index.has_tokens(rows)
@@ -57,7 +57,7 @@ def leak(context: Context) -> Iterator[Flags]:
         )
 
     def models(chosen: Ints) -> Ints:
-        return tally.row[tally.examples(np.zeros(len(chosen), int), cells[chosen])]
+        return tally.rows(tally.examples(np.zeros(len(chosen), int), cells[chosen]))
 
     yield Flags(
         rows, np.where(likenesses, Severity.INFO, Severity.WARNING), likenesses[:, None], describe, None, models

@@ -66,17 +66,17 @@ def mixed_convention(context: Context) -> Iterator[Flags]:
         return Report(message, Part("text", *span), (Related(model_row, "the other convention"),))
 
     def describe_edge(row: int, site: int, model: int, count: int, other_count: int) -> Report:
-        position, slot = by_edge.position.item(site), by_edge.slot[site]
+        position, slot = by_edge.tally.position.item(site), by_edge.slots(site)
         span, label = text_range(index, position, position + 1), index.labels.by_id[index.slot_label[slot]]
         sides = ("inside", "just outside") if index.token_slot[position] == slot else ("just outside", "inside")
         what = (
             f"{quoted(index.texts[row][slice(*span)])} is {sides[0]} `{label}` in {counted(count, 'sample')},"
             f" as here, and {sides[1]} it in {other_count:,}"
         )
-        return report(row, what, span, by_edge.position.item(model))
+        return report(row, what, span, by_edge.tally.position.item(model))
 
     def describe_phrase(row: int, site: int, model: int, count: int, other_count: int) -> Report:
-        start = by_phrase.start.item(site)
+        start = by_phrase.tally.position.item(site)
         end = start + by_phrase.length.item(site)
         span, labels = text_range(index, start, end), by_phrase.label[by_phrase.outcomes(np.array([site, model]))]
         here, there = ("has no slot" if label < 0 else f"is `{index.labels.by_id[label]}`" for label in labels)
@@ -84,7 +84,7 @@ def mixed_convention(context: Context) -> Iterator[Flags]:
             f"{quoted(index.texts[row][slice(*span)])} {here} in {counted(count, 'sample')}"
             f"{setting(index, start, end, phrases.IN_INTENT)}, as here, and {there} in {other_count:,}"
         )
-        return report(row, what, span, by_phrase.start.item(model))
+        return report(row, what, span, by_phrase.tally.position.item(model))
 
     def slot_or_none(one: Ints, other: Ints) -> Mask:
         """Two labels for one value are too often roles, and partial slots are the edges' matter."""
@@ -95,13 +95,13 @@ def mixed_convention(context: Context) -> Iterator[Flags]:
     sides = phrase_splits.rarer, phrase_splits.commoner
     phrase_labels = (by_phrase.label[by_phrase.outcomes(sites)] for sites in sides)
     for tally, splits, labels, describe in (
-        (by_edge.tally, edge_splits, index.slot_label[by_edge.slot[edge_splits.rarer]], describe_edge),
+        (by_edge.tally, edge_splits, index.slot_label[by_edge.slots(edge_splits.rarer)], describe_edge),
         (by_phrase.tally, phrase_splits, np.maximum(*phrase_labels), describe_phrase),
     ):
         sure = splits.clashes * context.sensitivity >= _CLASHES_TO_WARN
         severities = np.where(sure, Severity.WARNING, Severity.INFO)
         evidence = np.column_stack([splits.rarer, splits.commoner, splits.rarer_count, splits.commoner_count])
-        yield Flags(tally.row[splits.rarer], severities, evidence, describe, labels)
+        yield Flags(tally.rows(splits.rarer), severities, evidence, describe, labels)
 
 
 def _splits(context: Context, tally: Tally, wide: int, narrow: int, rivals: Callable[[Ints, Ints], Mask]) -> _Splits:
@@ -124,7 +124,7 @@ def _splits(context: Context, tally: Tally, wide: int, narrow: int, rivals: Call
     # Much of the rarer convention must clash: where contexts explain the difference, it is no fault.
     kept = np.flatnonzero((clashes * context.sensitivity >= _CLASHES) & (3 * clashes >= outer.count[pattern]))
     sites = tally.examples(np.full(len(kept), narrow), one[kept])
-    order = np.lexsort((sites, context.index.order(tally.row[sites]), pair[kept]))
+    order = np.lexsort((sites, context.index.order(tally.rows(sites)), pair[kept]))
     chosen = order[run_starts(pair[kept][order])]
     kept = kept[chosen]
     models = tally.examples(np.full(len(kept), narrow), other[kept])

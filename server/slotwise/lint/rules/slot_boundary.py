@@ -48,7 +48,7 @@ def _one_word(context: Context) -> Flags:
     index, edges, found = context.index, context.evidence(Edges), disputes_of(context, Kind.EDGE)
 
     def describe_edge(row: int, site: int, votes: int, others: int, narrow: int, model: int) -> Report:
-        sample, slot_id, position = index.sample(row), edges.slot.item(site), edges.position.item(site)
+        sample, slot_id, position = index.sample(row), int(edges.slots(site)), edges.tally.position.item(site)
         slot = sample.slots[slot_id - index.slot_bounds[row]]
         at_start, inside = position <= index.slot_start[slot_id], index.token_slot[position] == slot_id
         # The word, and the token that is at the slot's edge after the fix.
@@ -58,12 +58,13 @@ def _one_word(context: Context) -> Flags:
         moved = slot._replace(start=edge.start) if at_start else slot._replace(end=edge.end)
         without = sample.with_slots(other for other in sample.slots if other != slot)
         fixed = without.relabelled(moved.start, moved.end, [moved])
-        text, model_row = quoted(sample.text[word.start : word.end]), edges.tally.row.item(model)
+        text, model_position = quoted(sample.text[word.start : word.end]), edges.tally.position.item(model)
+        model_row = index.token_row.item(model_position)
         here, usual = ("inside", "just outside") if inside else ("just outside", "inside")
         return Report(
             f"{text} is {here} `{slot.label}` here, but {usual} it in {share(votes, others)}"
             f"{' with the same words around it' * narrow}."
-            f"{compare(index, model_row, edges.position.item(model))}",
+            f"{compare(index, model_row, model_position)}",
             Part("text", min(slot.start, moved.start), max(slot.end, moved.end)),
             (Related(model_row, f"{text} is {usual} `{slot.label}`"),),
             Fix(f"Move {text} {'out of' if inside else 'into'} `{slot.label}`", fixed),

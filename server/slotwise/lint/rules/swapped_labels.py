@@ -58,7 +58,7 @@ def _by_values(context: Context) -> Flags:
         return _report(index, slot, partner, f"in {share(votes, others)}{where}", model)
 
     def value_models(chosen: Ints) -> Ints:
-        return phrases.start[phrases.tally.examples(by_value.level[chosen], by_value.cell[chosen])]
+        return phrases.tally.position[phrases.tally.examples(by_value.level[chosen], by_value.cell[chosen])]
 
     evidence = np.column_stack([value_slots, slots[second], by_value.level, by_value.votes, by_value.others])
     strength = severities(context, np.maximum(by_value.chance, found.chance[second]))
