@@ -6,7 +6,7 @@ import pytest
 
 from slotwise.formats.registry import format_named
 from slotwise.project.draft import Draft
-from slotwise.query.rename import rename
+from slotwise.project.renaming import Rename
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position
 from tests.support import MEMORY, contents, in_memory, reloaded, sample
@@ -72,7 +72,7 @@ def test_a_rename_does_not_read_the_lines_between_its_edits(format, folder, monk
     reader, read = dataset.documents[0].reader, []
     reread = reader.reread
     monkeypatch.setattr(reader, "reread", lambda *change: read.append(reread(*change)) or read[-1])
-    Draft(dataset).change(rename(dataset.index, "slot", "c3", "city"))
+    Draft(dataset).change(Rename.of(dataset.index, "slot", "c3", "city").changes())
     assert dataset.index.label_counts()["city"] == 20
     assert sum(len(each.entries) for each in read) < 30
 

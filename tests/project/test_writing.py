@@ -9,7 +9,7 @@ import pytest
 from slotwise.errors import SlotwiseError
 from slotwise.formats.base import CannotEditError
 from slotwise.project.draft import Draft, write_drafts
-from slotwise.query.rename import rename
+from slotwise.project.renaming import Rename
 from tests.support import load, write
 
 FILES = {"a.nlu": "{ A x } -> p\n", "b.nlu": "{ A y } -> p\n" * 500}
@@ -29,7 +29,7 @@ def run_after(setup):
 def test_a_file_that_changed_after_it_was_read_is_not_overwritten(folder):
     write(folder, FILES)
     draft = Draft(load("."))
-    draft.change(rename(draft.dataset.index, "slot", "A", "B"))
+    draft.change(Rename.of(draft.dataset.index, "slot", "A", "B").changes())
     write(folder, {"b.nlu": "someone's work\n"})
     with pytest.raises(SlotwiseError, match=r"b\.nlu: the file changed after it was read"):
         write_drafts([draft])
@@ -60,5 +60,5 @@ def test_a_change_that_a_format_cannot_hold_changes_nothing(folder):
     dataset = load("a.nlu", "b.bio")
     draft = Draft(dataset)
     with pytest.raises(CannotEditError, match=r"b\.bio"):
-        draft.change(rename(dataset.index, "slot", "A", "two words"))
+        draft.change(Rename.of(dataset.index, "slot", "A", "two words").changes())
     assert draft.diff() == ""

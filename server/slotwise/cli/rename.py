@@ -33,7 +33,7 @@ def command(kind: str, old: str, new: str, paths: tuple[str, ...], write: bool, 
         if after in known:
             note(f"`{after}` exists, so this merges `{before}` into it.")
     found = references(dataset, change, draft.file)
-    draft.change(change.changes, found.edits)
-    preview_or_write(draft, len(change.changes), write=write)
+    draft.change(change.changes(), found.edits)
+    preview_or_write(draft, len(change.rows), write=write)
     for message in found.notes:
         note(f"warning: {message}")

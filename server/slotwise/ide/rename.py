@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
 
 from slotwise.corpus.sample import LabelKind
@@ -36,10 +35,11 @@ class Renaming:
 
     def edits(self) -> Iterator[list[TextEdit]]:
         change = Rename.of(self.corpus.index, self.kind, self.old, self.new)
-        # An intent may be a heading, which is only renamed if all the samples under it change at once.
-        size, remaining = _BATCH if self.kind == "slot" else len(change.changes), iter(change.changes.items())
-        while batch := dict(islice(remaining, size)):
-            yield self.corpus.edits_for(batch)
+        # A heading is only renamed if all the samples under it change at once.
+        is_heading = self.kind == "intent" and any(source.format.name == "rasa" for source in self.corpus.sources)
+        size = max(len(change.rows) * is_heading, _BATCH)
+        for first in range(0, len(change.rows), size):
+            yield self.corpus.edits_for(change.changes(change.rows[first : first + size]))
         found = references(self.corpus.dataset, change, self._file)
         self.notes[:] = found.notes
         if found.edits:

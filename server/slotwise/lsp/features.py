@@ -13,7 +13,7 @@ from slotwise.lsp.client import SHOW_QUERY
 from slotwise.lsp.handlers import request
 from slotwise.lsp.pace import in_background
 from slotwise.lsp.session import Session
-from slotwise.lsp.wire import Json, Places
+from slotwise.lsp.wire import Edit, Json, Places
 from slotwise.syntax.blanks import Wanted
 from slotwise.text.display import printable
 from slotwise.text.file import ALL_LINES
@@ -113,12 +113,12 @@ async def on_workspace_symbols(session: Session, params: types.WorkspaceSymbolPa
 
 
 @request(types.TEXT_DOCUMENT_FORMATTING)
-async def on_formatting(session: Session, params: types.DocumentFormattingParams) -> list[Json] | None:
+async def on_formatting(session: Session, params: types.DocumentFormattingParams) -> list[Edit] | None:
     return await _formatted(session, params.text_document.uri, ALL_LINES)
 
 
 @request(types.TEXT_DOCUMENT_RANGE_FORMATTING)
-async def on_range_formatting(session: Session, params: types.DocumentRangeFormattingParams) -> list[Json] | None:
+async def on_range_formatting(session: Session, params: types.DocumentRangeFormattingParams) -> list[Edit] | None:
     start, end = params.range.start, params.range.end
     lines = range(start.line, max(end.line + bool(end.character), start.line + 1))
     return await _formatted(session, params.text_document.uri, lines)
@@ -154,7 +154,7 @@ async def on_hints(session: Session, params: types.InlayHintParams) -> list[Json
     shown = session.wire.range(path, params.range.start, params.range.end)
     return [
         {
-            "position": places.range(Range(path, hint.position, hint.position))["start"],
+            "position": places.range(Range(path, hint.position, hint.position)).start,
             "label": hint.text,
             "tooltip": _markdown(hint.tooltip),
             "textEdits": list(map(places.edit, hint.edits)),
@@ -174,7 +174,7 @@ async def _renamed(session: Session, params: types.PrepareRenameParams | types.R
     return name_at(session.workspace, *cursor) if cursor and cursor[0] in session.workspace.by_path else None
 
 
-async def _formatted(session: Session, uri: str, lines: range) -> list[Json] | None:
+async def _formatted(session: Session, uri: str, lines: range) -> list[Edit] | None:
     path = await session.document(uri)
     work, revision = path and formatting.formatter(session.workspace, path, lines), session.workspace.revision
     if not work:

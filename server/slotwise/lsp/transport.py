@@ -30,7 +30,7 @@ def encoded(value: object) -> msgspec.Raw:
     try:
         return msgspec.Raw(msgspec.json.encode(value))
     except UnicodeEncodeError:  # Half a surrogate pair, which some editors cannot decode even if it is escaped.
-        return msgspec.Raw(json.dumps(value, ensure_ascii=False).encode("utf-8", "replace"))
+        return msgspec.Raw(json.dumps(msgspec.to_builtins(value), ensure_ascii=False).encode("utf-8", "replace"))
 
 
 class Protocol(LanguageServerProtocol):

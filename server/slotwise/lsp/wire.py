@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeAlias
 from urllib.parse import quote
 
+from msgspec import Struct
 from pygls.uris import from_fs_path, to_fs_path
 
 from slotwise.ide.buffer import UNTITLED
@@ -23,6 +24,23 @@ Json: TypeAlias = dict[str, Any]
 class TheirPosition(Protocol):
     line: int
     character: int
+
+
+class Point(Struct, gc=False):
+    """Answers may have a hundred thousand of these, and a dictionary takes six times the room."""
+
+    line: int
+    character: int
+
+
+class Span(Struct, gc=False):
+    start: Point
+    end: Point
+
+
+class Edit(Struct, gc=False, rename="camel"):
+    range: Span
+    new_text: str
 
 
 class Units(NamedTuple):
@@ -125,27 +143,26 @@ class Places:
         self._file = file
 
     def location(self, where: Range) -> Json:
-        path, start, end = where
-        uri, lines, mark = self._file(path)
-        return {"uri": uri, "range": {"start": self._point(lines, mark, *start), "end": self._point(lines, mark, *end)}}
+        return {"uri": self._file(where.path)[0], "range": self.range(where)}
 
     def whole_lines(self, path: Path, numbers: Iterable[int]) -> Iterator[Json]:
         uri, lines, mark = self._file(path)
         for line in numbers:
             end = self._point(lines, mark, line, len(lines[line]))
-            yield {"uri": uri, "range": {"start": {"line": line, "character": 0}, "end": end}}
+            yield {"uri": uri, "range": Span(Point(line, 0), end)}
 
-    def range(self, where: Range) -> Json:
-        converted: Json = self.location(where)["range"]
-        return converted
+    def range(self, where: Range) -> Span:
+        path, start, end = where
+        _, lines, mark = self._file(path)
+        return Span(self._point(lines, mark, *start), self._point(lines, mark, *end))
 
-    def edit(self, edit: TextEdit) -> Json:
-        return {"range": self.range(edit.range), "newText": edit.text}
+    def edit(self, edit: TextEdit) -> Edit:
+        return Edit(self.range(edit.range), edit.text)
 
-    def _point(self, lines: list[str], mark: int, line: int, column: int) -> Json:
+    def _point(self, lines: list[str], mark: int, line: int, column: int) -> Point:
         if line < len(lines) and not lines[line].isascii():
             column = self._count(lines[line][:column])
-        return {"line": line, "character": column if line else column + mark}
+        return Point(line, column if line else column + mark)
 
 
 @lru_cache(maxsize=10_000)

@@ -115,10 +115,10 @@ class Corpus(Selection):
             raise SlotwiseError(f"Expected `slot` or `intent` first, not `{kind}`.")
         index, rows = self._scope
         whole = Rename.of(index, kind, old, new)
-        change = replace(whole, changes={row: whole.changes[row] for row in rows.tolist() if row in whole.changes})
+        change = replace(whole, rows=rows[np.isin(rows, whole.rows)])
         for note in self._copy.rename_references(change):
             warnings.warn(note, stacklevel=2)
-        return self._changed(change.changes)
+        return self._changed(change.changes())
 
     def _changed(self, changes: Mapping[int, model.Sample]) -> Self:
         numbers = self._copy.numbers(changes)

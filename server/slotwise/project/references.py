@@ -33,7 +33,7 @@ class References:
 
 def references(dataset: Dataset, change: Rename, read: ReadFile) -> References:
     """For a dataset in which the samples are not yet renamed."""
-    changed = set(dataset.index.document[list(change.changes)].tolist())
+    changed = set(dataset.index.document[change.rows].tolist())
     projects: dict[Path | None, list[int]] = defaultdict(list)
     for document in dataset.documents:
         if document.source.format.name == "rasa" and document.source.is_editable:
@@ -63,7 +63,7 @@ class _Project:
         files = map(read, sorted(yaml.values()))
         # The new names count too, as they may be declared already.
         words = _any_of(map(self._base, [*change.names, *change.names.values()]))
-        named = (file for file in files if words.search(file.text))
+        named = (file for file in files if any(map(words.search, file.lines)))
         self._mentions = [Placed(file, mention) for file in named for mention in mentions_in(file)]
 
     def edits(self) -> list[TextEdit]:
@@ -118,7 +118,7 @@ class _Project:
         """The name and the place of training samples that keep the old name, or another with its base."""
         dataset, folder = self._dataset, self._folder
         rows = self._rows_naming(dataset.index)
-        rows = rows[np.isin(dataset.index.document[rows], self._documents) & ~np.isin(rows, list(self._change.changes))]
+        rows = rows[np.isin(dataset.index.document[rows], self._documents) & ~np.isin(rows, self._change.rows)]
         yield from self._uses(dataset, rows)
         loaded = {path.resolve() for path in dataset.by_path}
         for source in sources_under(folder) if folder else ():

@@ -1,19 +1,24 @@
-"""What renaming a label does to samples."""
+"""What renaming a label does to samples. Renaming to a name that exists merges the two."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
+from slotwise.corpus.arrays import Ints, distinct, no_ints
 from slotwise.corpus.index import Index
 from slotwise.corpus.names import name_in
 from slotwise.corpus.sample import LabelKind, Sample
-from slotwise.query.rename import rename
+from slotwise.errors import SlotwiseError
+from slotwise.stats.selection import rows_with_intent, slots_labelled
 
 
 @dataclass(frozen=True)
 class Rename:
+    index: Index
     kind: LabelKind
     names: Mapping[str, str]  # From each old name, as the corpus spells it, to the new one.
-    changes: Mapping[int, Sample]
+    rows: Ints
 
     @classmethod
     def of(cls, index: Index, kind: LabelKind, old: str, new: str) -> "Rename":
@@ -21,9 +26,20 @@ class Rename:
         known = index.intent_counts() if kind == "intent" and new.strip() else {}
         names = {name: new + name[len(old) :] for name in known if old not in known and name.startswith(f"{old}/")}
         names = names or {name_in(index, kind, old): new}
+        if not new.strip():
+            raise SlotwiseError(f"The new name of the {kind} is empty.")
         names = {before: after for before, after in names.items() if before != after}
-        changes: dict[int, Sample] = {}
-        for before, after in names.items():
-            for row, sample in rename(index, kind, before, after).items():
-                changes[row] = changes[row].renamed(kind, before, after) if row in changes else sample
-        return cls(kind, names, changes)
+        rows = (
+            index.slot_row[slots_labelled(index, name)] if kind == "slot" else rows_with_intent(index, name)
+            for name in names
+        )
+        return cls(index, kind, names, distinct(np.concatenate([no_ints(), *rows])))
+
+    def changes(self, rows: Ints | None = None) -> dict[int, Sample]:
+        """The new samples of all its rows, or of some."""
+        return {row: self._renamed(self.index.sample(row)) for row in (self.rows if rows is None else rows).tolist()}
+
+    def _renamed(self, sample: Sample) -> Sample:
+        for before, after in self.names.items():
+            sample = sample.renamed(self.kind, before, after)
+        return sample

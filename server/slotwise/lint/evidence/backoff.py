@@ -50,7 +50,7 @@ class Weighed(NamedTuple):
 def weigh(tally: Tally, wider: Wider, sites: Ints) -> Weighed:
     """Those of some sites that a likely rival outvotes."""
     levels = tally.levels[: len(wider)]
-    cells = [level.cell.take(sites) for level in levels]
+    cells = [tally.cells(level, sites) for level in range(len(levels))]
     groups = [level.group.take(cell) for level, cell in zip(levels, cells, strict=True)]
     agreeing = np.array([level.count.take(cell) - 1 for level, cell in zip(levels, cells, strict=True)])
     seen = np.array([level.total.take(group) - 1 for level, group in zip(levels, groups, strict=True)])

@@ -1,5 +1,7 @@
 """A tally that knows which of its sites are outvoted, and weighs only those again that an edit concerns."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from slotwise.corpus.arrays import Ints, Mask, appended, distinct, is_in, no_ints
@@ -11,8 +13,8 @@ from slotwise.lint.evidence.tally import Tally
 class Ballot(Tally):
     """A *suspect* is a site in a cell that has ever been outvoted. There are far fewer of them than sites."""
 
-    def __init__(self, index: Index, levels: int) -> None:
-        super().__init__(index, levels)
+    def __init__(self, index: Index, levels: int, implied_by: Mapping[int, int]) -> None:
+        super().__init__(index, levels, implied_by)
         self._watched: list[Mask] = [np.zeros(0, bool) for _ in self.levels]  # By cell.
         self._is_suspect: Mask = np.zeros(0, bool)  # By site.
         self._suspects = no_ints()
@@ -39,8 +41,8 @@ class Ballot(Tally):
         sites = np.concatenate([sites for sites, _ in self._votes])
         weights = np.concatenate([np.full(len(sites), weight) for sites, weight in self._votes])
         stale = np.arange(len(self._suspects)) >= self._suspects_weighed
-        for level, groups in zip(self.levels, self._suspect_groups, strict=True):
-            cells, which = np.unique(level.cell[sites], return_inverse=True)
+        for number, (level, groups) in enumerate(zip(self.levels, self._suspect_groups, strict=True)):
+            cells, which = np.unique(self.cells(number, sites), return_inverse=True)
             stale |= is_in(groups, level.group[cells[np.bincount(which, weights) != 0]], len(level.total))
         suspects = self._suspects[stale]
         return suspects[self.counted[suspects]]
@@ -50,13 +52,13 @@ class Ballot(Tally):
             self._votes.append((sites, weight))
         self._is_suspect = appended(self._is_suspect, np.zeros(len(self.position) - len(self._is_suspect), bool))
         for number, level in enumerate(self.levels):
-            cells = level.cell[sites]
+            cells = self.cells(number, sites)
             outvoted = level.vote(cells, weight)
             watched = self._watched[number]
             watched = self._watched[number] = appended(watched, np.zeros(len(level.count) - len(watched), bool))
             outvoted = outvoted[~watched[outvoted]]
             watched[outvoted] = True
-            self._suspect(np.concatenate([level.scan_for(outvoted), sites[watched[cells]]]))
+            self._suspect(np.concatenate([self._scan_for(number, outvoted), sites[watched[cells]]]))
 
     def _suspect(self, sites: Ints) -> None:
         if len(sites := sites[~self._is_suspect[sites]]):
@@ -64,4 +66,5 @@ class Ballot(Tally):
             self._is_suspect[sites] = True
             self._suspects = appended(self._suspects, sites)
             for number, level in enumerate(self.levels):
-                self._suspect_groups[number] = appended(self._suspect_groups[number], level.group[level.cell[sites]])
+                groups = level.group[self.cells(number, sites)]
+                self._suspect_groups[number] = appended(self._suspect_groups[number], groups)

@@ -19,7 +19,7 @@ class Edges(Evidence):
 
     def __init__(self, index: Index) -> None:
         super().__init__(index)
-        self.tally = Ballot(index, len(WIDER))
+        self.tally = Ballot(index, len(WIDER), {WORD: INNER})
         self._to_slot: Ints = np.zeros(0, np.int8)  # By site: the step from its word into its slot.
 
     def slots(self, sites: Ints | int) -> Ints:

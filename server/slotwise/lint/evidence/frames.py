@@ -18,7 +18,7 @@ class Frames(Evidence):
 
     def __init__(self, index: Index) -> None:
         super().__init__(index)
-        self.tally = Ballot(index, 2)
+        self.tally = Ballot(index, len(WIDER), {ANYWHERE: IN_INTENT})
 
     def add(self, rows: Ints) -> None:
         index, slots = self.index, self.index.slots_of(rows)

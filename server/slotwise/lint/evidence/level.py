@@ -17,32 +17,34 @@ class Level:
     def __init__(self) -> None:
         # Most groups only ever have one cell. So a group has the number of its first, and only later ones need a key.
         self._groups, self._later_cells = KeyIds(), KeyIds()
-        self.cell = no_ints()  # By site.
+        self.cell = no_ints()  # By site. `Tally.cells` knows which levels have other cells for their sites.
         self.total, self.leader = no_ints(), no_ints()  # By group. The leader is the cell with more than half.
         self.count, self.group, self.outcome = no_ints(), no_ints(), no_ints()  # By cell.
         self._contested: Mask = np.zeros(0, bool)  # By cell.
         # The cells whose sites have been asked for, and those sites. Asking again then needs no scan.
         self._listed: Mask = np.zeros(0, bool)
         self._listed_sites, self._listed_cells = no_ints(), no_ints()
-        self._a_site, self._sites_noted = no_ints(), 0  # By cell, and filled in only on demand.
         # How many there were after the last large addition. A newer cell has only newer sites.
         self._bulk_cells = self._bulk_sites = 0
 
     def add(self, contexts: Ints, outcomes: Ints) -> Ints:
-        """Add sites without counting them yet, and return their cells."""
+        """Add sites without counting them yet. Returns, for each new cell in turn, which of them founded it."""
+        if not len(contexts):
+            return no_ints()
         cells, founders = self._groups.add(contexts.astype(np.int64), len(self.count))
         self._new_cells(cells[founders], outcomes[founders])
         if len(others := np.flatnonzero(self.outcome.take(cells) != outcomes)):
             groups, outcomes = cells[others], outcomes[others]
             cells[others], new = self._later_cells.add(_keys(groups, outcomes), len(self.count))
             self._new_cells(groups[new], outcomes[new])
+            founders = np.concatenate([founders, others[new]])
         first = len(self.cell)
         self.cell = appended(self.cell, cells)
         if len(cells) > _BULK:
             self._bulk_cells, self._bulk_sites = len(self.count), len(self.cell)
         if len(self._listed_sites):
             self._list(first + np.flatnonzero(self._listed[cells]))
-        return cells
+        return founders
 
     def _new_cells(self, groups: Ints, outcomes: Ints) -> None:
         if not len(groups):
@@ -101,13 +103,6 @@ class Level:
         self._listed[new] = True
         self._list(self.scan_for(new))
         return self._listed_sites[is_in(self._listed_cells, cells, len(self.count))]
-
-    def a_site_in(self, cells: Ints) -> Ints:
-        """One site of each cell, perhaps retired. Through it, a cell finds its wider cells."""
-        self._a_site = appended(self._a_site, np.zeros(len(self.count) - len(self._a_site)))
-        self._a_site[self.cell[self._sites_noted :]] = np.arange(self._sites_noted, len(self.cell))
-        self._sites_noted = len(self.cell)
-        return self._a_site[cells]
 
     def _list(self, sites: Ints) -> None:
         if len(sites):

@@ -27,7 +27,7 @@ class Phrases(Evidence):
 
     def __init__(self, index: Index) -> None:
         super().__init__(index)
-        self.tally = Ballot(index, len(WIDER))
+        self.tally = Ballot(index, len(WIDER), dict.fromkeys((ANYWHERE, IN_INTENT, LEFT, RIGHT), BOTH))
         self.length: Ints = np.zeros(0, np.int8)  # By site, whose position is its start.
         self._phrase = no_ints()  # By cell of the widest level.
         self.site_of_slot = no_ints()
@@ -65,11 +65,10 @@ class Phrases(Evidence):
         np.subtract.at(self.slots_with, self.phrases(sites[sites != NONE]), np.int32(1))
 
     def phrases(self, sites: Ints) -> Ints:
-        return self._phrase[self.tally.levels[ANYWHERE].cell[sites]]
+        return self._phrase[self.tally.cells(ANYWHERE, sites)]
 
     def outcomes(self, sites: Ints) -> Ints:
-        level = self.tally.levels[ANYWHERE]
-        return level.outcome[level.cell[sites]]
+        return self.tally.levels[BOTH].outcome[self.tally.cells(BOTH, sites)]
 
     def distinct_values(self) -> Ints:
         """By label: how many different values it has."""
@@ -79,8 +78,9 @@ class Phrases(Evidence):
 
     def times_as_labelled(self, slots: Ints) -> Ints:
         """How many slots have the same value and label as each of some slots. A very long value counts as lone."""
-        level, sites = self.tally.levels[ANYWHERE], self.site_of_slot[slots]
-        return np.where(sites == NONE, 1, level.count[level.cell[sites]]) if len(level.cell) else np.ones_like(slots)
+        sites, times = self.site_of_slot[slots], np.ones_like(slots)
+        times[sites != NONE] = self.tally.levels[ANYWHERE].count[self.tally.cells(ANYWHERE, sites[sites != NONE])]
+        return times
 
     def times_labelled(self, starts: Ints, ends: Ints, labels: Ints) -> Ints:
         """How many slots have each label and, as their value, the tokens between some positions."""
@@ -146,15 +146,15 @@ class Phrases(Evidence):
         index = self.index
         first_slots = index.token_slot[starts]
         exact = (first_slots != NO_SLOT) & (first_slots == index.token_slot[ends - 1])
-        self.site_of_slot[first_slots[exact]] = len(self.length) + np.flatnonzero(exact)
+        sites = len(self.length) + np.arange(len(starts))
+        self.site_of_slot[first_slots[exact]] = sites[exact]
         self.length = appended(self.length, ends - starts)
         in_intent = mixed(nodes, index.intent_set[index.token_row[starts]])
         left, right = neighbour(index, starts, -1), neighbour(index, ends, 1)
         contexts = [nodes, in_intent, mixed(in_intent, left), mixed(in_intent, right), mixed(in_intent, left, right)]
         self.tally.add(starts, contexts, self._tag_outcomes(starts, ends, exact))
-        widest = self.tally.levels[ANYWHERE]
-        self._phrase = appended(self._phrase, np.zeros(len(widest.count) - len(self._phrase)))
-        self._phrase[widest.cell[-len(nodes) :]] = nodes
+        self._phrase = appended(self._phrase, np.zeros(len(self.tally.levels[ANYWHERE].count) - len(self._phrase)))
+        self._phrase[self.tally.cells(ANYWHERE, sites)] = nodes
 
     def _tag_outcomes(self, starts: Ints, ends: Ints, exact: Mask) -> Ints:
         index = self.index

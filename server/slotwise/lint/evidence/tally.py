@@ -1,6 +1,6 @@
 """How often each outcome occurs in each context, on several levels at once."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -10,10 +10,14 @@ from slotwise.lint.evidence.level import Level
 
 
 class Tally:
-    """A site is a place in a sample with an outcome, such as a phrase and its label, and a context on each level."""
+    """A site is a place in a sample with an outcome, such as a phrase and its label, and a context on each level.
 
-    def __init__(self, index: Index, levels: int) -> None:
-        self.index = index
+    `implied_by` maps a level to a narrower one whose context includes its own. Such a level takes the narrower
+    one's cells for its sites, as they are far fewer.
+    """
+
+    def __init__(self, index: Index, levels: int, implied_by: Mapping[int, int] | None = None) -> None:
+        self.index, self._implied_by = index, implied_by or {}
         self.levels = [Level() for _ in range(levels)]
         self.position = no_ints()  # By site: one of its row's token positions.
         self.counted: Mask = np.zeros(0, bool)  # By site: whether its row is alive.
@@ -24,6 +28,10 @@ class Tally:
     def rows(self, sites: Ints) -> Ints:
         return self.index.token_row.take(self.position.take(sites))
 
+    def cells(self, level: int, sites: Ints) -> Ints:
+        narrower = self._implied_by.get(level)
+        return self.levels[level].cell.take(sites if narrower is None else self.cells(narrower, sites))
+
     def add(self, positions: Ints, contexts: Sequence[Ints], outcomes: Ints) -> None:
         """Add sites. It is fastest if their rows ascend."""
         if not len(positions):
@@ -33,12 +41,19 @@ class Tally:
         if self._in_order == first and (np.diff(self.index.token_row[self.position[max(first - 1, 0) :]]) >= 0).all():
             self._in_order = len(self.position)
         self.counted = appended(self.counted, np.ones(len(positions), bool))
-        for level, keys, examples in zip(self.levels, contexts, self._examples, strict=True):
-            cells = level.add(keys, outcomes)
-            for site, cell in enumerate(cells.tolist(), first) if examples else ():
+        founders = {
+            number: level.add(contexts[number], outcomes)
+            for number, level in enumerate(self.levels)
+            if number not in self._implied_by
+        }
+        for wider, narrower in self._implied_by.items():
+            self.levels[wider].add(contexts[wider][founders[narrower]], outcomes[founders[narrower]])
+        sites = np.arange(first, len(self.position))
+        for number, examples in enumerate(self._examples):
+            for site, cell in enumerate(self.cells(number, sites).tolist(), first) if examples else ():
                 if cell in examples and self._precedes(site, examples[cell]):
                     del examples[cell]
-        self._vote(np.arange(first, len(self.position)), 1)
+        self._vote(sites, 1)
 
     def retire(self, rows: Ints) -> None:
         index, ordered = self.index, self.position[: self._in_order]
@@ -50,11 +65,15 @@ class Tally:
             self._vote(sites, -1)
 
     def _vote(self, sites: Ints, weight: int) -> None:
-        for level in self.levels:
-            level.vote(level.cell[sites], weight)
+        for number, level in enumerate(self.levels):
+            level.vote(self.cells(number, sites), weight)
+
+    def _scan_for(self, level: int, cells: Ints) -> Ints:
+        narrower, found = self._implied_by.get(level), self.levels[level].scan_for(cells)
+        return found if narrower is None else self._scan_for(narrower, found)
 
     def live_sites_in(self, level: int, cells: Ints) -> Ints:
-        """In ascending order, which within one sample is the order of the text."""
+        """On a level that no other implies. In ascending order, which within one sample is the order of the text."""
         sites = self.levels[level].sites_in(cells)
         return np.sort(sites[self.counted.take(sites)])
 
@@ -79,9 +98,9 @@ class Tally:
         return cells[order], rows[order]
 
     def _first_sites(self, level: int, cells: Ints) -> dict[int, int]:
-        sites = self.levels[level].scan_for(cells)
+        sites = self._scan_for(level, cells)
         sites = sites[self.counted[sites]]
-        cells = self.levels[level].cell[sites]
+        cells = self.cells(level, sites)
         firsts = first_in_groups(cells, self.index.order(self.rows(sites)), len(self.levels[level].count))
         return dict(zip(cells[firsts].tolist(), sites[firsts].tolist(), strict=True))
 

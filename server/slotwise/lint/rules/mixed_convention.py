@@ -105,7 +105,10 @@ def mixed_convention(context: Context) -> Iterator[Flags]:
 
 
 def _splits(context: Context, tally: Tally, wide: int, narrow: int, rivals: Callable[[Ints, Ints], Mask]) -> _Splits:
-    """The patterns (groups on the `wide` level) in which samples clash within groups on the `narrow` level."""
+    """The patterns (groups on the `wide` level) in which samples clash within groups on the `narrow` level.
+
+    The narrow level must imply the wide one.
+    """
     outer, inner = tally.levels[wide], tally.levels[narrow]
     cells = inner.contested_cells()
     groups = inner.group[cells]
@@ -113,7 +116,7 @@ def _splits(context: Context, tally: Tally, wide: int, narrow: int, rivals: Call
     one, other = np.repeat(cells, lasts - firsts), cells[ranges(firsts, lasts)]
     rival = rivals(inner.outcome[one], inner.outcome[other])
     one, other = one[rival], other[rival]
-    pattern, other_pattern = (outer.cell[inner.a_site_in(cells)] for cells in (one, other))
+    pattern, other_pattern = outer.cell[one], outer.cell[other]
     count, other_count = outer.count[pattern], outer.count[other_pattern]
     # In a tie, plain text (outcome 0) counts as the rarer convention.
     rarer = (count < other_count) | ((count == other_count) & (inner.outcome[one] == 0))

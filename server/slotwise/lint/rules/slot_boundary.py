@@ -76,7 +76,7 @@ def _one_word(context: Context) -> Flags:
 
     # Quote the counts for the word as a whole, unless only its narrow context speaks against it.
     level = edges.tally.levels[WORD]
-    cells = level.cell[found.site]
+    cells = edges.tally.cells(WORD, found.site)
     others = level.total[level.group[cells]] - 1
     votes = others + 1 - level.count[cells]
     narrow = votes < _CLEAR_MAJORITY * others
