@@ -29,8 +29,8 @@ def test_every_position_survives_the_round_trip(encoding, text):
     converter = wire_with(text, encoding)
     for number, line in enumerate(converter.workspace.file(PATH).lines):
         for ours in (Position(number, column) for column in range(len(line) + 1)):
-            theirs = converter.places().range(Range(PATH, ours, ours))["start"]
-            assert converter.position(PATH, types.Position(**theirs)) == ours
+            theirs = converter.places().range(Range(PATH, ours, ours)).start
+            assert converter.position(PATH, theirs) == ours
 
 
 @pytest.mark.parametrize(

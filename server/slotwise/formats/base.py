@@ -202,3 +202,7 @@ class Format:
     @property
     def in_place(self) -> bool:
         return self.reader.edits is not Reader.edits
+
+    @property
+    def has_spacing(self) -> bool:
+        return self.reader.formatting is not Reader.formatting

@@ -14,6 +14,8 @@ def formatter(workspace: Workspace, path: Path, lines: range = ALL_LINES) -> Cal
     if corpus is None or (buffer and buffer.has_own_support):
         return None
     document = corpus.dataset.by_path[path]
+    if not document.source.format.has_spacing:
+        return None
     source, files = document.source, [file.copy() for file in document.reader.files]
 
     def edits() -> list[TextEdit]:

@@ -19,7 +19,7 @@ from slotwise.corpus.sample import Sample
 from slotwise.errors import SlotwiseError
 from slotwise.model.options import ModelOptions
 from slotwise.model.selection import training_rows
-from slotwise.project.cache import cache_folder
+from slotwise.project.cache import cache_folder, make_private_folder
 from slotwise.stats.selection import thinned
 from slotwise.text.atomic import write_files
 
@@ -89,7 +89,7 @@ def work(request: dict[str, Any], report: "OnProgress") -> str | None:
         return str(error)
     folder = Path(request["folder"])
     with suppress(OSError):  # Saving will name the cause.
-        folder.parent.mkdir(0o700, parents=True, exist_ok=True)  # It holds users' words.
+        make_private_folder(folder.parent)
     save(tagger, folder)
     return None
 

@@ -18,7 +18,7 @@ from slotwise.model.tagger import Tagger
 from slotwise.text.atomic import write_files
 from slotwise.text.ranges import shown_path
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _PREFIX = "slotwise-"  # So that saving into a folder that is in use overwrites nothing of the user's.
 MANIFEST = f"{_PREFIX}model.json"
 

@@ -18,7 +18,7 @@ from slotwise.text.diff import blocks_to_reread
 from slotwise.text.file import LineChange, TextFile
 from slotwise.text.ranges import Position, Range
 
-_BATCH = 20_000
+_BATCH = 2_000  # Larger ones are no faster, and leave holes in the heap.
 _LINE, _COLUMN, _ROW, _FAULT = range(4)
 _NONE = -1
 _MAX_LOCATED = 10_000

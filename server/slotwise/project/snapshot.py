@@ -14,7 +14,7 @@ import slotwise
 from slotwise.corpus.index import Index
 from slotwise.corpus.index_file import index_bytes, read_header, read_index
 from slotwise.errors import SlotwiseError
-from slotwise.project.cache import cache_folder
+from slotwise.project.cache import cache_folder, make_private_folder
 from slotwise.project.dataset import Dataset
 from slotwise.project.source import OpenSource, Source
 from slotwise.text.atomic import write_files
@@ -58,7 +58,7 @@ def snapshot_of(sources: Sequence[Source]) -> Snapshot:
             return Snapshot(read_index(stream), sources, header["unreadable"])
     snapshot = parsed()
     with contextlib.suppress(OSError, SlotwiseError):
-        entry.parent.mkdir(0o700, parents=True, exist_ok=True)  # It holds users' text.
+        make_private_folder(entry.parent)
         write_files({entry: index_bytes(snapshot.index, {"key": key, "unreadable": snapshot.unreadable})})
         for old in sorted(entry.parent.iterdir(), key=lambda path: -path.stat().st_mtime)[_KEPT_INDEXES:]:
             old.unlink()

@@ -53,7 +53,7 @@ def fit_intents(examples: Sequence[Example], labels: Labels, schedule: Schedule)
         used = ranges(bounds[batch], bounds[batch + 1])
         kept = (schedule.random.random(len(used), np.float32) >= _DROPOUT) / np.float32(1 - _DROPOUT)
         descent.step(rows[used], values[used] * kept, counts[batch], partial(gradient, batch), _RATE * left)
-    return model
+    return IntentModel(linear.rounded(), model.rarity)
 
 
 def _sentence_keys(sentences: Sequence[Words]) -> tuple[Keys, Ints]:

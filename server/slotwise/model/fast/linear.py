@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,7 +34,8 @@ class Linear:
     """Row `i` of `weights` belongs to `keys[i]`. The keys are sorted, and the first is zero: "no feature"."""
 
     keys: Keys
-    weights: Scores
+    weights: NDArray[Any]  # In multiples of `unit`.
+    unit: float = 1.0
 
     @classmethod
     def blank(cls, seen: Keys, outputs: int, min_count: int = 1) -> tuple["Linear", Ints]:
@@ -47,9 +48,17 @@ class Linear:
         linear = cls(keys, np.zeros((len(keys), outputs), np.float32))
         return linear, linear.rows(seen)
 
+    def rounded(self) -> "Linear":
+        """The model to keep in place of this one, once it is trained: 16-bit weights take half the room."""
+        largest = max(self.weights.max(initial=0), -self.weights.min(initial=0))
+        unit = float(largest) / np.iinfo(np.int16).max or 1.0
+        np.rint(np.divide(self.weights, unit, out=self.weights), out=self.weights)
+        return Linear(self.keys, self.weights.astype(np.int16), unit)
+
     def scores(self, rows: Ints, values: Scores, counts: Ints) -> Scores:
         """For items of which number `i` has the next `counts[i]` features."""
-        return np.asarray(_matrix(rows, values, counts, len(self.keys)) @ self.weights)
+        used, features = _features(rows, values * np.float32(self.unit), counts, len(self.keys))
+        return np.asarray(features @ self.weights.take(used, axis=0).astype(np.float32))
 
     def rows(self, keys: Keys) -> Ints:
         """The row of each key: zero for one that the model lacks."""
@@ -80,8 +89,13 @@ class Linear:
         return ((keys * MIXER) >> np.uint64(64 - self._bucket_bits)).view(np.int64)
 
 
-def _matrix(columns: Ints, values: Scores, counts: Ints, width: int) -> csr_array:
-    return csr_array((values, columns, offsets(counts).astype(np.int32)), (len(counts), width))
+def _features(rows: Ints, values: Scores, counts: Ints, size: int) -> tuple[Ints, csr_array]:
+    """The distinct ones among some rows, which are below `size`, and a matrix with a column for each of those."""
+    local, places = np.empty(size, np.int32), np.arange(len(rows), dtype=np.int32)
+    local[rows] = places
+    used = rows[local[rows] == places]
+    local[used] = places[: len(used)]
+    return used, csr_array((values, local[rows], offsets(counts).astype(np.int32)), (len(counts), len(used)))
 
 
 class Descent:
@@ -90,15 +104,10 @@ class Descent:
     def __init__(self, weights: Scores, damping: float) -> None:
         self._weights = weights
         self._squares = np.full(len(weights), damping, np.float32)
-        self._local = np.zeros(len(weights), np.int32)
 
     def step(self, rows: Ints, values: Scores, counts: Ints, gradient: Callable[[Scores], Scores], rate: float) -> None:
         """Learn from a batch whose item `i` has the next `counts[i]` features. `gradient` is by the items' scores."""
-        places = np.arange(len(rows), dtype=np.int32)
-        self._local[rows] = places
-        used = rows[self._local[rows] == places]
-        self._local[used] = places[: len(used)]
-        features = _matrix(self._local[rows], values, counts, len(used))
+        used, features = _features(rows, values, counts, len(self._weights))
         weights = self._weights.take(used, axis=0)
         change = np.asarray(features.T @ gradient(np.asarray(features @ weights)))
         self._squares[used] += np.einsum("ij,ij->i", change, change)

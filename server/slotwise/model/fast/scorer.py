@@ -40,11 +40,12 @@ class FastScorer:
         with np.load(files["weights.npz"], allow_pickle=False) as stored:
             arrays = dict(stored)
         lexicon = msgspec.convert(json.loads(files["lexicon.json"].read_bytes()), Lexicon, str_keys=True)
-        return cls(
-            labels,
-            IntentModel(Linear(arrays["intent_keys"], arrays["intent_weights"]), arrays["rarity"]),
-            SlotModel(lexicon, Linear(arrays["slot_keys"], arrays["slot_weights"]), arrays["transitions"]),
+        # Format 1 has floats for weights, and no units.
+        intents, slots = (
+            Linear(arrays[f"{part}_keys"], arrays[f"{part}_weights"], float(arrays.get(f"{part}_unit", 1)))
+            for part in ("intent", "slot")
         )
+        return cls(labels, IntentModel(intents, arrays["rarity"]), SlotModel(lexicon, slots, arrays["transitions"]))
 
     def files(self) -> dict[str, bytes]:
         arrays = io.BytesIO()
@@ -52,9 +53,11 @@ class FastScorer:
             arrays,
             intent_keys=self.intents.linear.keys,
             intent_weights=self.intents.linear.weights,
+            intent_unit=self.intents.linear.unit,
             rarity=self.intents.rarity,
             slot_keys=self.slots.linear.keys,
             slot_weights=self.slots.linear.weights,
+            slot_unit=self.slots.linear.unit,
             transitions=self.slots.transitions,
         )
         lexicon = json.dumps(msgspec.to_builtins(self.slots.lexicon))

@@ -62,7 +62,7 @@ def fit_slots(examples: Sequence[Example], labels: Labels, schedule: Schedule) -
         values = np.full(np.count_nonzero(kept), 1 / (1 - _DROPOUT), np.float32)
         rate = _RATE * left
         descent.step(used[kept], values, kept.sum(axis=1), partial(gradient, tags[tokens], lengths[batch], rate), rate)
-    return SlotModel(lexicon, linear, transitions)
+    return SlotModel(lexicon, linear.rounded(), transitions)
 
 
 def _kinship(labels: Labels) -> Scores:
