@@ -12,6 +12,7 @@ Mask: TypeAlias = NDArray[np.bool_]
 Floats: TypeAlias = NDArray[np.float64]
 
 _FEW = 6
+_BLOCK = 1 << 17  # Elements whose temporary arrays fit in the processor's cache.
 _MAPPED_BYTES = 1 << 20
 _Element = TypeVar("_Element", bound=np.generic)
 
@@ -64,11 +65,14 @@ def mask_of(members: ArrayLike, size: int) -> Mask:
 
 def is_in(values: Ints, wanted: Sequence[int] | Ints, size: int) -> Mask:
     """Which values, all below `size`, are wanted. A few comparisons are faster than a table."""
-    if len(wanted) > _FEW:
-        return mask_of(wanted, size).take(values)
-    found = np.zeros(len(values), bool)
-    for value in wanted:
-        found |= values == int(value)
+    found, table = np.zeros(len(values), bool), mask_of(wanted, size) if len(wanted) > _FEW else None
+    for start in range(0, len(values), _BLOCK):
+        block, found_in_block = values[start : start + _BLOCK], found[start : start + _BLOCK]
+        if table is None:
+            for value in wanted:
+                found_in_block |= block == int(value)
+        else:
+            found_in_block[:] = table.take(block)
     return found
 
 

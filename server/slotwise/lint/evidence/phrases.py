@@ -39,6 +39,7 @@ class Phrases(Evidence):
         self._nodes = KeyIds()
         self._is_phrase: Mask = np.zeros(0, bool)
         self.slots_with = no_ints()  # By node: how many live slots have it as their value.
+        self._tokens_seen = 0  # No row that was searched has a newer token.
 
     def catch_up(self) -> None:
         """Learn all new values before any new row is searched, so that older rows are searched only once."""
@@ -54,6 +55,7 @@ class Phrases(Evidence):
         self._is_phrase[nodes] = True
         if len(fresh) and self._rows_seen:
             self._search_old_rows(starts[fresh], ends[fresh], nodes[fresh])
+        self._tokens_seen = len(index.vocabulary)
         super().catch_up()
 
     def add(self, rows: Ints) -> None:
@@ -109,7 +111,9 @@ class Phrases(Evidence):
         old_tokens = index.tokens[: index.token_bounds[self._rows_seen]]
         # Look for each phrase's newest token, likely its rarest, and then around it.
         rarest = np.maximum.reduceat(index.tokens[ranges(starts, ends)], np.cumsum(ends - starts) - (ends - starts))
-        hits = np.flatnonzero(is_in(old_tokens, distinct(rarest), len(index.vocabulary)))
+        if not len(rarest := distinct(rarest[rarest < self._tokens_seen])):
+            return
+        hits = np.flatnonzero(is_in(old_tokens, rarest, len(index.vocabulary)))
         hits = hits[~np.isin(index.token_row[hits], index.retired[: self._retired_seen])]
         around = distinct(np.maximum(hits[:, None] - np.arange((ends - starts).max()), 1).ravel())
         found = self._occurrences(around)
