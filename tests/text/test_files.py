@@ -13,7 +13,7 @@ from slotwise.errors import SlotwiseError
 from slotwise.text.atomic import write_files
 from slotwise.text.diff import blocks_to_reread, unified_diff
 from slotwise.text.file import TextFile
-from slotwise.text.ranges import Position, TextEdit
+from slotwise.text.ranges import Position, Range, TextEdit
 
 contents = st.text("ab\r\n\u2028", max_size=12)
 positions = st.builds(Position, st.integers(0, 6), st.integers(0, 5))
@@ -75,7 +75,8 @@ def test_a_file_reads_alike_in_pieces_of_any_size(text, size, encoding):
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_blocks_to_reread_turn_one_file_into_the_other(seed):
+def test_blocks_to_reread_turn_one_file_into_the_other(seed, monkeypatch):
+    monkeypatch.setattr("slotwise.text.diff._MAX_WINDOW", 1 << (12 + 2 * (seed % 2)))
     chance = random.Random(seed)
     old = [str(chance.randrange(chance.choice([3, 5000]))) for _ in range(chance.choice([1, 30, 20_000]))]
     new = old.copy()
@@ -88,6 +89,21 @@ def test_blocks_to_reread_turn_one_file_into_the_other(seed):
         assert start < end <= len(new)
         old[start : start + old_end - old_start] = new[start:end]
     assert old == new
+
+
+@pytest.mark.parametrize("seed", range(200))
+def test_many_edits_equal_the_same_edits_on_a_string(seed):
+    chance = random.Random(seed)
+    text = "".join(chance.choices(["a", "\n", "\r", "\r\n"], k=40))
+    file = TextFile.of(Path("a"), text)
+    places = [Position(line, column) for line, own in enumerate(file.lines) for column in range(len(own) + 1)]
+    edges = sorted(chance.choices(places, k=6))
+    texts = chance.choices(["", "b", "\n", "\r", "b\nb"], k=3)
+    edits = [TextEdit(Range(file.path, *edges[2 * at : 2 * at + 2]), new) for at, new in enumerate(texts)]
+    for (_, start, end), new in reversed(edits):
+        text = text[: len(file.slice(places[0], start))] + new + text[len(file.slice(places[0], end)) :]
+    edited, expected = file.edited(edits), TextFile.of(file.path, text)
+    assert (edited.lines, edited.line_ends) == (expected.lines, expected.line_ends)
 
 
 @given(contents, contents)

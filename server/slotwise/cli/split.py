@@ -6,6 +6,7 @@ import click
 
 from slotwise.cli.inputs import load, note, paths_argument, read_options
 from slotwise.cli.output import force_option
+from slotwise.corpus.lazy import Lazy
 from slotwise.corpus.sample import Split
 from slotwise.errors import SlotwiseError
 from slotwise.formats.registry import format_named
@@ -63,7 +64,7 @@ def command(
         if shares[split] and not len(rows):
             notes.append(f"warning: there are too few samples to make a {split} split.")
         elif shares[split]:
-            prepared = prepare(list(dataset.index.samples(rows)), path, format.name, lossy=lossy)
+            prepared = prepare(Lazy(dataset.index.sample, rows), path, format.name, lossy=lossy)
             contents |= prepared.contents
             notes += [*prepared.notes, f"{shown_path(path)}: {counted(prepared.sample_count, 'sample')}"]
     write_outputs(contents, dataset.by_path, force=force, option="--force")

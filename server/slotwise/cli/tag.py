@@ -1,12 +1,11 @@
 """`slotwise tag`."""
 
-import json
 import sys
 from pathlib import Path
 
 import click
 
-from slotwise.cli.output import echo_lines
+from slotwise.cli.output import echo_lines, json_list
 from slotwise.corpus.sample import MAX_TEXT_LENGTH, Sample
 from slotwise.errors import SlotwiseError
 from slotwise.model import storage
@@ -47,8 +46,8 @@ def command(file: Path, model: Path, sure: bool, threshold: float | None, annota
     suggestions = (guess.at_least(threshold) for guess in tagger.predict(filter(None, samples)))
     if output == "json":
         numbers = (number for number, sample in enumerate(samples, 1) if sample)
-        entries = [guess.to_json() | {"line": number} for number, guess in zip(numbers, suggestions, strict=True)]
-        click.echo(json.dumps(entries, ensure_ascii=False))
+        entries = (guess.to_json() | {"line": number} for number, guess in zip(numbers, suggestions, strict=True))
+        echo_lines(json_list(entries))
     else:
         echo_lines(
             print_line(next(suggestions).sample) if sample else line.strip()

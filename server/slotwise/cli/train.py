@@ -9,10 +9,13 @@ import click
 
 from slotwise.cli.inputs import load, note, paths_argument, read_options
 from slotwise.cli.progress import progress_bar
+from slotwise.corpus.sample import Sample
 from slotwise.errors import SlotwiseError
 from slotwise.model import storage
+from slotwise.model.options import ModelOptions
 from slotwise.model.selection import annotated, capped, training_samples
 from slotwise.model.training import train
+from slotwise.project.dataset import Dataset
 from slotwise.project.discovery import ReadOptions
 from slotwise.text.ranges import shown_path
 from slotwise.text.wording import counted
@@ -49,7 +52,22 @@ def command(paths: tuple[str, ...], output: Path, reading: ReadOptions, **flags:
     slotwise train data/ -o model --model transformer --encoder multilingual
     """
     _check_writable(output)
-    dataset = load(paths, reading)
+    learned, options, dev = _lessons(load(paths, reading), flags)
+    started = time.monotonic()
+    with progress_bar() as report:
+        tagger = train(learned, options, dev, report)
+    storage.save(tagger, output)
+    slots = {label for label, _ in tagger.labels.kinds}
+    labels = f"{counted(len(tagger.labels.intents), 'intent')}, {counted(len(slots), 'slot label')}"
+    seconds = time.monotonic() - started
+    note(f"Trained `{options.kind}` on {counted(len(learned), 'sample')} ({labels}) in {seconds:.1f} s.")
+    note(f"Saved in {shown_path(output)}.")
+    if options.robust == "auto":
+        note(f"The robust pipeline is {tagger.options.robust}, which did better on held-out samples.")
+
+
+def _lessons(dataset: Dataset, flags: dict[str, Any]) -> tuple[list[Sample], ModelOptions, list[Sample]]:
+    """What to learn, how, and the dev split. The rest of the corpus need not stay in memory."""
     options = dataset.documents[0].source.settings.values.model.changed(**flags)
     samples, dev = training_samples(dataset.index)
     usable = annotated(samples)
@@ -62,17 +80,7 @@ def command(paths: tuple[str, ...], output: Path, reading: ReadOptions, **flags:
     for reason, count in left_out.items():
         if count:
             note(f"Left out {counted(count, 'sample')} {reason}.")
-    started = time.monotonic()
-    with progress_bar() as report:
-        tagger = train(learned, options, dev, report)
-    storage.save(tagger, output)
-    slots = {label for label, _ in tagger.labels.kinds}
-    labels = f"{counted(len(tagger.labels.intents), 'intent')}, {counted(len(slots), 'slot label')}"
-    seconds = time.monotonic() - started
-    note(f"Trained `{options.kind}` on {counted(len(learned), 'sample')} ({labels}) in {seconds:.1f} s.")
-    note(f"Saved in {shown_path(output)}.")
-    if options.robust == "auto":
-        note(f"The robust pipeline is {tagger.options.robust}, which did better on held-out samples.")
+    return learned, options, dev
 
 
 def _check_writable(folder: Path) -> None:

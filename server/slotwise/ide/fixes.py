@@ -20,7 +20,7 @@ from slotwise.lint.linter import in_order
 from slotwise.project.checking import accept, accepted_in
 from slotwise.project.draft import Draft
 from slotwise.project.fixing import fix_all, fix_edits, is_fixable
-from slotwise.text.diff import changed_blocks
+from slotwise.text.diff import EndedLines, changed_blocks
 from slotwise.text.display import printable
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position, Range, TextEdit, shown_path
@@ -142,7 +142,7 @@ def _safe_fixes(corpus: LiveCorpus, path: Path) -> list[TextEdit]:
 
 
 def _line_edits(old: TextFile, new: TextFile) -> Iterator[TextEdit]:
-    before, after = old.ended_lines(), new.ended_lines()
+    before, after = EndedLines(old), EndedLines(new)
     for start, end, new_start, new_end in changed_blocks(before, after):
         where = Range(old.path, min(Position(start, 0), old.end), min(Position(end, 0), old.end))
         yield TextEdit(where, "".join(after[new_start:new_end]))

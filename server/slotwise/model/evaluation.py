@@ -1,8 +1,9 @@
 """Score a tagger against annotated samples."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any, NamedTuple, TypeAlias
 
 from slotwise.corpus.sample import Sample, Slot
@@ -23,6 +24,11 @@ class Tally:
     annotated: int = 0
     predicted: int = 0
     right: int = 0
+
+    def add(self, annotated: Mapping[Any, str], predicted: Mapping[Any, str]) -> None:
+        self.annotated += len(annotated)
+        self.predicted += len(predicted)
+        self.right += len(annotated.items() & predicted.items())
 
     @property
     def precision(self) -> float | None:
@@ -114,37 +120,83 @@ class _Case(NamedTuple):
         return self.intents == self.guessed_intents.keys()
 
 
+@dataclass
+class _Totals:
+    samples: int = 0
+    frames: int = 0
+    slots: Tally = field(default_factory=Tally)
+    intents: Tally = field(default_factory=Tally)  # Of whole sets of intents.
+
+    def add(self, case: _Case) -> None:
+        self.samples += 1
+        self.frames += case.intents_are_right and case.slots == case.guessed_slots
+        self.slots.add(case.slots, case.guessed_slots)
+        self.intents.annotated += bool(case.intents)
+        self.intents.right += bool(case.intents) and case.intents_are_right
+
+    @property
+    def summary(self) -> Summary:
+        return Summary(self.samples, self.slots.f1, self.intents.recall, _share(self.frames, self.samples))
+
+
+class _Labelling:
+    """The scores of slots, or of intents."""
+
+    def __init__(self) -> None:
+        self._by_label: dict[str, Tally] = defaultdict(Tally)
+        self._shown = Tally()
+        self.mistakes: Counter[tuple[str, str]] = Counter()
+
+    def add(self, annotated: Mapping[Any, str], predicted: Mapping[Any, str], is_shown: Iterable[bool]) -> None:
+        """The labels are by their place."""
+        for label in annotated.values():
+            self._by_label[label].annotated += 1
+        for place, label in predicted.items():
+            self._by_label[label].predicted += 1
+            self._by_label[label].right += annotated.get(place) == label
+        self._shown.add(annotated, dict(compress(predicted.items(), is_shown)))
+
+    @property
+    def tallies(self) -> dict[str, Tally]:
+        return dict(sorted(self._by_label.items(), key=lambda item: (-item[1].annotated, item[0])))
+
+    @property
+    def confusions(self) -> list[Confusion]:
+        return [Confusion(*pair, times) for pair, times in self.mistakes.most_common()]
+
+    @property
+    def quietness(self) -> Quietness:
+        return Quietness(self._shown.precision, _share(self._shown.predicted, self._shown.annotated))
+
+
 def evaluate(tagger: Tagger, samples: Iterable[Sample], threshold: float | None = None) -> Evaluation:
     """The tagger sees each text alone. A slot is right when its label and both of its edges are."""
     samples = list(samples)
     if not any(sample.intents or sample.slots for sample in samples):
         raise SlotwiseError("There is no annotated sample to evaluate on.")
-    threshold = tagger.options.threshold if threshold is None else threshold
-    cases = list(map(_Case.of, samples, tagger.predict(Sample(sample.text) for sample in samples)))
-    novelties = list(map(tagger.novelties, samples))
-    slot_guesses = [
-        (confidence, case.slots.get(place) == label)
-        for case in cases
-        for (place, label), confidence in zip(case.guessed_slots.items(), case.slot_confidences, strict=True)
-    ]
-    intent_guesses = [
-        (confidence, intent in case.intents) for case in cases for intent, confidence in case.guessed_intents.items()
-    ]
+    least = tagger.options.threshold if threshold is None else threshold
+    overall, oov, ood, slots, intents = _Totals(), _Totals(), _Totals(), _Labelling(), _Labelling()
+    for sample, suggestion in zip(samples, tagger.predict(Sample(sample.text) for sample in samples), strict=True):
+        case = _Case.of(sample, suggestion)
+        for totals in (overall, *compress((oov, ood), tagger.novelties(sample))):
+            totals.add(case)
+        slots.add(case.slots, case.guessed_slots, (confidence >= least for confidence in case.slot_confidences))
+        slots.mistakes.update(_slot_mistakes(case))
+        given, guessed = ({intent: intent for intent in each} for each in (case.intents, case.guessed_intents))
+        intents.add(given, guessed, (confidence >= least for confidence in case.guessed_intents.values()))
+        if not case.intents_are_right:
+            intents.mistakes[", ".join(sorted(given)), ", ".join(sorted(guessed)) or NOTHING] += 1
     return Evaluation(
-        overall=_summary(cases),
-        oov=_summary([case for case, (words, _) in zip(cases, novelties, strict=True) if words]),
-        ood=_summary([case for case, (_, patterns) in zip(cases, novelties, strict=True) if patterns]),
-        slots=_tallies((case.slots, case.guessed_slots) for case in cases),
-        intents=_tallies(({i: i for i in case.intents}, {i: i for i in case.guessed_intents}) for case in cases),
-        slot_confusions=_most_common(pair for case in cases for pair in _slot_mistakes(case)),
-        intent_confusions=_most_common(
-            (", ".join(sorted(case.intents)), ", ".join(sorted(case.guessed_intents)) or NOTHING)
-            for case in cases
-            if not case.intents_are_right
-        ),
-        threshold=threshold,
-        suggested_slots=_quietness(slot_guesses, sum(len(case.slots) for case in cases), threshold),
-        suggested_intents=_quietness(intent_guesses, sum(len(case.intents) for case in cases), threshold),
+        overall=overall.summary,
+        oov=oov.summary,
+        ood=ood.summary,
+        slots=slots.tallies,
+        intents=intents.tallies,
+        slot_confusions=slots.confusions,
+        intent_confusions=intents.confusions,
+        threshold=least,
+        suggested_slots=slots.quietness,
+        suggested_intents=intents.quietness,
     )
 
 
@@ -152,26 +204,6 @@ def _place(sample: Sample, slot: Slot) -> _Place:
     """Space at a slot's edge belongs to no token, so it does not count."""
     value = sample.slot_text(slot)
     return slot.end - len(value.lstrip()), slot.start + len(value.rstrip())
-
-
-def _summary(cases: Sequence[_Case]) -> Summary:
-    right = sum(len(case.slots.items() & case.guessed_slots.items()) for case in cases)
-    slots = Tally(sum(len(case.slots) for case in cases), sum(len(case.guessed_slots) for case in cases), right)
-    intents = [case.intents_are_right for case in cases if case.intents]
-    frames = sum(case.intents_are_right and case.slots == case.guessed_slots for case in cases)
-    return Summary(len(cases), slots.f1, _share(sum(intents), len(intents)), _share(frames, len(cases)))
-
-
-def _tallies(pairs: Iterable[tuple[dict[Any, str], dict[Any, str]]]) -> dict[str, Tally]:
-    """By label, the commonest first. Each pair has the annotated and the predicted labels, by their place."""
-    tallies: dict[str, Tally] = defaultdict(Tally)
-    for annotated, predicted in pairs:
-        for label in annotated.values():
-            tallies[label].annotated += 1
-        for place, label in predicted.items():
-            tallies[label].predicted += 1
-            tallies[label].right += annotated.get(place) == label
-    return dict(sorted(tallies.items(), key=lambda item: (-item[1].annotated, item[0])))
 
 
 def _slot_mistakes(case: _Case) -> Iterable[tuple[str, str]]:
@@ -185,15 +217,6 @@ def _slot_mistakes(case: _Case) -> Iterable[tuple[str, str]]:
 
 def _overlaps(place: _Place, others: Iterable[_Place]) -> bool:
     return any(start < place[1] and place[0] < end for start, end in others)
-
-
-def _most_common(pairs: Iterable[tuple[str, str]]) -> list[Confusion]:
-    return [Confusion(*pair, times) for pair, times in Counter(pairs).most_common()]
-
-
-def _quietness(guesses: Sequence[tuple[float, bool]], annotated: int, threshold: float) -> Quietness:
-    shown = [is_right for confidence, is_right in guesses if confidence >= threshold]
-    return Quietness(_share(sum(shown), len(shown)), _share(len(shown), annotated))
 
 
 def _share(part: int, whole: int) -> float | None:

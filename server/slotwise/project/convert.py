@@ -9,12 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from slotwise.corpus.index import SPLITS
+from slotwise.corpus.lazy import Lazy
 from slotwise.corpus.sample import Sample, Split
 from slotwise.errors import SlotwiseError
 from slotwise.formats.base import Fields, Format, Problem, Writer
 from slotwise.formats.registry import all_formats, format_named, suffix_of
 from slotwise.project.dataset import Dataset
-from slotwise.project.losses import Kind, Loss, described, kinds_of_loss
+from slotwise.project.losses import Fitted, described
 from slotwise.text.atomic import write_files
 from slotwise.text.display import printable
 from slotwise.text.file import TextFile
@@ -55,14 +56,13 @@ def prepare(
 ) -> Output:
     """The files that hold some samples. `splits` and `place`, for messages, go by the number of a sample."""
     format, writer = target_format(path, format_name)
-    fitted = list(map(writer.fit, samples))
-    kept = [sample for sample in fitted if sample is not None]
+    fitted = Fitted(samples, writer.fit)
+    kept = fitted.kept
     if writer.write_with_splits and splits:
-        kept_splits = [split for split, sample in zip(splits, fitted, strict=True) if sample is not None]
-        texts = writer.write_with_splits(kept, path, kept_splits)
+        texts = writer.write_with_splits(kept, path, Lazy(splits.__getitem__, kept.numbers))
     else:
         texts = writer.write(kept, path)
-    losses = _losses(samples, fitted, _read_back(format, texts))
+    losses = fitted.losses(_read_back(format, texts))
     lines = described(losses, place or (lambda number: f"sample {number + 1}"))
     share = f"As {format.name}, {len(losses):,} of {counted(len(samples), 'sample')}"
     refusal = "\n".join([f"{share} would not stay the same:", *lines, "Nothing was written."])
@@ -87,7 +87,7 @@ def converted(dataset: Dataset, path: Path, format_name: str | None = None, *, l
         file, line = dataset.place(rows.item(number))
         return f"{shown_path(file)}:{line + 1}"
 
-    output = prepare(list(dataset.index.samples(rows)), path, format_name, lossy=lossy, splits=splits, place=place)
+    output = prepare(Lazy(dataset.index.sample, rows), path, format_name, lossy=lossy, splits=splits, place=place)
     notes = [_listed("Left out", unreadable)] if unreadable else []
     fatal = set(unreadable)
     if doubtful := [problem for problem in dataset.problems() if problem not in fatal]:
@@ -116,20 +116,9 @@ def target_format(path: Path, name: str | None) -> tuple[Format, Writer]:
     return format, format.writer
 
 
-def _read_back(format: Format, texts: Mapping[Path, str]) -> Counter[Sample | None]:
+def _read_back(format: Format, texts: Mapping[Path, str]) -> Counter[int]:
     reader = format.reader([TextFile.of(path, text) for path, text in texts.items()], Fields())
-    return Counter(entry.sample for entry in reader.entries())
-
-
-def _losses(samples: Sequence[Sample], fitted: Sequence[Sample | None], written: Counter[Sample | None]) -> list[Loss]:
-    losses = []
-    for number, (old, new) in enumerate(zip(samples, fitted, strict=True)):
-        written[new] -= 1
-        if new is not None and written[new] < 0:
-            losses.append(Loss(number, [Kind.MISREAD], old, None))
-        elif new != old:
-            losses.append(Loss(number, kinds_of_loss(old, new), old, new))
-    return losses
+    return Counter(hash(entry.sample) for entry in reader.entries())
 
 
 def _encoded(path: Path, text: str) -> bytes:

@@ -1,12 +1,16 @@
 """What a sample loses in a format that cannot hold it, put in words."""
 
-from collections import defaultdict
+from array import array
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from enum import Enum
 from typing import NamedTuple
 
+import numpy as np
 from rapidfuzz.distance import Prefix
 
+from slotwise.corpus.arrays import mask_of
+from slotwise.corpus.lazy import Lazy
 from slotwise.corpus.sample import Sample
 from slotwise.corpus.tokens import pieces
 from slotwise.syntax.printer import print_line
@@ -35,6 +39,38 @@ class Loss(NamedTuple):
     kinds: Sequence[Kind]
     old: Sample
     new: Sample | None
+
+
+class Fitted:
+    """Samples as a format can hold them. Only those that this changes are kept; of the rest, a hash."""
+
+    def __init__(self, samples: Sequence[Sample], fit: Callable[[Sample], Sample | None]) -> None:
+        self._samples, self._hashes = samples, array("q")
+        self._changed: dict[int, Sample] = {}
+        self._left_out: set[int] = set()
+        for number, old in enumerate(samples):
+            self._hashes.append(hash(new := fit(old)))
+            if new is None:
+                self._left_out.add(number)
+            elif new != old:
+                self._changed[number] = new
+
+    @property
+    def kept(self) -> Lazy[Sample]:
+        numbers = np.flatnonzero(~mask_of(list(self._left_out), len(self._samples)))
+        return Lazy(lambda number: self._changed.get(number) or self._samples[number], numbers)
+
+    def losses(self, written: Counter[int]) -> list[Loss]:
+        """`written` counts the hashes of the samples that were read back."""
+        losses = []
+        for number, key in enumerate(self._hashes):
+            written[key] -= 1
+            if number not in self._left_out and written[key] < 0:
+                losses.append(Loss(number, [Kind.MISREAD], self._samples[number], None))
+            elif number in self._left_out or number in self._changed:
+                old, new = self._samples[number], self._changed.get(number)
+                losses.append(Loss(number, kinds_of_loss(old, new), old, new))
+        return losses
 
 
 def kinds_of_loss(old: Sample, new: Sample | None) -> list[Kind]:

@@ -10,10 +10,10 @@ from scipy.sparse.csgraph import connected_components
 
 from slotwise.corpus.arrays import Ints
 from slotwise.corpus.index import Index
-from slotwise.corpus.sample import Sample, Split
+from slotwise.corpus.sample import Split
 from slotwise.lint.evidence.words import Words
 
-_Label = tuple[str, str]  # Whether it is a slot's or an intent, and its name.
+_BATCH = 25_000  # Rows whose words are handled at once.
 
 
 def split_samples(index: Index, shares: Mapping[Split, float], seed: int) -> dict[Split, Ints]:
@@ -22,22 +22,27 @@ def split_samples(index: Index, shares: Mapping[Split, float], seed: int) -> dic
     families: dict[int, list[int]] = defaultdict(list)
     for number, family in enumerate(_families(index, rows).tolist()):
         families[family].append(number)
-    samples = list(index.samples(rows))
-    uses = {("slot", label): count for label, count in index.label_counts().items()}
+    uses = index.label_counts()
+    rarity = [(uses.get(label, 0), label) for label in index.labels.by_id]
+
+    def labels_of(member: int) -> tuple[tuple[str, ...], list[int]]:
+        row = rows.item(member)
+        slots = slice(index.slot_bounds.item(row), index.slot_bounds.item(row + 1))
+        return index.intent_sets.by_id[index.intent_set.item(row)], index.slot_label[slots].tolist()
 
     def stratum(members: list[int]) -> tuple[tuple[str, ...], tuple[int, str]]:
-        sample = samples[members[0]]
-        return sample.intents, min(((uses["slot", slot.label], slot.label) for slot in sample.slots), default=(0, ""))
+        intents, slots = labels_of(members[0])
+        return intents, min(map(rarity.__getitem__, slots), default=(0, ""))
 
     # Dealing out a shuffled list that is sorted by stratum gives each stratum the same shares.
     order = list(families.values())
     random.Random(seed).shuffle(order)
     dealt: dict[Split, list[int]] = {split: [] for split in shares}
-    trained: set[_Label] = set()
+    trained: set[str | int] = set()  # Intents by name, and slot labels by number.
     total = 0
     for members in sorted(order, key=stratum):
         total += len(members)
-        labels = {label for member in members for label in _labels(samples[member])}
+        labels = {label for intents, slots in map(labels_of, members) for label in (*intents, *slots)}
         shortfall = {split: share * total - len(dealt[split]) for split, share in shares.items() if share}
         # A large family would swamp a small split, and starve the strata after it.
         shortfall = {split: gap for split, gap in shortfall.items() if 2 * gap >= len(members) - 1 or split == "train"}
@@ -47,17 +52,17 @@ def split_samples(index: Index, shares: Mapping[Split, float], seed: int) -> dic
     return {split: rows[sorted(members)] for split, members in dealt.items()}
 
 
-def _labels(sample: Sample) -> list[_Label]:
-    return [*(("intent", intent) for intent in sample.intents), *(("slot", slot.label) for slot in sample.slots)]
-
-
 def _families(index: Index, rows: Ints) -> Ints:
     """A number for each row, shared by rows that would leak into each other, directly or through others."""
-    words = Words(index)
-    known, firsts, same = np.unique(words.keys(rows), return_index=True, return_inverse=True)
-    longer, shortened = words.keys_less_one_word(rows)
-    places = np.minimum(known.searchsorted(shortened), len(known) - 1)
-    found = known[places] == shortened
-    ends = np.concatenate([np.arange(len(rows)), longer[found]]), firsts[np.concatenate([same, places[found]])]
+    words, batches = Words(index), np.array_split(np.arange(len(rows)), len(rows) // _BATCH + 1)
+    keys = np.concatenate([words.keys(rows[batch]) for batch in batches])
+    known, firsts, same = np.unique(keys, return_index=True, return_inverse=True)
+    links = [(np.arange(len(rows)), firsts[same])]
+    for batch in batches:
+        longer, shortened = words.keys_less_one_word(rows[batch])
+        places = np.minimum(known.searchsorted(shortened), len(known) - 1)
+        found = known[places] == shortened
+        links.append((batch[longer[found]], firsts[places[found]]))
+    ends = np.concatenate([one for one, _ in links]), np.concatenate([other for _, other in links])
     graph = coo_array((np.ones(len(ends[0]), bool), ends), shape=(len(rows), len(rows)))
     return connected_components(graph, directed=False)[1]

@@ -79,7 +79,7 @@ class TextFile:
 
     @property
     def text(self) -> str:
-        return _joined(self.lines, self.line_ends)
+        return self._joined(0, len(self.lines))
 
     @property
     def newline(self) -> str:
@@ -90,8 +90,8 @@ class TextFile:
     def end(self) -> Position:
         return Position(len(self.lines) - 1, len(self.lines[-1]))
 
-    def ended_lines(self) -> list[str]:
-        return list(map(add, self.lines, map(_ENDS.__getitem__, self.line_ends)))
+    def ended_lines(self, start: int, end: int) -> list[str]:
+        return list(map(add, self.lines[start:end], map(_ENDS.__getitem__, self.line_ends[start:end])))
 
     def to_bytes(self) -> bytes:
         return (_BOM * self.has_bom + self.text).encode(self.encoding, "surrogatepass")
@@ -152,19 +152,36 @@ class TextFile:
             if before.range.end > after.range.start:
                 line = after.range.start.line + 1
                 raise SlotwiseError(f"{shown_path(self.path)}:{line}: two changes overlap.")
-        pieces, done = [_BOM * self.has_bom], Position(0, 0)
-        for edit in ordered:
-            pieces += [self.slice(done, edit.range.start), edit.text]
-            done = edit.range.end
-        pieces.append(self.slice(done, self.end))
-        return TextFile.of(self.path, "".join(pieces), self.encoding)
+        result = TextFile(self.path, [""], bytearray([_NO_END]), self.encoding, self.has_bom)
+        pieces: list[str] = []
+        done, end = Position(0, 0), self.end
+        for where, text in [*ordered, TextEdit(Range(self.path, end, end), "")]:
+            # Lines between edits are shared, but for the last: its CR could meet a new LF.
+            first, last = done.line + 1, min(where.start.line, end.line) - 1
+            if first < last:
+                result._append("".join([*pieces, self.slice(done, Position(first, 0))]))
+                result.lines[-1:-1], result.line_ends[-1:-1] = self.lines[first:last], self.line_ends[first:last]
+                pieces, done = [], Position(last, 0)
+            pieces += self.slice(done, where.start), text
+            done = where.end
+        result._append("".join(pieces))
+        return result
+
+    def _append(self, text: str) -> None:
+        """To a file whose last line is empty."""
+        self.lines[-1:], self.line_ends[-1:] = _split(_pieces(text))
 
     def slice(self, start: Position, end: Position) -> str:
         start, end = min(start, self.end), min(end, self.end)
         if start.line == end.line:
             return self.lines[start.line][start.column : end.column]
-        whole = _joined(self.lines[start.line : end.line], self.line_ends[start.line : end.line])
-        return whole[start.column :] + self.lines[end.line][: end.column]
+        return self._joined(start.line, end.line)[start.column :] + self.lines[end.line][: end.column]
+
+    def _joined(self, start: int, end: int) -> str:
+        ends = self.line_ends[start:end]
+        if ends and ends.count(ends[0], 0, -1) == len(ends) - 1:
+            return _ENDS[ends[0]].join(self.lines[start:end]) + _ENDS[ends[-1]]
+        return "".join(self.ended_lines(start, end))
 
 
 def read_bytes(path: Path, limit: int | None = None) -> bytes:
@@ -244,9 +261,3 @@ def _split(pieces: Iterable[str]) -> tuple[list[str], bytearray]:
         lines[-1:] = map(seen.setdefault, found, found)
     ends.append(_NO_END)
     return lines, ends
-
-
-def _joined(lines: list[str], ends: bytearray) -> str:
-    if ends and ends.count(ends[0], 0, -1) == len(ends) - 1:
-        return _ENDS[ends[0]].join(lines) + _ENDS[ends[-1]]
-    return "".join(map(add, lines, map(_ENDS.__getitem__, ends)))

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import zip_longest
 from pathlib import Path
 
 from slotwise.corpus.sample import Sample, Split
@@ -135,10 +136,7 @@ def _record_in(line: str) -> Record | None:
 
 
 def _write(samples: Sequence[Sample], path: Path, splits: Sequence[Split | None] = ()) -> dict[Path, str]:
-    records = [sample.to_json() for sample in samples]
-    for record, split in zip(records, splits, strict=False):
-        if split:
-            record["split"] = split
+    records = (sample.to_json() | ({"split": split} if split else {}) for sample, split in zip_longest(samples, splits))
     return {path: "".join(dumped(record) + "\n" for record in records)}
 
 
