@@ -58,11 +58,8 @@ def prepare(
     format, writer = target_format(path, format_name)
     fitted = Fitted(samples, writer.fit)
     kept = fitted.kept
-    if writer.write_with_splits and splits:
-        texts = writer.write_with_splits(kept, path, Lazy(splits.__getitem__, kept.numbers))
-    else:
-        texts = writer.write(kept, path)
-    losses = fitted.losses(_read_back(format, texts))
+    contents = _written(writer, kept, path, splits)
+    losses = fitted.losses(_read_back(format, contents))
     lines = described(losses, place or (lambda number: f"sample {number + 1}"))
     share = f"As {format.name}, {len(losses):,} of {counted(len(samples), 'sample')}"
     refusal = "\n".join([f"{share} would not stay the same:", *lines, "Nothing was written."])
@@ -71,7 +68,7 @@ def prepare(
     if losses and not lossy:
         raise LossError(f"{refusal} Pass `--lossy` to accept this, or write `.nlu` or `.jsonl`, which hold any sample.")
     notes = ["\n".join([f"{share} did not stay the same:", *lines])] if losses else []
-    return Output(format, {name: _encoded(name, text) for name, text in texts.items()}, len(kept), notes)
+    return Output(format, {name: _packed(name, data) for name, data in contents.items()}, len(kept), notes)
 
 
 def converted(dataset: Dataset, path: Path, format_name: str | None = None, *, lossy: bool = False) -> Output:
@@ -116,13 +113,20 @@ def target_format(path: Path, name: str | None) -> tuple[Format, Writer]:
     return format, format.writer
 
 
-def _read_back(format: Format, texts: Mapping[Path, str]) -> Counter[int]:
-    reader = format.reader([TextFile.of(path, text) for path, text in texts.items()], Fields())
+def _written(writer: Writer, samples: Lazy[Sample], path: Path, splits: Sequence[Split | None]) -> dict[Path, bytes]:
+    if writer.write_with_splits and splits:
+        texts = writer.write_with_splits(samples, path, Lazy(splits.__getitem__, samples.numbers))
+    else:
+        texts = writer.write(samples, path)
+    return {name: text.encode("utf-8", "surrogatepass") for name, text in texts.items()}
+
+
+def _read_back(format: Format, contents: Mapping[Path, bytes]) -> Counter[int]:
+    reader = format.reader([TextFile.decode(path, data) for path, data in contents.items()], Fields())
     return Counter(hash(entry.sample) for entry in reader.entries())
 
 
-def _encoded(path: Path, text: str) -> bytes:
-    data = text.encode("utf-8", "surrogatepass")
+def _packed(path: Path, data: bytes) -> bytes:
     return gzip.compress(data, 6, mtime=0) if path.suffix == ".gz" else data
 
 

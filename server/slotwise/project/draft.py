@@ -2,9 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import chain
 from pathlib import Path
-
-import numpy as np
 
 from slotwise.corpus.sample import Sample
 from slotwise.errors import SlotwiseError
@@ -43,17 +42,17 @@ class Draft:
         """Give rows new samples, or remove them. If the files would not read back so, nothing changes."""
         index = self.dataset.index
         rows_before, retired_before = len(index.texts), len(index.retired)
-        surplus = Counter(map(index.sample, changes))
-        surplus.subtract(sample for sample in changes.values() if sample is not None)
         before = self.apply([*self.dataset.edits(changes), *besides])
-        surplus.update(index.samples(np.arange(rows_before, len(index.texts))))
-        surplus.subtract(index.samples(index.retired[retired_before:]))
-        if wrong := [sample for sample, count in surplus.items() if count]:
+        # Counts of hashes, as the samples themselves can take more room than the corpus.
+        surplus = Counter(map(hash, map(index.sample, chain(changes, range(rows_before, len(index.texts))))))
+        surplus.subtract(
+            map(hash, chain(filter(None, changes.values()), index.samples(index.retired[retired_before:])))
+        )
+        if any(surplus.values()):
+            row = next((row for row, new in changes.items() if new and surplus[hash(new)] < 0), next(iter(changes)))
+            (path, line), wanted = self.dataset.place(row), changes[row] or index.sample(row)
             for file in before:
                 self.revise(file, file)
-            wanted = next((sample for sample in wrong if surplus[sample] < 0), wrong[0])
-            row = next((row for row, new in changes.items() if new == wanted), next(iter(changes)))
-            path, line = self.dataset.place(row)
             raise CannotEditError(
                 f"{shown_path(path)}:{line + 1}: this file's format cannot hold"
                 f" `{shortened(print_line(wanted))}`. Nothing was changed."

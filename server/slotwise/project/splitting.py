@@ -38,7 +38,7 @@ def split_samples(index: Index, shares: Mapping[Split, float], seed: int) -> dic
     order = list(families.values())
     random.Random(seed).shuffle(order)
     dealt: dict[Split, list[int]] = {split: [] for split in shares}
-    trained: set[str | int] = set()  # Intents by name, and slot labels by number.
+    trained: set[object] = set()  # Intents by name, and slot labels by number.
     total = 0
     for members in sorted(order, key=stratum):
         total += len(members)
