@@ -31,8 +31,9 @@ LABEL = {
 WORD = dict.fromkeys(FILES, r"^(\w)") | {"rasa": r"^    - (\w)", "jsonl": r'"text": "(\w)'}
 QUERIES = ('"from { fromloc.city_name * }"', "{ * * } > 3", "{ artist r'^j.*n$' }", 'not "the"')
 PLACES = 40
+EDITS = (0, 1_000, 2_500, 5_000, 7_500, 10_000)
 WHILE_TYPING = ("Keystroke", "Enter", "Hover", "Completion", "Actions", "Query")
-ON_DEMAND = ("Highlight", "Colours", "Hints", "Outline", "Symbols", "Format", "References", "Rename")
+ON_DEMAND = ("Highlight", "Colours", "Hints", "Outline", "Symbols", "Format", "References", "Rename", "Stats")
 
 
 class Timings(defaultdict[str, list[float]]):
@@ -82,6 +83,8 @@ def measure(format: str, samples: list[Sample], folder: Path) -> tuple[list[str]
             with timings.of("Enter"):
                 editor.type(path, line, len(lines[line]) + len(typed), "\n")
                 editor.diagnostics()
+        with timings.of("Stats"):
+            editor.command("stats")
         in_all = editor.gigabytes()
     case = [f"`{format}`", f"{len(samples):,}"]
     typing = [*case, f"{first:.1f} s", *map(timings.cell, WHILE_TYPING), f"{while_typing:.2f}"]
@@ -141,24 +144,25 @@ def first_suggestion(folder: Path) -> str:
     return f"{end - opened:.1f} s after opening the file, {end - start:.1f} s after starting the server"
 
 
-def memory_over_edits(folder: Path) -> str:
-    """Each edit makes a new sample, and is linted."""
+def memory_over_edits(size: int, folder: Path) -> list[str]:
+    """Each edit makes a new sample, and is linted. The first figure is from before any."""
     path, generator, sizes = folder / "edited.nlu", random.Random(0), []
-    write_samples(grown(15_000, seed=1), path)
+    write_samples(grown(size, seed=1), path)
     with Editor(folder, {"settings": {"suggestions": False}}) as editor:
         editor.open(path)
-        for edit in range(1, 30_001):
-            editor.type(path, generator.randrange(15_000), 0, generator.choice(["so ", "well ", "now "]))
+        for edit in range(EDITS[-1] + 1):
             editor.diagnostics()
-            if edit % 5_000 == 0:
-                sizes.append(f"{1000 * editor.gigabytes(peak=False):.0f}")
-    return ", ".join(sizes)
+            if edit in EDITS:
+                sizes.append(f"{1000 * editor.gigabytes(peak=False):,.0f}")
+            editor.type(path, generator.randrange(size), 0, generator.choice(["so ", "well ", "now "]))
+    return sizes
 
 
 def main(argv: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs="+", default=[15_000, 150_000])
     parser.add_argument("--formats", nargs="+", choices=FILES, default=["nlu", "rasa"])
+    parser.add_argument("--edited-sizes", type=int, nargs="*", help="Those of the long run of edits. By default, all.")
     arguments = parser.parse_args(argv)
     title = "The editor, milliseconds: median / 95th percentile"
     table(title, "Format", "Samples", "First diagnostics", *WHILE_TYPING, "GB")
@@ -175,8 +179,10 @@ def main(argv: list[str] | None = None) -> None:
         row(*cells)
     with tempfile.TemporaryDirectory() as folder:
         print(f"\nFirst suggestion on 500 lines: {first_suggestion(Path(folder))}")
-    with tempfile.TemporaryDirectory() as folder:
-        print(f"MB at 15,000 lines, after every 5,000 of 30,000 edits: {memory_over_edits(Path(folder))}")
+    table("MB after so many edits", "Samples", *(f"{edits:,}" for edits in EDITS))
+    for size in arguments.sizes if arguments.edited_sizes is None else arguments.edited_sizes:
+        with tempfile.TemporaryDirectory() as folder:
+            row(f"{size:,}", *memory_over_edits(size, Path(folder)))
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 
 from benchmarks.corpora import grown, public
@@ -17,6 +18,8 @@ from slotwise.project.convert import write_samples
 
 SIZES = (1_500, 15_000, 150_000, 1_000_000)
 FILES = {"nlu": "a.nlu", "rasa": "a.yml", "jsonl": "a.jsonl", "csv": "a.csv", "bio": "a.bio", "seq": "a"}
+COMMANDS = ("check", "--fix", "query", "again", "rewrite", "rename", "format", "stats", "report", "convert", "split")
+PARTS = ("commands", "tagger", "library", "shapes")
 PHRASE = '"from { fromloc.city_name * } to { toloc.city_name * }"'
 # Each query with the ripgrep arguments that count the same lines of a `.nlu` file.
 QUERIES = {
@@ -68,24 +71,26 @@ def row(*cells: object) -> None:
     print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 
-def commands(samples: list[Sample], format: str, folder: Path, *, every: bool) -> None:
+def commands(samples: list[Sample], format: str, folder: Path) -> None:
     path = folder / FILES[format]
     write_samples(samples, path, format, lossy=True)
-    seconds, memory = slotwise("check", path, "--format", "concise")
     query = ("query", PHRASE, path, "--count")
-    runs = [query, query]
-    if every:
-        runs += [
-            ("rewrite", '"to { toloc.city_name * }"', "{ destination * }", path),
-            ("rename", "slot", "artist", "musician", path),
-            ("format", path, "--check"),
-            ("stats", path),
-            ("report", path, "-o", folder / "report.html"),
-            ("convert", path, "-o", folder / "out.jsonl"),
-            ("split", path, "-o", folder / "split", "--to", "nlu"),
-        ]
-    cells = [f"{slotwise(*arguments)[0]:.2f}" for arguments in runs]
-    row(f"`{format}`", f"{len(samples):,}", f"{seconds:.2f}", f"{memory:.2f}", *cells, *["–"] * (9 - len(cells)))
+    runs = (
+        ("check", path, "--format", "concise"),
+        ("check", path, "--fix", "--unsafe-fixes", "--diff"),
+        query,
+        query,
+        ("rewrite", '"to { toloc.city_name * }"', "{ destination * }", path),
+        ("rename", "slot", "artist", "musician", path),
+        ("format", path, "--check"),
+        ("stats", path),
+        ("report", path, "-o", folder / "report.html"),
+        ("convert", path, "-o", folder / "out.jsonl"),
+        ("split", path, "-o", folder / "split", "--to", "nlu"),
+    )
+    seconds, memory = zip(*(slotwise(*arguments) for arguments in runs), strict=True)
+    most = f"{max(memory):.2f} `{COMMANDS[memory.index(max(memory))]}`"
+    row(f"`{format}`", f"{len(samples):,}", *(f"{each:.1f}" for each in seconds), f"{memory[0]:.2f}", most)
 
 
 def models(samples: list[Sample], folder: Path) -> None:
@@ -172,30 +177,31 @@ def against_rasa(rasa: str, folder: Path) -> None:
 def main(argv: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs="+", default=SIZES)
-    parser.add_argument("--formats", nargs="*", choices=FILES, default=list(FILES))
-    parser.add_argument("--every-up-to", type=int, default=max(SIZES), help="Above this, time only check and query.")
-    parser.add_argument("--models-up-to", type=int, default=150_000, help="Above this, train and audit nothing.")
+    parser.add_argument("--formats", nargs="+", choices=FILES, default=list(FILES))
+    parser.add_argument("--parts", nargs="*", choices=PARTS, default=PARTS)
     parser.add_argument("--rasa", default=shutil.which("rasa"), help="The `rasa` program, for the comparison.")
     arguments = parser.parse_args(argv)
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["SLOTWISE_CACHE"] = str(Path(scratch, "cache"))
         print(f"`slotwise --help`: {min(slotwise('--help')[0] for _ in range(5)):.2f} s")
-        corpora = {size: grown(size, seed=1) for size in arguments.sizes}
-        names = ("query", "again", "rewrite", "rename", "format", "stats", "report", "convert", "split")
-        table("Commands, wall seconds", "Format", "Samples", "check", "its GB", *names)
-        for format in arguments.formats:
-            for size, samples in corpora.items():
+        corpora = [grown(size, seed=1) for size in arguments.sizes]
+        if "commands" in arguments.parts:
+            table("Commands, wall seconds", "Format", "Samples", *COMMANDS, "GB of check", "Most GB")
+            for format, samples in product(arguments.formats, corpora):
                 with tempfile.TemporaryDirectory() as folder:
-                    commands(samples, format, Path(folder), every=size <= arguments.every_up_to)
-        table("Commands with a tagger, seconds / GB", "Samples", "train", "tag", "evaluate", "audit")
-        for size in (size for size in corpora if size <= arguments.models_up_to):
-            with tempfile.TemporaryDirectory() as folder:
-                models(corpora[size], Path(folder))
-        title = "Library, milliseconds: Slotwise / ripgrep"
-        table(title, "Samples", "Load", *QUERIES, "context", "values", "tf-idf", "stats")
-        for samples in corpora.values():
-            library(samples, Path(scratch))
-        shapes(Path(scratch))
+                    commands(samples, format, Path(folder))
+        if "tagger" in arguments.parts:
+            table("Commands with a tagger, seconds / GB", "Samples", "train", "tag", "evaluate", "audit")
+            for samples in corpora:
+                with tempfile.TemporaryDirectory() as folder:
+                    models(samples, Path(folder))
+        if "library" in arguments.parts:
+            title = "Library, milliseconds: Slotwise / ripgrep"
+            table(title, "Samples", "Load", *QUERIES, "context", "values", "tf-idf", "stats")
+            for samples in corpora:
+                library(samples, Path(scratch))
+        if "shapes" in arguments.parts:
+            shapes(Path(scratch))
         if arguments.rasa:
             against_rasa(arguments.rasa, Path(scratch, "rasa"))
 

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from slotwise.corpus.arrays import Ints
+from slotwise.corpus.lazy import Lazy
 from slotwise.corpus.sample import Sample
 from slotwise.corpus.tokens import fold
 from slotwise.corpus.vocabulary import Vocabulary
 from slotwise.errors import SlotwiseError
 from slotwise.model.labels import Example, Labels
 from slotwise.model.options import ModelOptions
-from slotwise.model.selection import annotated, capped
+from slotwise.model.selection import annotated_places, capped_places
 from slotwise.text.wording import counted
 
 MIN_TEXTS = 20
@@ -50,8 +51,8 @@ class Folds:
 
 def divide(samples: Sequence[Sample], seed: int, most_folds: int | None = None) -> Folds:
     """Each fold gets an even share of every intent."""
-    numbers = _places(annotated(samples), samples)
-    judged = [samples[number] for number in numbers.tolist()]
+    numbers = annotated_places(samples)
+    judged = Lazy(samples.__getitem__, numbers)
     groups = Vocabulary[str]().ids(_NOT_LETTERS.sub("", fold(sample.text)) or sample.text for sample in judged)
     firsts = np.unique(groups, return_index=True)[1]
     labels = Labels.of(samples)
@@ -66,15 +67,10 @@ def divide(samples: Sequence[Sample], seed: int, most_folds: int | None = None) 
     fold_of = np.argsort(np.lexsort((np.random.default_rng(seed).random(len(firsts)), intents))) % count
 
     learned: dict[int, list[Example]] = {}
-    for place in _places(capped(judged, ModelOptions(seed=seed)), judged).tolist():
+    for place in capped_places(judged, ModelOptions(seed=seed)).tolist():
         example = labels.example(judged[place])
         if example.words and example not in learned.setdefault(groups.item(place), []):
             learned[groups.item(place)].append(example)
     group_of = np.zeros(len(samples), np.int32)
     group_of[numbers] = groups
     return Folds(labels, count, numbers, group_of, fold_of, learned)
-
-
-def _places(some: Sequence[Sample], samples: Sequence[Sample]) -> Ints:
-    chosen = set(map(id, some))
-    return np.flatnonzero([id(sample) in chosen for sample in samples])

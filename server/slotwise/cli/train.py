@@ -9,11 +9,12 @@ import click
 
 from slotwise.cli.inputs import load, note, paths_argument, read_options
 from slotwise.cli.progress import progress_bar
+from slotwise.corpus.lazy import Lazy
 from slotwise.corpus.sample import Sample
 from slotwise.errors import SlotwiseError
 from slotwise.model import storage
 from slotwise.model.options import ModelOptions
-from slotwise.model.selection import annotated, capped, training_samples
+from slotwise.model.selection import annotated_places, capped, training_rows
 from slotwise.model.training import train
 from slotwise.project.dataset import Dataset
 from slotwise.project.discovery import ReadOptions
@@ -69,18 +70,19 @@ def command(paths: tuple[str, ...], output: Path, reading: ReadOptions, **flags:
 def _lessons(dataset: Dataset, flags: dict[str, Any]) -> tuple[list[Sample], ModelOptions, list[Sample]]:
     """What to learn, how, and the dev split. The rest of the corpus need not stay in memory."""
     options = dataset.documents[0].source.settings.values.model.changed(**flags)
-    samples, dev = training_samples(dataset.index)
-    usable = annotated(samples)
+    index = dataset.index
+    rows, dev = training_rows(index)
+    usable = Lazy(index.sample, rows[annotated_places(index.samples(rows))])
     learned = capped(usable, options)
     left_out = {
-        "of the test split": len(dataset.index) - len(samples) - len(dev),
-        "with no annotation": len(samples) - len(usable),
+        "of the test split": len(index) - len(rows) - len(dev),
+        "with no annotation": len(rows) - len(usable),
         "beyond what this tagger can use, and none with a rare label": len(usable) - len(learned),
     }
     for reason, count in left_out.items():
         if count:
             note(f"Left out {counted(count, 'sample')} {reason}.")
-    return learned, options, dev
+    return learned, options, list(index.samples(dev))
 
 
 def _check_writable(folder: Path) -> None:

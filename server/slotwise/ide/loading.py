@@ -238,7 +238,7 @@ class _Stepped(OpenSource):
 def _changed_lines(file: TextFile) -> float:
     """How many lines would be read to catch up with the disk."""
     try:
-        blocks = blocks_to_reread(file.lines, TextFile.read(file.path).lines)
+        blocks = blocks_to_reread(file.lines, TextFile.read(file.path, like=file).lines)
     except SlotwiseError:
         return math.inf  # Loading will say what is wrong.
     return sum(end - start for _, _, start, end in blocks)

@@ -68,7 +68,7 @@ class Workspace:
 
     def set_text(self, path: Path, text: str) -> None:
         buffer = self.buffers[path]
-        buffer.edited_line = buffer.file.become(TextFile.of(path, text)).start
+        buffer.edited_line = buffer.file.become(TextFile.of(path, text, like=buffer.file)).start
         self._follow(path)
         self._touch(path)
 
@@ -95,7 +95,7 @@ class Workspace:
     def read_from_disk(self, path: Path) -> None:
         corpus = self.by_path[path]
         try:
-            corpus.set_file(TextFile.read(path))
+            corpus.set_file(TextFile.read(path, like=corpus.dataset.file(path)))
         except SlotwiseError:  # It is gone or unreadable; the next load drops it and says why.
             corpus.set_file(TextFile.of(path, ""))
         self.revision += 1

@@ -78,7 +78,7 @@ class Loader:
                 await self._load(changed)
                 if self._is_building:
                     gc.collect()  # The corpora that were replaced.
-                    give_back_free_memory()
+                give_back_free_memory()
         finally:
             self._is_building = False
             if not self._wake.is_set() and not self._settled.is_set():

@@ -8,6 +8,8 @@ from contextlib import suppress
 from time import monotonic
 from typing import Any, TypeVar
 
+from slotwise.corpus.housekeeping import give_back_free_memory
+
 _SLICE = 0.004
 
 _Item = TypeVar("_Item")
@@ -53,6 +55,7 @@ async def in_background(work: Callable[..., _Item], *arguments: object) -> _Item
                 future.set_result(work(*arguments))
             except Exception as error:
                 future.set_exception(error)
+            give_back_free_memory()
 
     threading.Thread(target=run, daemon=True).start()
     return await asyncio.wrap_future(future)

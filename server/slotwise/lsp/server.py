@@ -43,6 +43,7 @@ async def _serve() -> None:
     while (message := await session.pace.inbox.get()) is not None:
         with session.pace.urgent:
             server.protocol.handle_message(message)
+            del message  # It may hold a whole file.
             await asyncio.sleep(0)  # A request starts before the next message can change its document.
 
 

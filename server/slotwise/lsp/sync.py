@@ -7,6 +7,7 @@ import msgspec
 from lsprotocol import types
 from pygls.capabilities import ServerCapabilitiesBuilder
 
+from slotwise.corpus.housekeeping import give_back_free_memory
 from slotwise.ide.buffer import QUERIES, Buffer
 from slotwise.ide.loading import needs_loading
 from slotwise.lsp.handlers import notification
@@ -63,8 +64,9 @@ def did_open(session: Session, params: types.DidOpenTextDocumentParams) -> None:
         if session.wire.is_alias(path, document.uri):
             session.publisher.withdraw(path)
         session.wire.uris[path] = document.uri
-        session.workspace.open(Buffer(TextFile.of(path, document.text), document.language_id, document.version))
-        document.text = ""  # The reading loop keeps its last message, and this one can be huge.
+        file = TextFile.of(path, document.text, like=session.workspace.file(path))
+        session.workspace.open(Buffer(file, document.language_id, document.version))
+        give_back_free_memory()
         _take_up(session, path)
         session.trainer.look()
 

@@ -68,17 +68,28 @@ class _Body(bytearray):
         return text
 
 
+class _Box(list[object]):
+    """pygls keeps the parsed message too, so it gets this in its place."""
+
+
 class _Relay:
     """Stands in for the stream and the protocol on the reading thread."""
 
     def __init__(self, stream: BinaryIO, protocol: Protocol, deliver: Callable[[object], object]) -> None:
-        self._stream, self._protocol = stream, protocol
-        self.readline, self.handle_message = stream.readline, deliver
+        self._stream, self._protocol, self._deliver = stream, protocol, deliver
+        self.readline = stream.readline
 
     def read(self, size: int) -> _Body:
         return _Body(self._stream.read(size))
 
+    def handle_message(self, box: object) -> None:
+        if isinstance(box, _Box):
+            self._deliver(box.pop())
+
     def structure_message(self, data: dict[str, Any]) -> object:
+        return _Box([self._structured(data)]) if "jsonrpc" in data else data
+
+    def _structured(self, data: dict[str, Any]) -> object:
         try:
             return self._protocol.structure_message(data)
         except JsonRpcException:

@@ -1,12 +1,12 @@
 """Which samples of a corpus to train on, and which to evaluate on."""
 
 from collections import Counter
-from collections.abc import Iterable
-from itertools import groupby
+from collections.abc import Iterable, Sequence
+from itertools import chain
 
 import numpy as np
 
-from slotwise.corpus.arrays import Ints, no_ints
+from slotwise.corpus.arrays import Ints, no_ints, run_starts
 from slotwise.corpus.index import SPLITS, Index
 from slotwise.corpus.sample import Sample, Split
 from slotwise.model.options import ModelOptions
@@ -35,32 +35,39 @@ def evaluation_samples(index: Index, rows: Ints | None = None) -> list[Sample]:
 
 
 def annotated(samples: Iterable[Sample]) -> list[Sample]:
-    """The samples that teach something. One with no annotation may be waiting for it, or may have none to get."""
-    samples = [sample for sample in samples if sample.text.strip()]
-    with_slots = [sample for sample in samples if sample.slots]
-    intents_are_usual = 2 * sum(bool(sample.intents) for sample in with_slots) >= len(with_slots)
-    kept = []
-    for is_annotated, group in groupby(samples, lambda sample: bool(sample.intents or sample.slots)):
-        run = list(group)
-        if is_annotated or (not intents_are_usual and len(run) < _UNANNOTATED_RUN):
-            kept += run
-    return kept
+    samples = list(samples)
+    return [samples[place] for place in annotated_places(samples).tolist()]
 
 
-def capped(samples: list[Sample], options: ModelOptions) -> list[Sample]:
+def annotated_places(samples: Iterable[Sample]) -> Ints:
+    """Which samples teach something. One with no annotation may be waiting for it, or may have none to get."""
+    traits = ((bool(text.strip()), bool(intents), bool(slots)) for text, intents, slots in samples)
+    has_text, has_intents, has_slots = np.fromiter(chain.from_iterable(traits), bool).reshape(-1, 3).T
+    places = np.flatnonzero(has_text)
+    has_intents, has_slots = has_intents[places], has_slots[places]
+    intents_are_usual = 2 * np.count_nonzero(has_intents & has_slots) >= np.count_nonzero(has_slots)
+    is_annotated = has_intents | has_slots
+    runs = np.cumsum(run_starts(is_annotated))
+    has_none_to_get = (np.bincount(runs)[runs] < _UNANNOTATED_RUN) & (not intents_are_usual)
+    return np.compress(is_annotated | has_none_to_get, places)
+
+
+def capped(samples: Sequence[Sample], options: ModelOptions) -> list[Sample]:
+    return [samples[place] for place in capped_places(samples, options).tolist()]
+
+
+def capped_places(samples: Sequence[Sample], options: ModelOptions) -> Ints:
     """All of a corpus or, of a huge one, a random part in which rare labels keep all of their samples."""
-    limit = MAX_CHARACTERS[options.kind]
-    if sum(len(sample.text) for sample in samples) <= limit:
-        return samples
     seen: Counter[object] = Counter()
-    ranks = np.zeros(len(samples), np.int64)  # How many samples with its rarest label were drawn before each.
-    for row in np.random.default_rng(options.seed).permutation(len(samples)).tolist():
-        names = [samples[row].intents, *(slot.label for slot in samples[row].slots)]
-        ranks[row] = min(map(seen.__getitem__, names))
+    # A sample's rank is how many with its rarest label were drawn before it.
+    ranks, lengths = np.zeros((2, len(samples)), np.int64)
+    for place in map(int, np.random.default_rng(options.seed).permutation(len(samples))):
+        text, intents, slots = samples[place]
+        names = [intents, *(slot.label for slot in slots)]
+        ranks[place], lengths[place] = min(map(seen.__getitem__, names)), len(text)
         seen.update(names)
     order = np.argsort(ranks, kind="stable")
-    fits = np.cumsum([len(samples[row].text) for row in order.tolist()]) <= limit
-    return [samples[row] for row in np.sort(order[fits]).tolist()]
+    return np.sort(order[np.cumsum(lengths[order]) <= MAX_CHARACTERS[options.kind]])
 
 
 def _rows_in(index: Index, rows: Ints | None, *splits: Split | None) -> Ints:

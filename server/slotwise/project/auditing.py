@@ -6,6 +6,7 @@ from slotwise.audit.evidence import rule_evidence
 from slotwise.audit.folds import TooSmallError
 from slotwise.audit.ranking import Audit, audit
 from slotwise.corpus.arrays import Ints
+from slotwise.corpus.lazy import Lazy
 from slotwise.model.options import ModelOptions
 from slotwise.model.scorer import OnProgress, ignore_progress
 from slotwise.project.checking import linter_for
@@ -30,7 +31,7 @@ def audit_rows(
 ) -> Audit:
     """Sample `n` of the result is `rows[n]`."""
     evidence = rule_evidence(linter_for(dataset), rows)
-    return audit(list(dataset.index.samples(rows)), evidence, options, report, quick=quick)
+    return audit(Lazy(dataset.index.sample, rows), evidence, options, report, quick=quick)
 
 
 def doubts_about(dataset: Dataset, rows: Ints, *, whole: bool = False, report: OnProgress = ignore_progress) -> Doubts:

@@ -8,12 +8,10 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from slotwise.corpus.arrays import Ints
+from slotwise.corpus.arrays import Ints, in_batches
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import Split
 from slotwise.lint.evidence.words import Words
-
-_BATCH = 25_000  # Rows whose words are handled at once.
 
 
 def split_samples(index: Index, shares: Mapping[Split, float], seed: int) -> dict[Split, Ints]:
@@ -54,7 +52,7 @@ def split_samples(index: Index, shares: Mapping[Split, float], seed: int) -> dic
 
 def _families(index: Index, rows: Ints) -> Ints:
     """A number for each row, shared by rows that would leak into each other, directly or through others."""
-    words, batches = Words(index), np.array_split(np.arange(len(rows)), len(rows) // _BATCH + 1)
+    words, batches = Words(index), in_batches(np.arange(len(rows)))
     keys = np.concatenate([words.keys(rows[batch]) for batch in batches])
     known, firsts, same = np.unique(keys, return_index=True, return_inverse=True)
     links = [(np.arange(len(rows)), firsts[same])]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from slotwise.corpus.arrays import Floats, Ints, distinct
+from slotwise.corpus.arrays import Floats, Ints, distinct, in_batches
 from slotwise.corpus.index import Index
 from slotwise.stats.overlap import diversity
 from slotwise.stats.selection import classes, live, rows_with_intent, thinned
@@ -71,20 +71,21 @@ class Background:
         self.rows = thinned(everything, most)
         self.size = len(everything)
         self.classes = classes(index, self.rows)
-        self.samples_with = _samples_with(index, self.rows)
+        _, self.samples_with = _uses(index, self.rows)
         self.classes_with = np.zeros(len(index.vocabulary), np.int64)
         for members in self.classes.values():
-            self.classes_with[index.tokens[index.positions_of(members)]] += 1
+            tokens = [index.tokens[index.positions_of(batch)] for batch in in_batches(members)]
+            self.classes_with[np.concatenate(tokens)] += 1
 
     def weigh(self, rows: Ints, most: int | None = None) -> Weights:
         """The tokens of one intent's rows. tf-idf is count × ln(intents / intents with the token)."""
         index, chosen = self.index, thinned(rows, most)
         scale = len(rows) / (len(chosen) or 1)
-        counts = np.bincount(index.tokens[index.positions_of(chosen)])
+        counts, samples_with = _uses(index, chosen)
         tokens = np.flatnonzero(counts)
         # With one intent there is nothing to tell it from, and the count alone is left.
         rarity = np.log(len(self.classes) / self.classes_with[tokens].clip(1)) if len(self.classes) > 1 else 1.0
-        here = _samples_with(index, chosen)[tokens] * scale
+        here = samples_with[tokens] * scale
         elsewhere = (self.samples_with[tokens] * self.size / (len(self.rows) or 1) - here).clip(0)
         # The rest counts as no smaller than the intent, or any common word would point to a large intent.
         elsewhere *= max(len(rows) / (self.size - len(rows) or 1), 1)
@@ -112,8 +113,12 @@ def intent_profile(index: Index, intent: str, rows: Ints | None = None, *, top: 
     )
 
 
-def _samples_with(index: Index, rows: Ints) -> Ints:
-    """For each token, how many of the rows have it."""
-    positions, size = index.positions_of(rows), len(index.vocabulary)
-    pairs = distinct(index.token_row[positions].astype(np.int64) * size + index.tokens[positions])
-    return np.bincount(pairs % size, minlength=size)
+def _uses(index: Index, rows: Ints) -> tuple[Ints, Ints]:
+    """For each token: how often the rows have it, and how many of them do."""
+    size = len(index.vocabulary)
+    counts, samples_with = np.zeros((2, size), np.int64)
+    for positions in map(index.positions_of, in_batches(rows)):
+        tokens = index.tokens[positions]
+        np.add.at(counts, tokens, 1)
+        np.add.at(samples_with, distinct(index.token_row[positions].astype(np.int64) * size + tokens) % size, 1)
+    return counts, samples_with

@@ -94,7 +94,7 @@ def summarise(index: Index, rows: Ints | None = None, *, only: str | None = None
         diversity=_mean(summary.diversity for summary in summaries),
         coverage=_mean(summary.coverage for summary in summaries),
         estimated=list(dict.fromkeys(measure for summary in summaries for measure in summary.estimated)),
-        words=sum(len(index.texts[row].split()) for row in rows.tolist()),
+        words=sum(len(index.texts[row].split()) for row in map(int, rows)),
         tokens=int(lengths.sum()),
         spans=labels.total,
         lengths=_described(lengths) if len(rows) else None,

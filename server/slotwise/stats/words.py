@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from slotwise.corpus.arrays import Ints
+from slotwise.corpus.arrays import Ints, in_batches
 from slotwise.corpus.index import Index
-
-_BATCH = 20_000
 
 
 class Words(NamedTuple):
@@ -21,8 +19,8 @@ class Words(NamedTuple):
 def words_in(index: Index, rows: Ints) -> Words:
     types: set[str] = set()
     total = 0
-    for start in range(0, len(rows), _BATCH):
-        words = " ".join(lower_texts(index, rows[start : start + _BATCH])).split()
+    for batch in in_batches(rows):
+        words = " ".join(lower_texts(index, batch)).split()
         types.update(words)
         total += len(words)
     return Words(types, total)

@@ -57,25 +57,26 @@ class TextFile:
     has_bom: bool = False
 
     @classmethod
-    def of(cls, path: Path, text: str, encoding: str = "utf-8") -> "TextFile":
-        return cls._of_pieces(path, _pieces(text), encoding)
+    def of(cls, path: Path, text: str, *, like: "TextFile | None" = None) -> "TextFile":
+        """Lines that are in `like` too take no room of their own."""
+        return cls._of_pieces(path, _pieces(text), "utf-8", like)
 
     @classmethod
-    def _of_pieces(cls, path: Path, pieces: Iterable[str], encoding: str) -> "TextFile":
-        lines, ends = _split(pieces)
+    def _of_pieces(cls, path: Path, pieces: Iterable[str], encoding: str, like: "TextFile | None") -> "TextFile":
+        lines, ends = _split(pieces, like.lines if like else ())
         has_bom, lines[0] = lines[0].startswith(_BOM), lines[0].removeprefix(_BOM)
         return cls(path, lines, ends, encoding, has_bom)
 
     @classmethod
-    def read(cls, path: Path) -> "TextFile":
-        return cls.decode(path, read_bytes(path))
+    def read(cls, path: Path, *, like: "TextFile | None" = None) -> "TextFile":
+        return cls.decode(path, read_bytes(path), like=like)
 
     @classmethod
-    def decode(cls, path: Path, data: bytes) -> "TextFile":
+    def decode(cls, path: Path, data: bytes, *, like: "TextFile | None" = None) -> "TextFile":
         if len(data) > MAX_FILE_LINES and max(data.count(b"\n"), data.count(b"\r")) > MAX_FILE_LINES:
             raise SlotwiseError(f"{shown_path(path)}: longer than the limit of {MAX_FILE_LINES:,} lines for one file.")
         encoding = _UTF16_MARKS.get(data[:2], "utf-8")
-        return cls._of_pieces(path, _decoded(path, data, encoding), encoding)
+        return cls._of_pieces(path, _decoded(path, data, encoding), encoding, like)
 
     @property
     def text(self) -> str:
@@ -118,11 +119,12 @@ class TextFile:
         """Make one edit. Positions past the end of a line or of the file mean that end."""
         start, end = min(start, self.end), min(max(start, end), self.end)
         first, last = start.line, end.line
-        piece = self.lines[first][: start.column] + text + self.lines[last][end.column :] + _ENDS[self.line_ends[last]]
+        before, after = self.lines[first][: start.column], self.lines[last][end.column :]
+        piece = f"{before}{text}{after}{_ENDS[self.line_ends[last]]}"
         if first and piece.startswith("\n") and self.line_ends[first - 1] == _CR:
             first -= 1  # The CR before the edit and this LF are now one line end.
             piece = self.lines[first] + "\r" + piece
-        lines, ends = _split(_pieces(piece))
+        lines, ends = _split(_pieces(piece), self.lines[first : last + 1])
         if self.line_ends[last]:
             del lines[-1], ends[-1]
         return self.replace_lines(first, last + 1, lines, ends)
@@ -188,14 +190,13 @@ def read_bytes(path: Path, limit: int | None = None) -> bytes:
     """A file's bytes, or the first `limit` of them. A `.gz` file is unpacked."""
     try:
         with _opened(path) as stream:
-            chunks = [stream.read(limit or 1 << 24)]
-            while not limit and chunks[-1]:
-                if sum(map(len, chunks)) > MAX_FILE_BYTES:
+            data = io.BytesIO()
+            while data.write(stream.read(limit or 1 << 24)) and not limit:
+                if data.tell() > MAX_FILE_BYTES:
                     raise SlotwiseError(f"{shown_path(path)}: larger than the limit of 1 GiB for one file.")
-                chunks.append(stream.read(1 << 24))
     except (OSError, EOFError, zlib.error) as error:
         raise SlotwiseError(f"{shown_path(path)}: {getattr(error, 'strerror', None) or error}.") from None
-    return b"".join(chunks)
+    return data.getvalue()
 
 
 def _opened(path: Path) -> AbstractContextManager[BinaryIO | gzip.GzipFile]:
@@ -247,9 +248,9 @@ def _pieces(text: str) -> Iterator[str]:
         start = end
 
 
-def _split(pieces: Iterable[str]) -> tuple[list[str], bytearray]:
+def _split(pieces: Iterable[str], known: Sequence[str] = ()) -> tuple[list[str], bytearray]:
     """Each piece but the last ends a line. Equal lines, which are most of a BIO file, become one string."""
-    lines, ends, seen = [""], bytearray(), dict[str, str]()
+    lines, ends, seen = [""], bytearray(), dict(zip(known, known, strict=False))
     for piece in pieces:
         if "\r" in piece:
             parts = _LINE_END.split(piece)
