@@ -25,5 +25,11 @@ class Vocabulary(dict[_Item, int]):
         self.by_id.append(item)
         return number
 
+    def copy(self) -> "Vocabulary[_Item]":
+        other = Vocabulary[_Item]()
+        other.update(self)
+        other.by_id = self.by_id.copy()
+        return other
+
     def ids(self, items: Iterable[_Item]) -> Ints:
         return np.fromiter(map(self.__getitem__, items), np.int32)

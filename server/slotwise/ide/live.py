@@ -62,7 +62,7 @@ class LiveCorpus:
         index = copy(self.index)
         for name, column in vars(self.index).items():
             if isinstance(column, Vocabulary):
-                setattr(index, name, Vocabulary(column.by_id))
+                setattr(index, name, column.copy())
         index.texts, index.alive, index.line = index.texts.frozen(), index.alive.copy(), index.line.copy()
         return index
 

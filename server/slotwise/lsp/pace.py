@@ -51,6 +51,7 @@ async def in_background(work: Callable[..., _Item], *arguments: object) -> _Item
 
     def run() -> None:
         if future.set_running_or_notify_cancel():
+            give_back_free_memory()  # Each thread has a heap of its own, and cannot use what is free in the others.
             try:
                 future.set_result(work(*arguments))
             except Exception as error:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from slotwise.corpus.arrays import Ints
+from slotwise.corpus.arrays import Ints, in_batches
 from slotwise.corpus.index import Index
 
 
@@ -45,4 +45,6 @@ def intent_tally(index: Index, rows: Ints, most: int | None = None) -> Tally:
 
 
 def label_tally(index: Index, rows: Ints, most: int | None = None) -> Tally:
-    return Tally.of(np.bincount(index.slot_label[index.slots_of(rows)]), index.labels.by_id.__getitem__, most)
+    labels = (index.slot_label[index.slots_of(batch)] for batch in in_batches(rows))
+    counts = np.sum([np.bincount(each, minlength=len(index.labels)) for each in labels], axis=0)
+    return Tally.of(counts, index.labels.by_id.__getitem__, most)

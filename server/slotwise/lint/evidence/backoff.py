@@ -58,7 +58,7 @@ def weigh(tally: Tally, wider: Wider, sites: Ints) -> Weighed:
     kept = np.flatnonzero(chance < CANDIDATE_BELOW)
     sites, agreeing, seen, chance = sites[kept], agreeing[:, kept], seen[:, kept], chance[kept]
 
-    leaders = np.array([level.leader[group[kept]] for level, group in zip(levels, groups, strict=True)])
+    leaders = np.array([level.leaders(group[kept]) for level, group in zip(levels, groups, strict=True)])
     outcomes = np.array([level.outcome[leader] for level, leader in zip(levels, leaders, strict=True)])
     votes = np.array([level.count[leader] for level, leader in zip(levels, leaders, strict=True)])
     votes[(leaders == NONE) | (outcomes == levels[0].outcome[cells[0][kept]])] = 0

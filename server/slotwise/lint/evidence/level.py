@@ -18,7 +18,7 @@ class Level:
         # Most groups only ever have one cell. So a group has the number of its first, and only later ones need a key.
         self._groups, self._later_cells = KeyIds(), KeyIds()
         self.cell = no_ints()  # By site. `Tally.cells` knows which levels have other cells for their sites.
-        self.total, self.leader = no_ints(), no_ints()  # By group. The leader is the cell with more than half.
+        self.total = no_ints()  # By group.
         self.count, self.group, self.outcome = no_ints(), no_ints(), no_ints()  # By cell.
         self._contested: Mask = np.zeros(0, bool)  # By cell.
         # The cells whose sites have been asked for, and those sites. Asking again then needs no scan.
@@ -52,7 +52,6 @@ class Level:
         zeros = np.zeros(len(groups), bool)
         self.group, self.outcome = appended(self.group, groups), appended(self.outcome, outcomes)
         self.count, self.total = appended(self.count, zeros), appended(self.total, zeros)
-        self.leader = appended(self.leader, np.full(len(groups), NONE))
         self._contested, self._listed = appended(self._contested, zeros), appended(self._listed, zeros)
 
     def vote(self, cells: Ints, weight: int) -> Ints:
@@ -60,16 +59,24 @@ class Level:
         groups = self.group[cells]
         np.add.at(self.count, cells, np.int32(weight))
         np.add.at(self.total, groups, np.int32(weight))
-        groups = distinct(groups)
-        rivals = self.cells_in(groups)
-        counts, rival_groups = self.count[rivals], self.group[rivals]
-        totals = self.total[rival_groups]
-        self._contested[rivals] = (counts > 0) & (counts < totals)
-        self.leader[groups] = NONE
-        self.leader[rival_groups[2 * counts > totals]] = rivals[2 * counts > totals]
-        leaders = self.leader[rival_groups]
-        outvoted: Ints = rivals[(leaders != NONE) & (self.count[leaders] >= OUTVOTED * counts) & (counts > 0)]
-        return outvoted
+        rivals = self.cells_in(distinct(groups))
+        counts = self.count[rivals]
+        self._contested[rivals] = contested = (counts > 0) & (counts < self.total[self.group[rivals]])
+        if not len(rivals := rivals[contested]):
+            return rivals
+        leaders = self._leaders_among(rivals, self.group[rivals])
+        return np.compress((leaders != NONE) & (self.count[leaders] >= OUTVOTED * counts[contested]), rivals)
+
+    def leaders(self, groups: Ints) -> Ints:
+        """For each group, the cell with more than half of its sites, or `NONE`."""
+        return self._leaders_among(self.cells_in(distinct(groups)), groups)
+
+    def _leaders_among(self, cells: Ints, groups: Ints) -> Ints:
+        cells = cells[2 * self.count[cells] > self.total[self.group[cells]]]
+        leader = np.empty(len(self.total), np.int32)
+        leader[groups] = NONE
+        leader[self.group[cells]] = cells
+        return leader[groups]
 
     def groups_of(self, contexts: Ints) -> Ints:
         return self._groups.find(contexts.astype(np.int64))

@@ -114,9 +114,9 @@ class Phrases(Evidence):
         if not len(rarest := distinct(rarest[rarest < self._tokens_seen])):
             return
         hits = np.flatnonzero(is_in(old_tokens, rarest, len(index.vocabulary)))
-        hits = hits[~np.isin(index.token_row[hits], index.retired[: self._retired_seen])]
-        around = distinct(np.maximum(hits[:, None] - np.arange((ends - starts).max()), 1).ravel())
-        found = self._occurrences(around)
+        around = np.maximum(hits[:, None] - np.arange((ends - starts).max()), 1).ravel()
+        around = distinct(around[is_in(old_tokens.take(around), index.tokens[starts], len(index.vocabulary))])
+        found = self._occurrences(around[~np.isin(index.token_row[around], index.retired[: self._retired_seen])])
         wanted = np.isin(found[2], nodes)
         self._add_sites(*(column[wanted] for column in found))
 

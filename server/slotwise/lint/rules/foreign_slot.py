@@ -112,7 +112,7 @@ def _surprise(level: Level, sizes: Ints) -> Floats:
 def _odds_for_another_intent(context: Context, level: Level, sizes: Ints, slots: Ints) -> Floats:
     """How much better the words fit each label's main intent, if that intent uses all of the sample's slots."""
     index, rows = context.index, context.index.slot_row[slots]
-    leaders = level.leader[level.group[level.cell[slots]]]
+    leaders = level.leaders(level.group[level.cell[slots]])
     homes = np.where(leaders == NONE, NO_INTENTS, level.outcome[leaders])
     counts = index.slot_bounds[rows + 1] - index.slot_bounds[rows]
     at_home = level.counts_of(level.group[level.cell[index.slots_of(rows)]], np.repeat(homes, counts))

@@ -55,7 +55,7 @@ def missing_intent(context: Context) -> Iterator[Flags]:
         )
 
     def models(chosen: Ints) -> Ints:
-        leaders = level.leader[level.group[level.cell[rows[chosen]]]]
+        leaders = level.leaders(level.group[level.cell[rows[chosen]]])
         known = (leaders != NONE) & (level.outcome[leaders] != NO_INTENTS)
         found = np.full(len(chosen), NONE)
         found[known] = tally.examples(np.full(known.sum(), TEMPLATE), leaders[known])
