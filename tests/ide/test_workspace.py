@@ -52,13 +52,13 @@ def test_changes_on_disk_take_effect(scene, folder, change):
     assert shown.findings() == []
 
 
-@pytest.mark.parametrize(("added", "is_kept"), [(2, True), (11_000, False)])
+@pytest.mark.parametrize(("added", "is_kept"), [(2, True), (40_000, False)])
 def test_a_large_file_is_loaded_again_only_if_much_of_it_changed(scene, folder, added, is_kept):
-    lines = "".join(f"this is the sample with the number {n} -> count\n" for n in range(6000))
+    lines = "".join(f"this is the sample with the number {n} -> count\n" for n in range(12_000))
     workspace = scene(f"=== a.nlu\none -> count\n=== b.nlu\n{lines}").workspace
     (corpus,) = workspace.corpora
     after(workspace, lambda: write(folder, {"b.nlu": "first -> count\n" + lines + "last -> count\n" * (added - 1)}))
-    assert len(workspace.corpora[0].index) == 6001 + added
+    assert len(workspace.corpora[0].index) == 12_001 + added
     assert (workspace.corpora == [corpus]) == is_kept
 
 

@@ -1,9 +1,8 @@
 """Bring the workspace's corpora in line with its folders, its buffers and the disk."""
 
-import math
 import os
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import accumulate, islice
 from pathlib import Path
 
@@ -27,7 +26,7 @@ from slotwise.text.file import TextFile
 
 _HEAD_LINES = 1000
 _STRIDE = 250  # Entries between two calls of `on_step`.
-_FOLLOWED_LINES = 10_000  # Changes on disk up to this are followed like edits; larger ones load afresh.
+_FOLLOWED_BYTES = 500_000  # Changes on disk up to this are followed like edits; larger ones load afresh.
 
 
 class Reload:
@@ -169,8 +168,8 @@ class Reload:
         corpus = self._known.get(sources)
         if corpus is None or corpus in self._worn or corpus.linter.schema != self._schema(sources[0]):
             return False
-        changes = (_changed_lines(corpus.dataset.file(path)) for path in self._changed_on_disk(corpus))
-        return all(lines <= _FOLLOWED_LINES for lines in accumulate(changes))
+        changes = (_bytes_to_reread(corpus.dataset, path) for path in self._changed_on_disk(corpus))
+        return all(size <= _FOLLOWED_BYTES for size in accumulate(changes))
 
     def _changed_on_disk(self, corpus: LiveCorpus) -> list[Path]:
         return [path for path in corpus.dataset.by_path if path in self._changed and path not in self._buffers]
@@ -235,13 +234,14 @@ class _Stepped(OpenSource):
             yield from batch
 
 
-def _changed_lines(file: TextFile) -> float:
-    """How many lines would be read to catch up with the disk."""
-    try:
-        blocks = blocks_to_reread(file.lines, TextFile.read(file.path, like=file).lines)
-    except SlotwiseError:
-        return math.inf  # Loading will say what is wrong.
-    return sum(end - start for _, _, start, end in blocks)
+def _bytes_to_reread(dataset: Dataset, path: Path) -> int:
+    """For a file that has changed on disk. An export, or a file that pairs its lines with another's, is read whole."""
+    source, old = dataset.by_path[path].source, dataset.file(path)
+    if source.format.in_place and len(source.paths) == 1:
+        with suppress(SlotwiseError):
+            new = TextFile.read(path, like=old).lines
+            return sum(sum(map(len, new[start:end])) for _, _, start, end in blocks_to_reread(old.lines, new))
+    return _size_on_disk(path)
 
 
 def _size_on_disk(path: Path) -> int:
