@@ -1,6 +1,6 @@
 """One source inside an index: which row stands where, kept true through edits."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import count, islice
 from pathlib import Path
@@ -10,7 +10,7 @@ import numpy as np
 from slotwise.corpus.arrays import Ints, no_ints
 from slotwise.corpus.index import SPLITS, Index
 from slotwise.corpus.recent import Recent
-from slotwise.corpus.sample import MAX_TEXT_LENGTH, Sample, Split
+from slotwise.corpus.sample import MAX_TEXT_LENGTH
 from slotwise.formats.base import Entry, Layout, Part, Problem, Reread
 from slotwise.project.rereads import Rereads, moved_entry
 from slotwise.project.source import OpenSource
@@ -162,13 +162,13 @@ class Document:
     def _indexed(self, entries: Iterable[Entry], old_rows: Ints) -> Ints:
         """The table for some entries. Old rows that still hold the same sample stay; the rest retire."""
         index = self.index
-        reusable: dict[tuple[Sample, Split | None], deque[int]] = defaultdict(deque)
+        reusable: dict[int, list[int]] = defaultdict(list)  # By a hash of the sample and its split, the first row last.
         if len(old_rows):  # Putting a row's sample together is slow, and needless if no entry has its text.
             entries = list(entries)
             texts = {entry.sample.text for entry in entries if entry.sample}
-            for row in old_rows.tolist() if texts else ():
+            for row in old_rows[::-1].tolist() if texts else ():
                 if index.texts[row] in texts:
-                    reusable[index.sample(row), SPLITS[index.split.item(row)]].append(row)
+                    reusable[hash((index.sample(row), SPLITS[index.split.item(row)]))].append(row)
         tables = [np.zeros((4, 0), np.int32)]
         remaining = map(self._checked, entries)
         while batch := list(islice(remaining, _BATCH)):
@@ -182,8 +182,8 @@ class Document:
                 split = self.source.forced_split or entry.split or self.source.named_split
                 if entry.sample is None or self.source.only_split not in (None, split):
                     continue
-                if reusable and (same := reusable.get((entry.sample, split))):
-                    table[_ROW, place] = same.popleft()
+                if reusable and (same := reusable.get(hash((entry.sample, split)))):
+                    table[_ROW, place] = same.pop()
                 else:
                     places.append(place)
                     samples.append(entry.sample)
