@@ -104,3 +104,11 @@ def samples(draw, texts=texts, names=names):
         Slot(draw(names), start, end, *draw(attributes)) for start, end in zip(edges[::2], edges[1::2], strict=False)
     ]
     return Sample(text, tuple(draw(st.lists(names, max_size=3))), tuple(slots))
+
+
+def rereads_of(dataset, monkeypatch):
+    """A list that fills with what the first document's reader reads again."""
+    reader, read = dataset.documents[0].reader, []
+    reread = reader.reread
+    monkeypatch.setattr(reader, "reread", lambda *change: read.append(reread(*change)) or read[-1])
+    return read

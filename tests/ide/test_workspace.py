@@ -9,7 +9,7 @@ from slotwise.ide.workspace import Preferences, Workspace
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position
 from tests.ide.corpora import MOVIES
-from tests.support import write
+from tests.support import rereads_of, write
 
 WRONG = "get a { GENRE horror movie } -> find\n"
 TWO_FILES = f"=== a.nlu\n{WRONG}=== b.nlu\n{MOVIES}"
@@ -65,9 +65,8 @@ def test_a_large_file_is_loaded_again_only_if_much_of_it_changed(scene, folder, 
 def test_an_edit_that_spans_the_file_reads_only_what_differs(scene, folder, monkeypatch):
     lines = "".join(f"sample {n} -> count\n" for n in range(2000))
     workspace = scene(f"=== a.nlu\n{lines}").workspace
-    dataset, read = workspace.corpora[0].dataset, []
-    reader, reread = dataset.documents[0].reader, dataset.documents[0].reader.reread
-    monkeypatch.setattr(reader, "reread", lambda *change: read.append(reread(*change)) or read[-1])
+    dataset = workspace.corpora[0].dataset
+    read = rereads_of(dataset, monkeypatch)
     workspace.edit(folder / "a.nlu", START, Position(2000, 0), f"first -> count\n{lines}last -> count\n")
     assert [sample.text for sample in dataset.index.samples()][::2001] == ["first", "last"]
     assert sum(len(each.entries) for each in read) < 10

@@ -9,7 +9,7 @@ from slotwise.project.draft import Draft
 from slotwise.project.renaming import Rename
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position
-from tests.support import MEMORY, contents, in_memory, reloaded, sample
+from tests.support import MEMORY, contents, in_memory, reloaded, rereads_of, sample
 
 SAMPLES = [
     sample(f"go {n % 50} to {{ c{n % 20} x }} {'and ' * (n % 12)}{{ c{n % 20} y }} -> i{n // 40}") for n in range(200)
@@ -22,34 +22,30 @@ def dataset_in(format, folder):
     return in_memory({MEMORY / path.relative_to(folder): text for path, text in texts.items()}, format)
 
 
-@pytest.mark.parametrize("format", FORMATS)
-@pytest.mark.parametrize("seed", range(8))
-def test_lines_that_change_in_place(format, seed, folder):
-    dataset, chance = dataset_in(format, folder), random.Random(seed)
-    (document,) = dataset.documents
-    for _ in range(6):
-        old = chance.choice(document.reader.files)
-        lines = old.lines.copy()
-        for line in chance.sample(range(len(lines)), chance.choice([2, 5, 20])):
-            lines[line] = chance.choice([chance.choice(lines), lines[line].replace("c", "k"), "", '"', lines[line][1:]])
-        document.revise(TextFile.of(old.path, "\n".join(lines)))
-        assert contents(dataset) == contents(reloaded(dataset))
+def change_in_place(lines, chance):
+    for line in chance.sample(range(len(lines)), chance.choice([2, 5, 20])):
+        lines[line] = chance.choice([chance.choice(lines), lines[line].replace("c", "k"), "", '"', lines[line][1:]])
+
+
+def come_and_go(lines, chance):
+    for _ in range(chance.choice([2, 5, 20])):
+        at = chance.choice([0, len(lines), *chance.choices(range(len(lines)), k=20)])
+        added = chance.choices([*lines, *["", '"', "{ a", "- intent: other"] * 5], k=chance.randrange(3))
+        lines[at : at + chance.randrange(3)] = added
+    if chance.random() < 0.5:
+        lines[:] = [line.replace("intent: i", "intent: j") for line in lines]
 
 
 @pytest.mark.parametrize("format", FORMATS)
 @pytest.mark.parametrize("seed", range(12))
-def test_lines_that_come_and_go(format, seed, folder):
+@pytest.mark.parametrize("change", [change_in_place, come_and_go])
+def test_many_lines_that_change_at_once(change, format, seed, folder):
     dataset, chance = dataset_in(format, folder), random.Random(seed)
     (document,) = dataset.documents
     for _ in range(6):
         old = chance.choice(document.reader.files)
         lines = old.lines.copy()
-        for _ in range(chance.choice([2, 5, 20])):
-            at = chance.choice([0, len(lines), *chance.choices(range(len(lines)), k=20)])
-            added = chance.choices([*lines, *["", '"', "{ a", "- intent: other"] * 5], k=chance.randrange(3))
-            lines[at : at + chance.randrange(3)] = added
-        if chance.random() < 0.5:
-            lines = [line.replace("intent: i", "intent: j") for line in lines]
+        change(lines, chance)
         document.revise(new := TextFile.of(old.path, "\n".join(lines)))
         assert old.text == new.text
         assert contents(dataset) == contents(reloaded(dataset))
@@ -58,9 +54,7 @@ def test_lines_that_come_and_go(format, seed, folder):
 @pytest.mark.parametrize("format", sorted({*FORMATS} - {"seq"}))
 def test_removing_samples_does_not_read_the_lines_between_them(format, folder, monkeypatch):
     dataset = dataset_in(format, folder)
-    reader, read = dataset.documents[0].reader, []
-    reread = reader.reread
-    monkeypatch.setattr(reader, "reread", lambda *change: read.append(reread(*change)) or read[-1])
+    read = rereads_of(dataset, monkeypatch)
     Draft(dataset).change(dict.fromkeys([10, 100, 190]))
     assert len(dataset.index) == 197
     assert sum(len(each.entries) for each in read) < 30
@@ -69,9 +63,7 @@ def test_removing_samples_does_not_read_the_lines_between_them(format, folder, m
 @pytest.mark.parametrize("format", FORMATS)
 def test_a_rename_does_not_read_the_lines_between_its_edits(format, folder, monkeypatch):
     dataset = dataset_in(format, folder)
-    reader, read = dataset.documents[0].reader, []
-    reread = reader.reread
-    monkeypatch.setattr(reader, "reread", lambda *change: read.append(reread(*change)) or read[-1])
+    read = rereads_of(dataset, monkeypatch)
     Draft(dataset).change(Rename.of(dataset.index, "slot", "c3", "city").changes())
     assert dataset.index.label_counts()["city"] == 20
     assert sum(len(each.entries) for each in read) < 30

@@ -41,7 +41,7 @@ def command(file: Path, model: Path, sure: bool, threshold: float | None, annota
     if threshold is None:
         threshold = tagger.options.threshold if sure else 0
     text = TextFile.decode(Path("stdin"), sys.stdin.buffer.read()) if file == Path("-") else TextFile.read(file)
-    lines = text.lines if text.lines[-1] else text.lines[:-1]
+    lines = text.lines[: text.line_count]
     samples = [_sample(text, number, annotated or file.suffix == ".nlu") for number in range(len(lines))]
     suggestions = (guess.at_least(threshold) for guess in tagger.predict(filter(None, samples)))
     if output == "json":

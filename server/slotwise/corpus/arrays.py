@@ -11,9 +11,10 @@ Ints: TypeAlias = NDArray[np.signedinteger[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
 Floats: TypeAlias = NDArray[np.float64]
 
+BATCH_ROWS = 25_000
+
 _FEW = 6
 _BLOCK = 1 << 17  # Elements whose temporary arrays fit in the processor's cache.
-_BATCH_ROWS = 25_000
 _MAPPED_BYTES = 1 << 20
 _Element = TypeVar("_Element", bound=np.generic)
 
@@ -60,7 +61,7 @@ def ranges(starts: Ints, ends: Ints) -> Ints:
 
 def in_batches(rows: Ints) -> list[Ints]:
     """At least one, and each so small that temporary arrays for all its tokens take little room."""
-    return np.array_split(rows, len(rows) // _BATCH_ROWS + 1)
+    return np.array_split(rows, len(rows) // BATCH_ROWS + 1)
 
 
 def mask_of(members: ArrayLike, size: int) -> Mask:

@@ -130,6 +130,8 @@ class CannotEditError(SlotwiseError):
 class Reader(ABC):
     """Reads one source, which is one file or a few that belong together, and follows edits to it."""
 
+    has_headings = False  # Whether one written intent stands for many samples.
+
     def __init__(self, files: Sequence[TextFile], fields: Fields) -> None:
         self.files = files
         self.file = files[0]

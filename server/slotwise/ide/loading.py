@@ -168,7 +168,10 @@ class Reload:
         corpus = self._known.get(sources)
         if corpus is None or corpus in self._worn or corpus.linter.schema != self._schema(sources[0]):
             return False
-        changes = (_bytes_to_reread(corpus.dataset, path) for path in self._changed_on_disk(corpus))
+        paths = self._changed_on_disk(corpus)
+        if sum(map(_size_on_disk, paths)) <= _FOLLOWED_BYTES:
+            return True
+        changes = (_bytes_to_reread(corpus.dataset, path) for path in paths)
         return all(size <= _FOLLOWED_BYTES for size in accumulate(changes))
 
     def _changed_on_disk(self, corpus: LiveCorpus) -> list[Path]:

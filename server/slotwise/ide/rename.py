@@ -36,7 +36,7 @@ class Renaming:
     def edits(self) -> Iterator[list[TextEdit]]:
         change = Rename.of(self.corpus.index, self.kind, self.old, self.new)
         # A heading is only renamed if all the samples under it change at once.
-        is_heading = self.kind == "intent" and any(source.format.name == "rasa" for source in self.corpus.sources)
+        is_heading = self.kind == "intent" and any(source.format.reader.has_headings for source in self.corpus.sources)
         size = max(len(change.rows) * is_heading, _BATCH)
         for first in range(0, len(change.rows), size):
             yield self.corpus.edits_for(change.changes(change.rows[first : first + size]))

@@ -1,21 +1,19 @@
 """What a rule is given."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
-from slotwise.corpus.arrays import Ints
+from slotwise.corpus.arrays import BATCH_ROWS, Ints, in_batches
 from slotwise.corpus.housekeeping import give_back_free_memory
 from slotwise.corpus.index import Index
 from slotwise.corpus.schema import Schema
 from slotwise.formats.base import Part, Problem, Synonym
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Range
-
-_BATCH = 25_000  # Rows that evidence takes in at once, which bounds its temporary arrays.
 
 
 class Lintable(Protocol):
@@ -59,9 +57,8 @@ class Evidence:
             self.retire(gone)
             self._retired_seen += len(gone)
 
-    def _new_rows(self) -> Iterator[Ints]:
-        size = len(self.index.texts)
-        return (np.arange(first, min(first + _BATCH, size)) for first in range(self._rows_seen, size, _BATCH))
+    def _new_rows(self) -> list[Ints]:
+        return in_batches(np.arange(self._rows_seen, len(self.index.texts))) if self.rows_behind else []
 
 
 _Evidence = TypeVar("_Evidence", bound=Evidence)
@@ -85,7 +82,7 @@ class Context:
             self.kept[kind] = kind(self.index)
         evidence: _Evidence = self.kept[kind]
         if evidence.is_behind:
-            is_large_step = evidence.rows_behind > _BATCH
+            is_large_step = evidence.rows_behind > BATCH_ROWS
             evidence.catch_up()
             if is_large_step:
                 give_back_free_memory()

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import accumulate, chain
 
 import numpy as np
 
@@ -58,6 +58,9 @@ def capped(samples: Sequence[Sample], options: ModelOptions) -> list[Sample]:
 
 def capped_places(samples: Sequence[Sample], options: ModelOptions) -> Ints:
     """All of a corpus or, of a huge one, a random part in which rare labels keep all of their samples."""
+    limit = MAX_CHARACTERS[options.kind]
+    if all(size <= limit for size in accumulate(len(sample.text) for sample in samples)):
+        return np.arange(len(samples))
     seen: Counter[object] = Counter()
     # A sample's rank is how many with its rarest label were drawn before it.
     ranks, lengths = np.zeros((2, len(samples)), np.int64)
@@ -67,7 +70,7 @@ def capped_places(samples: Sequence[Sample], options: ModelOptions) -> Ints:
         ranks[place], lengths[place] = min(map(seen.__getitem__, names)), len(text)
         seen.update(names)
     order = np.argsort(ranks, kind="stable")
-    return np.sort(order[np.cumsum(lengths[order]) <= MAX_CHARACTERS[options.kind]])
+    return np.sort(order[np.cumsum(lengths[order]) <= limit])
 
 
 def _rows_in(index: Index, rows: Ints | None, *splits: Split | None) -> Ints:

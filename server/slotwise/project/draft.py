@@ -50,9 +50,9 @@ class Draft:
         )
         if any(surplus.values()):
             row = next((row for row, new in changes.items() if new and surplus[hash(new)] < 0), next(iter(changes)))
-            (path, line), wanted = self.dataset.place(row), changes[row] or index.sample(row)
             for file in before:
                 self.revise(file, file)
+            (path, line), wanted = self.dataset.place(row), changes[row] or index.sample(row)
             raise CannotEditError(
                 f"{shown_path(path)}:{line + 1}: this file's format cannot hold"
                 f" `{shortened(print_line(wanted))}`. Nothing was changed."

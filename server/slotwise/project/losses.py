@@ -46,18 +46,16 @@ class Fitted:
 
     def __init__(self, samples: Sequence[Sample], fit: Callable[[Sample], Sample | None]) -> None:
         self._samples, self._hashes = samples, array("q")
-        self._changed: dict[int, Sample] = {}
-        self._left_out: set[int] = set()
+        self._changed: dict[int, Sample | None] = {}
         for number, old in enumerate(samples):
             self._hashes.append(hash(new := fit(old)))
-            if new is None:
-                self._left_out.add(number)
-            elif new != old:
+            if new != old:
                 self._changed[number] = new
 
     @property
     def kept(self) -> Lazy[Sample]:
-        numbers = np.flatnonzero(~mask_of(list(self._left_out), len(self._samples)))
+        left_out = [number for number, new in self._changed.items() if new is None]
+        numbers = np.flatnonzero(~mask_of(left_out, len(self._samples)))
         return Lazy(lambda number: self._changed.get(number) or self._samples[number], numbers)
 
     def losses(self, written: Counter[int]) -> list[Loss]:
@@ -65,10 +63,10 @@ class Fitted:
         losses = []
         for number, key in enumerate(self._hashes):
             written[key] -= 1
-            if number not in self._left_out and written[key] < 0:
+            if written[key] < 0 and self._changed.get(number, True):
                 losses.append(Loss(number, [Kind.MISREAD], self._samples[number], None))
-            elif number in self._left_out or number in self._changed:
-                old, new = self._samples[number], self._changed.get(number)
+            elif number in self._changed:
+                old, new = self._samples[number], self._changed[number]
                 losses.append(Loss(number, kinds_of_loss(old, new), old, new))
         return losses
 

@@ -23,7 +23,7 @@ class EndedLines:
     file: TextFile
 
     def __len__(self) -> int:
-        return len(self.file.lines) - (not self.file.lines[-1])
+        return self.file.line_count
 
     def __getitem__(self, lines: slice) -> list[str]:
         return self.file.ended_lines(lines.start, min(lines.stop, len(self)))

@@ -88,6 +88,11 @@ class TextFile:
         return _ENDS[self.line_ends[0] or _LF]
 
     @property
+    def line_count(self) -> int:
+        """Without the empty line that follows a final line end."""
+        return len(self.lines) - (not self.lines[-1])
+
+    @property
     def end(self) -> Position:
         return Position(len(self.lines) - 1, len(self.lines[-1]))
 

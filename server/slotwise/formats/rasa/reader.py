@@ -24,6 +24,8 @@ from slotwise.text.ranges import Position, TextEdit
 
 
 class RasaReader(Reader):
+    has_headings = True
+
     def __init__(self, files: Sequence[TextFile], fields: Fields) -> None:
         super().__init__(files, fields)
         self._outline = Outline(self.file.lines)

@@ -65,7 +65,7 @@ class SeqReader(Reader):
 
     def _find_drift(self, agreed: int) -> int | None:
         """If the files differ in length, the first line that may have another's labels. None before `agreed` has."""
-        if min(map(_held_lines, self.files)) >= max(map(_used_lines, self.files)):
+        if min(file.line_count for file in self.files) >= max(map(_used_lines, self.files)):
             return None
         if self._tags is None or _used_lines(self._tags) == _used_lines(self.file):
             return 0  # Nothing shows where `label` has a line too many or too few.
@@ -141,10 +141,6 @@ class SeqReader(Reader):
 def _lines(file: TextFile | None, start: int, end: int) -> list[str]:
     lines = file.lines[start:end] if file else []
     return lines + [""] * (end - start - len(lines))
-
-
-def _held_lines(file: TextFile) -> int:
-    return len(file.lines) - (not file.lines[-1])
 
 
 def _used_lines(file: TextFile) -> int:
