@@ -7,7 +7,7 @@ import numpy as np
 
 from slotwise.corpus.arrays import Ints, Mask, appended, no_ints, offsets, ranges
 from slotwise.corpus.recent import Recent
-from slotwise.corpus.sample import Sample, Slot, Split
+from slotwise.corpus.sample import Sample, Scope, Slot, Split
 from slotwise.corpus.texts import Texts
 from slotwise.corpus.tokens import Token, cut_word, sample_tokens
 from slotwise.corpus.vocabulary import Vocabulary
@@ -33,6 +33,7 @@ class Index:
         self.values = Vocabulary[str]()  # The text of slots, as written.
         self.intent_sets = Vocabulary[tuple[str, ...]]([()])
         self.attribute_sets = Vocabulary[tuple[str | None, ...]]([(None, None, None)])
+        self.scopes = Vocabulary([Scope()])
 
         # One element for each row.
         self.texts = Texts()
@@ -41,6 +42,7 @@ class Index:
         self.document = no_ints()
         self.line = no_ints()
         self.split: Ints = np.zeros(0, np.int8)  # A position in SPLITS.
+        self.scope = no_ints()
         # Row r owns tokens `token_bounds[r] : token_bounds[r + 1] - 1`, and slots likewise with no `- 1`.
         self.token_bounds: Ints = np.ones(1, np.int32)
         self.slot_bounds: Ints = np.zeros(1, np.int32)
@@ -68,7 +70,7 @@ class Index:
     def of(cls, samples: Sequence[Sample]) -> "Index":
         """An index of samples that stand on consecutive lines of no particular file."""
         index = cls()
-        index.add(samples, 0, range(len(samples)), [None] * len(samples))
+        index.add(samples, 0, range(len(samples)), [None] * len(samples), [Scope()] * len(samples))
         return index
 
     def __len__(self) -> int:
@@ -76,7 +78,12 @@ class Index:
         return len(self.texts) - len(self.retired)
 
     def add(
-        self, samples: Sequence[Sample], document: int, lines: Sequence[int], splits: Sequence[Split | None]
+        self,
+        samples: Sequence[Sample],
+        document: int,
+        lines: Sequence[int],
+        splits: Sequence[Split | None],
+        scopes: Sequence[Scope],
     ) -> Ints:
         """Add samples and return their rows. Documents are ordered by their number."""
         rows = np.arange(len(self.texts), len(self.texts) + len(samples), dtype=np.int32)
@@ -107,6 +114,7 @@ class Index:
         self.document = appended(self.document, np.full(len(samples), document))
         self.line = appended(self.line, lines)
         self.split = appended(self.split, list(map(SPLITS.index, splits)))
+        self.scope = appended(self.scope, self.scopes.ids(scopes))
         self.token_row = appended(self.token_row, np.repeat(rows, np.diff(row_ends, prepend=len(self.tokens))))
         self.token_slot = appended(self.token_slot, np.repeat(piece_slot, np.diff(piece_bounds)))
         self.tokens = appended(self.tokens, tokens)
@@ -151,6 +159,9 @@ class Index:
         """The live rows, or the chosen ones among them, in file order."""
         rows = np.flatnonzero(self.alive if chosen is None else self.alive & chosen)
         return self.in_file_order(rows) if self.edited else rows
+
+    def scope_of(self, row: int) -> Scope:
+        return self.scopes.by_id[self.scope.item(row)]
 
     def slots_of(self, rows: Ints) -> Ints:
         return ranges(self.slot_bounds[rows], self.slot_bounds[rows + 1])

@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 
 from slotwise.corpus.arrays import offsets
 from slotwise.corpus.index import Index
+from slotwise.corpus.sample import Scope
 from slotwise.corpus.texts import Texts
 from slotwise.corpus.vocabulary import Vocabulary
 
 _STRINGS = ("vocabulary", "labels", "values")
-_TUPLES = ("intent_sets", "attribute_sets")
+_TUPLES = ("intent_sets", "attribute_sets", "scopes")
 
 
 def index_bytes(index: Index, header: Any) -> bytes:
@@ -45,8 +46,10 @@ def read_index(stream: IO[bytes]) -> Index:
         setattr(index, name, parts[name])
     for name in _STRINGS:
         setattr(index, name, Vocabulary(strings(name)))
-    for name, tuples in json.loads(_decoded(parts["tuples"])).items():
-        setattr(index, name, Vocabulary(map(tuple, tuples)))
+    tuples = json.loads(_decoded(parts["tuples"]))
+    index.scopes = Vocabulary(Scope(language, tuple(states)) for language, states in tuples.pop("scopes"))
+    for name, items in tuples.items():
+        setattr(index, name, Vocabulary(map(tuple, items)))
     index.texts = Texts(bytearray(parts["texts"].data), parts["texts_bounds"].tobytes())
     return index
 

@@ -26,6 +26,13 @@ class Slot(NamedTuple):
         return {name: value for name, value in zip(ATTRIBUTES, self[3:], strict=True) if value is not None}
 
 
+class Scope(NamedTuple):
+    """When a sample applies. The same words may rightly have other labels in another scope."""
+
+    language: str = ""  # In lower case and without a region: `de`. Empty if it is not known.
+    dialogue_states: tuple[str, ...] = ()  # What must hold in the dialogue, such as Dialogflow's input contexts.
+
+
 class Sample(NamedTuple):
     """A text with its intents and its slots, which are in order and never overlap."""
 

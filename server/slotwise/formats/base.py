@@ -8,7 +8,7 @@ from enum import IntEnum
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
-from slotwise.corpus.sample import Sample, Split
+from slotwise.corpus.sample import Sample, Scope, Split
 from slotwise.errors import SlotwiseError
 from slotwise.text.file import ALL_LINES, LineChange, TextFile
 from slotwise.text.ranges import Position, Range, TextEdit, shown_path
@@ -28,6 +28,7 @@ class TextFix(NamedTuple):
     title: str
     edits: tuple[TextEdit, ...]
     safe: bool = False
+    is_guess: bool = False  # Then it is offered for one place at a time, and never applied in bulk.
 
 
 class Problem(NamedTuple):
@@ -47,6 +48,7 @@ class Entry(NamedTuple):
     problems: tuple[Problem, ...] = ()
     split: Split | None = None  # Only where the file's own data says so.
     harmless: bool = False  # It has no sample, but none was lost: its problems are about a heading, say.
+    scope: Scope = Scope()  # As far as the file's own data says.
 
 
 class Reread(NamedTuple):
@@ -165,6 +167,14 @@ class Reader(ABC):
     def synonyms(self) -> Sequence[Synonym]:
         return ()
 
+    def unread_fields(self) -> Sequence[str]:
+        """The names of the fields or columns that no part of a sample comes from. Ask after `entries`."""
+        return ()
+
+    def unread_labels(self) -> Sequence[Range]:
+        """Where the files have a label that no sample holds, such as the outer one of two nested labels."""
+        return ()
+
     def left_behind(self) -> Counter[str]:
         """What the files hold besides samples, counted by a singular noun: `{"comment": 3}`."""
         return Counter()
@@ -189,6 +199,8 @@ class Writer:
     suffixes: tuple[str, ...] = ()  # The output names that ask for it, if fewer than the format reads.
     # Where the format can keep each sample's split.
     write_with_splits: Callable[[Sequence[Sample], Path, Sequence[Split | None]], Mapping[Path, str]] | None = None
+    # What the user should know about how some samples are written, though they read back the same.
+    notes: Callable[[Sequence[Sample]], Sequence[str]] = lambda _samples: ()
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,7 @@ class Fix(NamedTuple):
     title: str
     sample: Sample | None
     safe: bool = False
+    is_guess: bool = False  # Then it is offered for one place at a time, and never applied in bulk.
 
 
 class Related(NamedTuple):

@@ -27,6 +27,7 @@ _MAX_LOCATED = 10_000
 class Document:
     def __init__(self, opened: OpenSource, index: Index, number: int) -> None:
         self.source, self.reader, self.index, self.number = opened.source, opened.reader, index, number
+        self.language = opened.language
         self._faults: dict[int, Entry] = {}
         self._fault_ids = count()
         self._layouts = Recent[int, Layout]()
@@ -122,7 +123,8 @@ class Document:
         if len(rows) and index.sample(rows.item(0)).intents != intents:
             samples = [sample._replace(intents=intents) for sample in index.samples(rows)]
             splits = [SPLITS[split] for split in index.split[rows].tolist()]
-            places[places != _NONE] = index.add(samples, self.number, index.line[rows].tolist(), splits)
+            scopes = list(map(index.scope_of, rows.tolist()))
+            places[places != _NONE] = index.add(samples, self.number, index.line[rows].tolist(), splits, scopes)
             index.retire(rows)
 
     def _take_in(self, rereads: Rereads) -> None:
@@ -162,19 +164,19 @@ class Document:
     def _indexed(self, entries: Iterable[Entry], old_rows: Ints) -> Ints:
         """The table for some entries. Old rows that still hold the same sample stay; the rest retire."""
         index = self.index
-        reusable: dict[int, list[int]] = defaultdict(list)  # By a hash of the sample and its split, the first row last.
+        reusable: dict[int, list[int]] = defaultdict(list)  # By a hash of what a row holds, the first row last.
         if len(old_rows):  # Putting a row's sample together is slow, and needless if no entry has its text.
             entries = list(entries)
             texts = {entry.sample.text for entry in entries if entry.sample}
             for row in old_rows[::-1].tolist() if texts else ():
                 if index.texts[row] in texts:
-                    reusable[hash((index.sample(row), SPLITS[index.split.item(row)]))].append(row)
+                    reusable[hash((index.sample(row), SPLITS[index.split.item(row)], index.scope_of(row)))].append(row)
         tables = [np.zeros((4, 0), np.int32)]
         remaining = map(self._checked, entries)
         while batch := list(islice(remaining, _BATCH)):
             table = np.full((4, len(batch)), _NONE, np.int32)
             table[_LINE], table[_COLUMN] = zip(*(entry.position for entry in batch), strict=True)
-            places, samples, splits = [], [], []
+            places, samples, splits, scopes = [], [], [], []
             for place, entry in enumerate(batch):
                 if entry.problems:
                     table[_FAULT, place] = fault = next(self._fault_ids)
@@ -182,14 +184,18 @@ class Document:
                 split = self.source.forced_split or entry.split or self.source.named_split
                 if entry.sample is None or self.source.only_split not in (None, split):
                     continue
-                if reusable and (same := reusable.get(hash((entry.sample, split)))):
+                scope = entry.scope
+                if self.language and not scope.language:
+                    scope = scope._replace(language=self.language)
+                if reusable and (same := reusable.get(hash((entry.sample, split, scope)))):
                     table[_ROW, place] = same.pop()
                 else:
                     places.append(place)
                     samples.append(entry.sample)
                     splits.append(split)
+                    scopes.append(scope)
             if samples:
-                table[_ROW, places] = index.add(samples, self.number, table[_LINE, places].tolist(), splits)
+                table[_ROW, places] = index.add(samples, self.number, table[_LINE, places].tolist(), splits, scopes)
             tables.append(table)
         result = np.concatenate(tables, axis=1)
         if len(old_rows):

@@ -47,6 +47,7 @@ class OpenSource:
 
     def __init__(self, source: Source, read: ReadFile = TextFile.read) -> None:
         self.source = source
+        self.language = ""  # Of the samples that do not state their own. Grouping sets it.
         self.reader = source.format.reader([read(path) for path in source.paths], source.fields)
         self._rest = self.reader.entries()
         self.head = list(islice(self._rest, _PEEKED_ENTRIES))

@@ -110,7 +110,8 @@ class WorkingCopy:
         if not self._pending:
             return
         index, numbers, samples = self._loaded.index, np.array(list(self._pending)), list(self._pending.values())
-        rows = index.add(samples, 0, index.line[numbers].tolist(), list(map(self.split, self._pending)))
+        splits, scopes = list(map(self.split, self._pending)), list(map(index.scope_of, self._pending))
+        rows = index.add(samples, 0, index.line[numbers].tolist(), splits, scopes)
         index.document[rows] = index.document[numbers]
         index.retire(self._rows[numbers])
         index.edited = True
