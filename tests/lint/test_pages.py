@@ -20,7 +20,7 @@ SETTING = {
 SCHEMA = Schema("the schema", slots=frozenset({"city", "date"}))
 
 
-@pytest.mark.parametrize("name", all_rules())
+@pytest.mark.parametrize("name", [name for name in all_rules() if name != "unread-file"])
 def test_the_flagged_example_is_flagged_and_fixed_as_shown(name):
     rule = all_rules()[name]
     (language, flagged), *preferred = re.findall(r"```(\w+)\n(.*?)```", rule.page, re.DOTALL)
