@@ -12,6 +12,7 @@ from slotwise.corpus.index import SPLITS, Index
 from slotwise.corpus.recent import Recent
 from slotwise.corpus.sample import MAX_TEXT_LENGTH
 from slotwise.formats.base import Entry, Layout, Part, Problem, Reread
+from slotwise.formats.merge_conflict import ConflictReader, has_marker, open_reader
 from slotwise.project.rereads import Rereads, moved_entry
 from slotwise.project.source import OpenSource
 from slotwise.text.diff import blocks_to_reread
@@ -111,7 +112,11 @@ class Document:
 
     def _reread(self, file: TextFile, change: LineChange, shift: int) -> Reread:
         """The lines after the change are `shift` further down than the table says."""
-        reread = self.reader.reread(file, change) or Reread(0, 1 << 30, list(self.reader.entries()))
+        if isinstance(self.reader, ConflictReader) or has_marker(file.lines[change.start : change.new_end]):
+            self.reader, reread = open_reader(self.source.format.reader, self.reader.files, self.source.fields), None
+        else:
+            reread = self.reader.reread(file, change)
+        reread = reread or Reread(0, 1 << 30, list(self.reader.entries()))
         if reread.retitled:
             lines, intents = reread.retitled
             self._retitle(range(lines.start - shift, lines.stop - shift), intents)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from slotwise.corpus.sample import Split
 from slotwise.formats.base import Entry, Fields, Format
+from slotwise.formats.merge_conflict import open_reader
 from slotwise.project.settings import CorpusTable, Settings
 from slotwise.text.file import STDIN, TextFile
 
@@ -48,7 +49,7 @@ class OpenSource:
     def __init__(self, source: Source, read: ReadFile = TextFile.read) -> None:
         self.source = source
         self.language = ""  # Of the samples that do not state their own. Grouping sets it.
-        self.reader = source.format.reader([read(path) for path in source.paths], source.fields)
+        self.reader = open_reader(source.format.reader, [read(path) for path in source.paths], source.fields)
         self._rest = self.reader.entries()
         self.head = list(islice(self._rest, _PEEKED_ENTRIES))
 
