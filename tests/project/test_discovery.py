@@ -125,7 +125,7 @@ def test_a_rasa_domain_is_the_schema(folder, slotwise):
         ("[lint]\nexclude = []", ":2: Unknown key `lint.exclude`. It belongs at the top, above any table."),
         ('[lint]\nignore = [\n"duplicate",\n"leek",\n]', ":4: Unknown rule `leek`. Did you mean `leak`?"),
         ('[lint]\nignore = "leak"', ':2: `lint.ignore` must be a list in `[ ]`, not `"leak"`.'),
-        ("[schema]\nintents = [\n404]", ":2: Each item of `schema.intents` must be a string, not `404`."),
+        ("[schema]\nintents = [\n404]", ":3: Each item of `schema.intents` must be a string, not `404`."),
         ("[editor]\nmax-diagnostics = 0", ":2: `editor.max-diagnostics` must be a whole number that is at least 1"),
         (
             '[lint.rules.all]\nseverity = "hint"\n[lint.rules.leak]\nseverity = "warn"',

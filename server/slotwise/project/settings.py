@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -12,7 +12,7 @@ import msgspec
 from msgspec import Meta, Struct
 from pathspec import GitIgnoreSpec
 
-from slotwise.corpus.sample import Split
+from slotwise.corpus.sample import LabelKind, Split
 from slotwise.corpus.schema import Schema
 from slotwise.errors import SlotwiseError
 from slotwise.formats.base import Fields
@@ -20,11 +20,15 @@ from slotwise.formats.registry import format_named
 from slotwise.lint.options import LintOptions
 from slotwise.lint.rule import rules_named
 from slotwise.model.options import ModelOptions
-from slotwise.project.toml_faults import Keys, TomlFault, line_of, type_faults
+from slotwise.project.toml_document import TomlDocument
+from slotwise.project.toml_faults import TomlFault, type_faults
+from slotwise.project.toml_places import Keys, toml_places
 from slotwise.text.file import TextFile
-from slotwise.text.ranges import shown_path
+from slotwise.text.ranges import TextEdit, shown_path
+from slotwise.text.revision import edits_between
 
 SETTINGS_NAMES = ("slotwise.toml", "pyproject.toml")
+SCHEMA_LISTS: dict[LabelKind, str] = {"intent": "intents", "slot": "slots"}
 
 
 class _Table(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
@@ -91,11 +95,22 @@ class Settings:
     path: Path | None = None
     values: SettingsFile = field(default_factory=SettingsFile, hash=False)
 
-    def schema(self, corpus: CorpusTable | None) -> Schema | None:
+    def schema(self, corpus: CorpusTable | None, read: Callable[[Path], TextFile] = TextFile.read) -> Schema | None:
         table = (corpus and corpus.schema) or self.values.schema
         if table is None or self.path is None:
             return None
-        return Schema(self.path.name, table.intents, table.slots, table.slots_by_intent)
+        declare = partial(_declaration, self.path, self.schema_keys(corpus), read)
+        return Schema(self.path.name, table.intents, table.slots, table.slots_by_intent, declare=declare)
+
+    def schema_keys(self, corpus: CorpusTable | None) -> Keys:
+        """Where the schema of a corpus stands in the settings."""
+        return ("corpus", self.values.corpus.index(corpus), "schema") if corpus and corpus.schema else ("schema",)
+
+
+def settings_document(file: TextFile) -> TomlDocument:
+    """A settings file, ready to be changed. Raises if it is not valid."""
+    _parsed(file)
+    return TomlDocument(file, _home(file.path))
 
 
 def settings_for(folder: Path) -> Settings:
@@ -116,27 +131,45 @@ def is_pattern(line: str) -> bool:
     return True
 
 
+def _declaration(
+    path: Path, schema: Keys, read: Callable[[Path], TextFile], kind: LabelKind, name: str
+) -> list[TextEdit]:
+    keys = (*schema, SCHEMA_LISTS[kind])
+    try:
+        file = read(path)
+        document = settings_document(file)
+    except SlotwiseError:
+        return []
+    if document.get(keys) is not None:
+        document.add_item(keys, name)
+    return edits_between(file, document.file)
+
+
+def _home(path: Path) -> Keys:
+    return ("tool", "slotwise") if path.name == "pyproject.toml" else ()
+
+
 def _read(path: Path) -> Settings | None:
-    if not path.is_file():
-        return None
-    text = TextFile.read(path).text
-    shared = path.name == "pyproject.toml"
-    if shared and "slotwise" not in text:
+    return _parsed(TextFile.read(path)) if path.is_file() else None
+
+
+def _parsed(file: TextFile) -> Settings | None:
+    path, text, home = file.path, file.text, _home(file.path)
+    if home and "slotwise" not in text:
         return None
     name = shown_path(path)
     try:
         table: Any = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         cause, _, place = str(error).partition(" (at ")
-        line: int | None = int(found[0]) if (found := re.search(r"\d+", place)) else text.rstrip().count("\n") + 1
+        line = int(found[0]) if (found := re.search(r"\d+", place)) else text.rstrip().count("\n") + 1
         raise SlotwiseError(f"{name}:{line}: This is not valid TOML: {cause[:1].lower()}{cause[1:]}.") from None
-    home = ("tool", "slotwise") if shared else ()
     for key in home:
         if not isinstance(table, dict) or (table := table.get(key)) is None:
             return None
     for keys, message in _faults(table):
-        line = line_of(text, (*home, *keys))
-        raise SlotwiseError(f"{name}{f':{line}' if line else ''}: {message}")
+        line = toml_places(file)[*home, *keys].name.start.line + 1
+        raise SlotwiseError(f"{name}:{line}: {message}")
     return Settings(path, msgspec.convert(table, SettingsFile))
 
 

@@ -1,22 +1,16 @@
-"""Say where a TOML file departs from the type that it should hold, and why. `tomllib` keeps no places."""
+"""Say where a TOML file departs from the type that it should hold, and why."""
 
 import json
-import re
-import tomllib
 from collections.abc import Iterator
-from contextlib import suppress
-from itertools import islice
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import inspect
 
+from slotwise.project.toml_places import Keys
 from slotwise.text.wording import did_you_mean, shortened
 
-Keys: TypeAlias = tuple[str | int, ...]
-
 _TABLES = (inspect.StructType, inspect.DataclassType)
-_MOST_TRIES = 200
 _BOUNDS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
 _NOUNS = {inspect.BoolType: "`true` or `false`", inspect.IntType: "a whole number", inspect.FloatType: "a number"}
 
@@ -49,27 +43,6 @@ def type_faults(table: object, wanted: type) -> Iterator[TomlFault]:
             yield TomlFault(keys, _mismatch(value, kind, keys))
 
     return faults(table, root, ())
-
-
-def line_of(text: str, keys: Keys) -> int | None:
-    """From 1. A place spells a key, or a string in a list, if misspelling it there changes the value."""
-    value = _value_at(tomllib.loads(text), keys)
-    spelling = value if isinstance(keys[-1], int) else keys[-1]
-    places = re.finditer(re.escape(spelling), text) if isinstance(spelling, str) else iter(())
-    for place in islice(places, _MOST_TRIES):
-        with suppress(tomllib.TOMLDecodeError):
-            changed = tomllib.loads(f"{text[: place.start()]}_{text[place.start() :]}")
-            if repr(_value_at(changed, keys)) != repr(value):
-                return text.count("\n", 0, place.start()) + 1
-    return line_of(text, keys[:-1]) if keys[1:] else None
-
-
-def _value_at(value: Any, keys: Keys) -> object:
-    with suppress(LookupError, TypeError):
-        for key in keys:
-            value = value[key]
-        return value
-    return None
 
 
 def _fits(value: object, keys: Keys, wanted: type) -> bool:

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from slotwise.corpus.sample import Sample
 from slotwise.formats.base import CannotEditError
+from slotwise.formats.rasa.declarations import element_removed
 from slotwise.formats.rasa.markup import read_markup
 from slotwise.formats.rasa.mentions import Kind, Mention
 from slotwise.formats.rasa.rewrite import markup_patches
-from slotwise.formats.rasa.yaml_nodes import Node
 from slotwise.formats.rasa.yaml_text import Excerpt, Patch, quoted
 from slotwise.text.file import TextFile
-from slotwise.text.ranges import Position, Range, TextEdit, shown_path
+from slotwise.text.ranges import TextEdit, shown_path
 
 NewNames = Mapping[tuple[Kind, str], str]
 
@@ -92,30 +92,12 @@ def _surplus(old: Placed, new: Placed) -> Placed:
 
 def _properties(placed: Placed) -> list[str]:
     assert placed.mention.declaration
-    nodes = _flattened(placed.mention.declaration[2])
+    nodes = placed.mention.declaration[2].descendants()
     return [node.value for node in nodes if node.value and node is not placed.mention.node]
-
-
-def _flattened(node: Node) -> Iterator[Node]:
-    yield node
-    for child in node.children:
-        yield from _flattened(child)
 
 
 def _removal(placed: Placed) -> TextEdit:
     assert placed.mention.declaration
-    file, (key, listing, element) = placed.file, placed.mention.declaration
-    siblings = listing.children
-    if element.in_flow:
-        at = siblings.index(element)
-        start, end = (element.start, siblings[at + 1].start) if siblings[at + 1 :] else (element.start, element.end)
-        return TextEdit(Range(file.path, siblings[at - 1].end if at and not siblings[at + 1 :] else start, end), "")
-    line, column = element.start
-    if file.lines[line][:column].strip() != "-":
-        raise CannotEditError(f"{placed.place}: remove `{placed.key[1]}` here first. Nothing was changed.")
-    last = max(node.start.line for node in _flattened(element) if node.value)
-    if len(siblings) > 1:
-        return TextEdit(file.whole_lines(line, last + 1), "")
-    # A key with nothing under it is no list to Rasa.
-    start = Position(key.end.line, file.lines[key.end.line].index(":", key.end.column) + 1)
-    return TextEdit(Range(file.path, start, file.line_range(last).end), " []")
+    if edit := element_removed(placed.file, *placed.mention.declaration):
+        return edit
+    raise CannotEditError(f"{placed.place}: remove `{placed.key[1]}` here first. Nothing was changed.")

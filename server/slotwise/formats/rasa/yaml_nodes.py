@@ -48,6 +48,12 @@ class Node:
         children = self.children if self.kind == "map" else []
         return zip(children[::2], children[1::2], strict=False)
 
+    def descendants(self) -> Iterator["Node"]:
+        """The node, and all that it holds."""
+        yield self
+        for child in self.children:
+            yield from child.descendants()
+
     def get(self, key: str) -> "Node | None":
         return next((value for name, value in self.pairs() if name.value == key), None)
 

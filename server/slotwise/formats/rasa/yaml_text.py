@@ -108,9 +108,9 @@ def quoted(text: str) -> str:
     return UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", as_json)
 
 
-def spelled(text: str) -> str:
+def spelled(text: str, *, in_flow: bool = False) -> str:
     """A string as a scalar, with quotes only if it needs them."""
-    return text if can_be_plain(text) else quoted(text)
+    return text if can_be_plain(text, in_flow=in_flow) else quoted(text)
 
 
 def _character(escape: str) -> str:
