@@ -13,7 +13,46 @@ from slotwise.text.file import TextFile
 from tests.support import load, write
 
 PROJECT = {
-    "config.yml": "pipeline:\n- name: ResponseSelector\n  retrieval_intent: ‹faq›\n",
+    "config.yml": "pipeline:\n- name: ResponseSelector\n  retrieval_intent: ‹faq›\n"
+    "policies:\n- name: UnexpecTEDIntentPolicy\n  ignore_intents_list: [‹book›]\n",
+    "data/flows/trip.yml": """\
+flows:
+  book:
+    description: book
+    nlu_trigger:
+    - intent: ‹book›
+    - intent: {name: ‹book›, confidence_threshold: 0.9}
+    steps:
+    - collect: city
+      metadata: {intent: book}
+      next:
+      - if: slots.city
+        then:
+        - action: utter_‹faq›
+    - link: book
+""",
+    "markers.yml": "booked:\n  seq:\n  - intent: ‹book›\n  - not_intent: ‹faq›/‹hours›\n  - slot_was_set: city\n",
+    "e2e/cases.yml": """\
+test_cases:
+- test_case: book
+  steps:
+  - user: '/‹book›{"‹city›": "Oslo"}'
+  - utter: utter_‹faq›
+  - user: book
+    assertions:
+    - flow_started: book
+    - bot_uttered:
+        buttons: [{title: book, payload: /‹book›}]
+""",
+    "tests/held.yml": """\
+nlu:
+- intent: ‹book›
+  examples: |
+    - to [Bern](‹city›) or [Kiel][{"entity": "date"}, {"entity": "‹city›"}]
+- intent: ‹faq›/‹hours›
+  examples: |
+    - open when
+""",
     "domain.yml": """\
 version: "3.1"
 intents:
@@ -56,9 +95,12 @@ nlu:
 - intent: ‹book›
   examples: |
     - book to [Oslo](‹city›) [today](date)
+    - to [Kiel][{"entity": "‹city›"}, {"entity": "‹city›", "role": "to"}]
 - intent: greet
   examples: |
     - hi
+- intent: ‹book›
+  examples: |
 - lookup: ‹city›
   examples: |
     - Rome
@@ -104,6 +146,8 @@ stories:
   - user: |
       book a city trip from [Köln]{"entity": "‹city›", "role": "from"} to [Oslo](‹city›)
     intent: ‹book›
+  - user: '[Kiel][{"entity": "‹city›"}, {"entity": "‹city›", "role": "to"}]'
+  - checkpoint: book
   - user: when
     intent: ‹faq›/‹hours›
 """,
@@ -200,7 +244,7 @@ def test_what_cannot_follow_stops_the_whole_rename(folder, slotwise, files, mess
     [
         ({"actions/run.py": "x = 1\nget_latest_entity_values('e')\n"}, "may use the old name: actions/run.py:2", True),
         ({"data/more.yml": SMALL}, "`e` is still used at data/more.yml:4", False),
-        ({"tests/held.yml": SMALL}, "tests/held.yml:4: this file is not among the paths", True),
+        ({"tests/old.md": "## intent:a\n- [x](e)\n"}, "tests/old.md: this file is read-only", True),
         ({"config.yml": "pipeline:\n- dimensions: [e]\n"}, "the extractor at config.yml:2", False),
         ({"more.yml": "slots:\n  e: {type: text}\n"}, "more.yml:2: the slot `e` has no mappings", True),
     ],
@@ -208,13 +252,13 @@ def test_what_cannot_follow_stops_the_whole_rename(folder, slotwise, files, mess
 def test_what_is_left_to_do_is_named(folder, slotwise, files, message, follows):
     write(folder, files | {"domain.yml": "entities: [e]\n", "data/nlu.yml": SMALL})
     assert message in slotwise("rename", "slot", "e", "g", "data/nlu.yml", "--write").stderr
-    assert (folder / "domain.yml").read_text() == f"entities: [{'g' if follows else 'e'}]\n"
+    assert (folder / "domain.yml").read_text() == f"entities: [{'g' if follows else 'e, g'}]\n"
 
 
 def test_a_retrieval_intent_stays_while_it_has_examples(folder, slotwise):
     write(folder, project())
     assert "`faq/price` is still used" in slotwise("rename", "intent", "faq/hours", "help/hours", ".", "--write").stderr
-    assert on_disk(folder)["domain.yml"] == project()["domain.yml"]
+    assert on_disk(folder)["domain.yml"] == project()["domain.yml"].replace("- faq\n", "- faq\n- help\n")
     assert "utter_help/hours:" in on_disk(folder)["data/nlu.yml"]
     assert "only one `/`" in slotwise("rename", "intent", "greet", "a/b/c", ".").stderr
 
@@ -231,4 +275,47 @@ def test_renaming_some_samples_leaves_the_references(folder):
     corpus = Corpus("data")
     with pytest.warns(UserWarning, match="`a` is still used"):
         corpus.query('"x"').rename("intent", "a", "c")
-    assert corpus.save() == [folder / "data/nlu.yml"]
+    corpus.save()
+    assert (folder / "domain.yml").read_text() == "intents: [a, b, c]\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "added"),
+    [
+        ("entities:\n- e:  # first\n    roles: [to]\n- f\n", "- g:  # first\n    roles: [to]\n"),
+        ("entities:\n- e\n", "- g\n"),
+    ],
+)
+def test_a_partial_rename_declares_the_new_name_like_the_old(folder, slotwise, before, added):
+    write(folder, {"domain.yml": before, "data/nlu.yml": SMALL, "data/more.yml": SMALL})
+    slotwise("rename", "slot", "e", "g", "data/nlu.yml", "--write")
+    assert (folder / "domain.yml").read_text() == before + added
+
+
+def test_a_built_in_intent_gives_way_to_a_declared_one(folder, slotwise):
+    write(folder, {"domain.yml": "intents: [b]\n", "data/nlu.yml": SMALL.replace(": a", ": out_of_scope")})
+    slotwise("rename", "intent", "out_of_scope", "other", ".", "--write")
+    assert (folder / "domain.yml").read_text() == "intents: [b, other]\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "tail", "declared"),
+    [
+        ("g", "h", '[{"entity":"f"}, {"entity":"h"}]', "e, f, h"),
+        ("g", "f", '[{"entity":"f"}]', "e, f"),
+        ("f", "g", '[{"entity":"g"}]', "e, g"),
+    ],
+)
+def test_a_name_that_is_only_a_second_label_is_renamed_or_merged(folder, slotwise, old, new, tail, declared):
+    examples = SMALL.replace("(f)", '[{"entity":"f"}, {"entity":"g"}]')
+    write(folder, {"domain.yml": "entities: [e, f, g]\n", "data/nlu.yml": examples})
+    assert "Changed 1 sample in 1 file" in slotwise("rename", "slot", old, new, ".", "--write").stderr
+    assert on_disk(folder) == {"domain.yml": f"entities: [{declared}]\n", "data/nlu.yml": SMALL.replace("(f)", tail)}
+    assert f"Unknown slot `{old}`" in slotwise("rename", "slot", old, new, ".").stderr
+
+
+def test_a_second_label_in_another_file_keeps_its_declaration(folder, slotwise):
+    more = SMALL.replace("(e)", '[{"entity":"f"}, {"entity":"e"}]')
+    write(folder, {"domain.yml": "entities: [e, f]\n", "data/nlu.yml": SMALL, "data/more.yml": more})
+    assert "still used at data/more.yml:4" in slotwise("rename", "slot", "e", "g", "data/nlu.yml", "--write").stderr
+    assert (folder / "domain.yml").read_text() == "entities: [e, f, g]\n"

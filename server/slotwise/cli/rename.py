@@ -23,7 +23,8 @@ _KINDS: dict[str, LabelKind] = {"slot": "slot", "intent": "intent", "entity": "s
 def command(kind: str, old: str, new: str, paths: tuple[str, ...], write: bool, reading: ReadOptions) -> None:
     """Rename a slot label or an intent. If NEW exists, the two are merged.
 
-    `entity` is another word for `slot`. In a Rasa project, the domain, stories and rules follow.
+    `entity` is another word for `slot`. The settings, accepted findings and saved queries follow, and so does
+    the rest of a Rasa project.
     """
     dataset = load(paths, reading)
     index, draft = dataset.index, Draft(dataset)
@@ -33,7 +34,11 @@ def command(kind: str, old: str, new: str, paths: tuple[str, ...], write: bool, 
         if after in known:
             note(f"`{after}` exists, so this merges `{before}` into it.")
     found = references(dataset, change, draft.file)
+    others = found.further_labels.difference(map(dataset.place, change.rows.tolist()))
+    samples = len(change.rows) + sum(path in dataset.by_path for path, _ in others)
     draft.change(change.changes(), found.edits)
-    preview_or_write(draft, len(change.rows), write=write)
+    preview_or_write(draft, samples, write=write)
     for message in found.notes:
         note(f"warning: {message}")
+    if not found.is_complete:
+        raise click.exceptions.Exit(1)

@@ -9,7 +9,8 @@ from slotwise.cli.output import preview_or_write, write_option
 from slotwise.cli.query import checked_query, search_and_warn
 from slotwise.project.discovery import ReadOptions
 from slotwise.project.draft import Draft
-from slotwise.query.rewrite import parse_replacement, rewrite
+from slotwise.project.mentions.unread import unread_lines, unread_note
+from slotwise.query.rewrite import literals, parse_replacement, rewrite
 from slotwise.text.display import printable
 from slotwise.text.ranges import shown_path
 from slotwise.text.wording import counted, listed
@@ -37,8 +38,12 @@ def command(query: str, replacement: str, paths: tuple[str, ...], write: bool, r
     for row, reason in result.skipped.items():
         path, line = dataset.place(row)
         places[reason].append(f"{shown_path(path)}:{line + 1}")
+    unread = unread_lines(dataset, literals(parsed))
     draft = Draft(dataset)
     draft.change(result.changes)
     preview_or_write(draft, len(result.changes), write=write)
     for reason, where in places.items():
         note(f"warning: left {counted(len(where), 'sample')} alone because {printable(reason)}: {listed(where, 3)}")
+    if unread:
+        note(f"warning: {unread_note(unread, 'a match', 'rewrite')}")
+        raise click.exceptions.Exit(1)

@@ -24,7 +24,11 @@ def acceptance_of(corpus: Lintable, finding: Finding) -> Acceptance:
     if finding.row is not None:
         return Acceptance(finding.rule, sample=print_line(corpus.index.sample(finding.row)))
     lines = corpus.file(finding.range.path).lines
-    return Acceptance(finding.rule, markup=lines[min(finding.range.start.line, len(lines) - 1)].strip()[:1000])
+    return Acceptance(finding.rule, markup=markup_of(lines[min(finding.range.start.line, len(lines) - 1)]))
+
+
+def markup_of(line: str) -> str:
+    return line.strip()[:1000]
 
 
 class Accepted(Evidence):

@@ -1,7 +1,8 @@
 """The file of accepted findings: JSON Lines, sorted, for users to commit."""
 
+import heapq
 import json
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from pathlib import Path
 
 from slotwise.errors import SlotwiseError
@@ -10,7 +11,7 @@ from slotwise.project.dataset import Dataset
 from slotwise.project.grouping import home_of
 from slotwise.text.atomic import write_files
 from slotwise.text.file import STDIN, TextFile
-from slotwise.text.ranges import Position, shown_path
+from slotwise.text.ranges import TextEdit, shown_path
 
 
 def accepted_paths(dataset: Dataset) -> list[Path]:
@@ -31,22 +32,36 @@ def accepted_paths(dataset: Dataset) -> list[Path]:
 
 
 def read_acceptances(paths: Iterable[Path]) -> list[Acceptance]:
-    files = (TextFile.read(path) for path in paths if path.is_file())
-    return [_parsed(file, number) for file in files for number, line in enumerate(file.lines) if line.strip()]
+    return [acceptance for path in paths if path.is_file() for acceptance in acceptances_in(TextFile.read(path))]
+
+
+def acceptances_in(file: TextFile) -> list[Acceptance]:
+    return [_parsed(file, number) for number, line in enumerate(file.lines) if line.strip()]
 
 
 def add_acceptances(path: Path, acceptances: Iterable[Acceptance]) -> int:
     """Add to the file, leaving its other lines as they are. Returns how many were new."""
-    new = set(acceptances) - set(read_acceptances([path]))
-    if not new:
-        return 0
-    file = TextFile.read(path) if path.is_file() else TextFile.of(path, "")
-    records = ({name: value for name, value in item._asdict().items() if value is not None} for item in new)
-    lines = [*filter(str.strip, file.lines), *(json.dumps(record, ensure_ascii=False) for record in records)]
-    # Sorted, so that two branches that both accept something rarely conflict.
-    file.replace(Position(0, 0), file.end, "".join(line + file.newline for line in sorted(lines)))
-    write_files({path: file.to_bytes()})
+    exists = path.is_file()
+    file = TextFile.read(path) if exists else TextFile.of(path, "")
+    if new := set(acceptances) - set(acceptances_in(file)):
+        write_files({path: revised(file, new).to_bytes()}, {path: file.to_bytes() if exists else None})
     return len(new)
+
+
+def revised(file: TextFile, added: Iterable[Acceptance], removed: Container[Acceptance] = ()) -> TextFile:
+    """The file with some records more and some fewer. A record that it has already is not added again."""
+    records = {number: _parsed(file, number) for number, line in enumerate(file.lines) if line.strip()}
+    gone = {number for number, record in records.items() if record in removed}
+    new = set(added) - {record for number, record in records.items() if number not in gone}
+    if not (new or gone):
+        return file
+    lines = [line for number, line in enumerate(file.ended_lines(0, file.line_count)) if number not in gone]
+    if lines and not lines[-1].endswith(("\n", "\r")):
+        lines[-1] += file.newline
+    fields = ({name: value for name, value in record._asdict().items() if value is not None} for record in new)
+    # In sorted order, so that two branches that both accept something rarely conflict.
+    merged = heapq.merge(lines, sorted(json.dumps(each, ensure_ascii=False) + file.newline for each in fields))
+    return file.edited([TextEdit(file.whole_lines(0, len(file.lines)), "".join(merged))])
 
 
 def _parsed(file: TextFile, line: int) -> Acceptance:

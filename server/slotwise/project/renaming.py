@@ -9,6 +9,7 @@ from slotwise.corpus.arrays import Ints, distinct, no_ints
 from slotwise.corpus.index import Index
 from slotwise.corpus.names import name_in
 from slotwise.corpus.sample import LabelKind, Sample
+from slotwise.corpus.tokens import fold
 from slotwise.errors import SlotwiseError
 from slotwise.stats.selection import rows_with_intent, slots_labelled
 
@@ -22,24 +23,36 @@ class Rename:
 
     @classmethod
     def of(cls, index: Index, kind: LabelKind, old: str, new: str) -> "Rename":
-        """An intent that is only the start of others, as `faq` is of `faq/hours`, is renamed in them all."""
+        """An intent that is only the start of others, as `faq` is of `faq/hours`, is renamed in them all.
+
+        A label that no sample has may be an entity's second, so it is `references` that refuses an unknown one.
+        """
         known = index.intent_counts() if kind == "intent" and new.strip() else {}
         names = {name: new + name[len(old) :] for name in known if old not in known and name.startswith(f"{old}/")}
-        names = names or {name_in(index, kind, old): new}
+        is_absent = kind == "slot" and fold(old) not in map(fold, index.label_counts())
+        names = names or {old if is_absent else name_in(index, kind, old): new}
         if not new.strip():
             raise SlotwiseError(f"The new name of the {kind} is empty.")
-        names = {before: after for before, after in names.items() if before != after}
+        return cls.everywhere(index, kind, {before: after for before, after in names.items() if before != after})
+
+    @classmethod
+    def everywhere(cls, index: Index, kind: LabelKind, names: Mapping[str, str]) -> "Rename":
         rows = (
             index.slot_row[slots_labelled(index, name)] if kind == "slot" else rows_with_intent(index, name)
             for name in names
         )
         return cls(index, kind, names, distinct(np.concatenate([no_ints(), *rows])))
 
+    @property
+    def is_everywhere(self) -> bool:
+        """Whether no sample of the index keeps an old name."""
+        return len(self.rows) == len(self.everywhere(self.index, self.kind, self.names).rows)
+
     def changes(self, rows: Ints | None = None) -> dict[int, Sample]:
         """The new samples of all its rows, or of some."""
-        return {row: self._renamed(self.index.sample(row)) for row in (self.rows if rows is None else rows).tolist()}
+        return {row: self.renamed(self.index.sample(row)) for row in (self.rows if rows is None else rows).tolist()}
 
-    def _renamed(self, sample: Sample) -> Sample:
+    def renamed(self, sample: Sample) -> Sample:
         for before, after in self.names.items():
             sample = sample.renamed(self.kind, before, after)
         return sample

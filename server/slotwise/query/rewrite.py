@@ -8,10 +8,10 @@ from itertools import pairwise
 from slotwise.corpus.sample import Sample, Slot
 from slotwise.corpus.tokens import Token, pieces, tokenize
 from slotwise.query.logic import subjects
-from slotwise.query.search import Hit, Matches, pattern_of
+from slotwise.query.search import Hit, Matches, pattern_of, slot_patterns
 from slotwise.syntax.line import Fault, line_columns, parse_line
 from slotwise.syntax.query_errors import QueryError
-from slotwise.syntax.query_tree import ANYTHING
+from slotwise.syntax.query_tree import ANYTHING, Boolean, Count, Or, Pattern, Phrase, Query, Word
 
 
 class _Step(Enum):
@@ -79,6 +79,30 @@ def rewrite(matches: Matches, replacement: Replacement) -> Rewritten:
         if new != old:
             result.changes[row] = new
     return result
+
+
+def literals(query: Query) -> list[str]:
+    """Words or names, one of which each match has. There are none if that cannot be said, as of `*`."""
+    found = [_literal(condition) for condition in subjects(query.match)]
+    if not (found and all(found)) and query.intents:
+        found = [name.text if len(name.parts) == 1 else "" for name in subjects(query.intents)]
+    return found if all(found) and not _has_free_negation(query) else []
+
+
+def _literal(condition: Pattern | Count) -> str:
+    if isinstance(condition, Count):
+        return ""
+    labels = [slot.label.text for slot in slot_patterns(condition) if len(slot.label.parts) == 1]
+    parts = [part for run in condition.runs for part in run] if isinstance(condition, Phrase) else []
+    words = [part.token for part in parts if isinstance(part, Word) and not part.similar]
+    # In a script without spaces, a token is no word that could be looked for.
+    return max(labels or filter(str.isascii, filter(str.isalnum, words)), key=len, default="")
+
+
+def _has_free_negation(query: Query) -> bool:
+    """With `a or not b`, a match need not have any word of the query."""
+    trees: list[Boolean[object] | None] = [query.match, query.intents]
+    return any(not subjects(operand) for tree in trees if isinstance(tree, Or) for operand in tree.operands)
 
 
 def _laid_over(sample: Sample, hit: Hit, replacement: Replacement) -> Sample:

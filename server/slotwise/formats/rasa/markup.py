@@ -2,11 +2,13 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from slotwise.corpus.sample import ATTRIBUTES, Slot
+from slotwise.formats.rasa.yaml_text import Patch
 
 TRIMMED = " \r\n"  # From both ends of an example. Tabs and no-break spaces stay.
 
@@ -23,8 +25,20 @@ class Tail(NamedTuple):
     label: str | None = None
     attributes: tuple[str | None, ...] = ()
     label_at: tuple[int, int] = (0, 0)
-    extra_labels: int = 0
+    further: tuple["Further", ...] = ()
     fault: str | None = None  # Why Rasa would refuse the file.
+
+    @property
+    def extra_labels(self) -> int:
+        return len(self.further)
+
+
+class Further(NamedTuple):
+    """An object after the first in a tail that is a list."""
+
+    tail: Tail  # The object, read as if it stood alone.
+    after: int  # Where the object before it ends.
+    start: int
 
 
 class Mark(NamedTuple):
@@ -94,7 +108,24 @@ def read_tail(written: str) -> Tail:
     first = json.loads(objects[0][0])
     attributes = tuple(str(first[name]) if name in first else None for name in ATTRIBUTES)
     start, end = members(written)["entity"].span(2) if "entity" in members(written) else (0, 2)
-    return Tail(written, first["entity"], attributes, (start + 1, end - 1), len(objects) - 1)
+    further = tuple(Further(read_tail(found[0]), before.end(), found.start()) for before, found in pairwise(objects))
+    return Tail(written, first["entity"], attributes, (start + 1, end - 1), further)
+
+
+def further_label_patches(example: str, names: Mapping[str, str]) -> list[Patch]:
+    """Rename the labels after each entity's first. One that a merge makes a repeat is removed."""
+    patches = []
+    for mark in read_markup(example).labelled:
+        seen: set[object] = set()
+        for tail, after, start in [Further(mark.tail, 0, 0), *mark.tail.further]:
+            label = names.get(tail.label or "", tail.label)
+            at = mark.tail_start + start
+            if (label, tail.attributes) in seen and label in names.values():
+                patches.append(Patch(mark.tail_start + after, at + len(tail.written), ""))
+            elif seen and label and label != tail.label:
+                patches.append(Patch(at + tail.label_at[0], at + tail.label_at[1], _json_string(label)[1:-1]))
+            seen.add((label, tail.attributes))
+    return patches
 
 
 def members(written: str) -> dict[str, re.Match[str]]:

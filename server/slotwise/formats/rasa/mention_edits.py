@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from slotwise.corpus.sample import Sample
 from slotwise.formats.base import CannotEditError
-from slotwise.formats.rasa.declarations import element_removed
-from slotwise.formats.rasa.markup import read_markup
+from slotwise.formats.rasa.declarations import element_copied, element_removed
+from slotwise.formats.rasa.markup import further_label_patches, read_markup
 from slotwise.formats.rasa.mentions import Kind, Mention
 from slotwise.formats.rasa.rewrite import markup_patches
-from slotwise.formats.rasa.yaml_text import Excerpt, Patch, quoted
+from slotwise.formats.rasa.yaml_text import Excerpt, Patch, patched, quoted
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import TextEdit, shown_path
 
@@ -46,6 +46,14 @@ def mention_edits(mentions: Sequence[Placed], names: NewNames) -> list[TextEdit]
     return list(dict.fromkeys([*removals, *edits]))  # Aliases of one name ask for the same edit.
 
 
+def declaration_copied(placed: Placed, new: str) -> list[TextEdit]:
+    """Declare a new name with the properties of an old one. There are no edits if it has none."""
+    if not placed.mention.declaration:
+        return []
+    _, listing, element = placed.mention.declaration
+    return element_copied(placed.file, listing, element, placed.mention.node, new)
+
+
 def _renamed(placed: Placed, names: NewNames) -> list[TextEdit]:
     node = placed.mention.node
     if placed.mention.kind == "message":
@@ -76,6 +84,10 @@ def _entity_patches(placed: Placed, names: NewNames) -> list[Patch]:
     patches = markup_patches(written[start:], Sample(markup.text, (), slots)) if slots != markup.slots else []
     if patches is None:
         raise CannotEditError(f"{placed.place}: Rasa's markup cannot hold the new name. Nothing was changed.")
+    entities = {old: new for (kind, old), new in names.items() if kind == "slot"}
+    first = patched(written[start:], patches)
+    if further := further_label_patches(first, entities):
+        patches = [Patch(0, len(written) - start, patched(first, further))]
     return [Patch(start + patch.start, start + patch.end, patch.text) for patch in patches]
 
 

@@ -1,4 +1,4 @@
-"""Where a Rasa project names intents and entities outside its examples: domain, stories, rules and configuration."""
+"""Where a Rasa project names intents and entities outside its examples: domain, stories, flows, tests and the like."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -21,18 +21,28 @@ Kind: TypeAlias = Literal[
     "autofilled",  # A Rasa slot with no mappings, which Rasa 2 fills from the entity of its name.
 ]
 
-_KEYS = "intents|entities|slots|forms|actions|responses|stories|rules|pipeline|policies|regex|lookup"
+_KEYS = (
+    "intents|entities|slots|forms|actions|responses|stories|rules|pipeline|policies|regex|lookup|flows|test_cases"
+    "|stub_custom_actions"
+)
 _MAY_MENTION = re.compile(rf"""(?:[ -]*+|.*[{{,] *)["']?(?:{_KEYS})["']? *:""")
 _PROPERTIES: dict[str, Kind] = {
     "intent": "intent",
     "not_intent": "intent",
     "ignored_intents": "intent",
+    "ignore_intents_list": "intent",
     "retrieval_intent": "intent",
     "deny_suggestion_intent_name": "intent",
     "entity": "slot",
     "use_entities": "slot",
     "ignore_entities": "slot",
     "dimensions": "extracted",
+    "action": "action",
+    "triggers": "action",
+    "utter": "action",
+    "utter_name": "action",
+    "action_executed": "action",
+    "followup_action": "action",
 }
 _USERS_OWN = ("metadata", "value", "values", "initial_value")
 
@@ -45,10 +55,16 @@ class Mention(NamedTuple):
 
 
 def mentions_in(file: TextFile) -> list[Mention]:
-    if not any(":" in line and _MAY_MENTION.match(line) for line in file.lines):
+    has_keys = any(":" in line and _MAY_MENTION.match(line) for line in file.lines)
+    if not (has_keys or _holds_markers(file)):
         return []
     finder = _Finder(file)
     return [mention for document in documents_in(file) for mention in finder.in_document(document)]
+
+
+def _holds_markers(file: TextFile) -> bool:
+    """Markers have names of the user's choice, in a file that Rasa is told of only on its command line."""
+    return any("marker" in part.lower() for part in file.path.parts[-2:])
 
 
 def documents_in(file: TextFile) -> list[Node]:
@@ -76,6 +92,15 @@ class _Finder:
                             yield Mention("autofilled", name)
                 case "pipeline" | "policies":
                     yield from self._properties(value)
+                case "flows":
+                    for _, flow in value.pairs():
+                        yield from self._properties(flow)
+                        yield from self._triggers(flow.get("nlu_trigger"))
+                case "test_cases" | "stub_custom_actions":
+                    yield from self._properties(value)
+                    yield from self._payloads(value)
+                    for node in value.descendants():
+                        yield from self._named("message", [node.get("user")])
                 case "responses":
                     yield from (Mention("response", name) for name, _ in value.pairs())
                     yield from self._payloads(value)
@@ -85,6 +110,14 @@ class _Finder:
                 case "nlu":  # A regular expression or a lookup table finds the entity of its name.
                     for item in value.children:
                         yield from self._named("slot", [item.get("regex"), item.get("lookup")])
+                case _ if _holds_markers(self._file):
+                    yield from self._properties(value)
+
+    def _triggers(self, triggers: Node | None) -> Iterator[Mention]:
+        """`intent: book` is found as any other property. Here it is `intent: {name: book}`."""
+        for trigger in self._elements(triggers):
+            if intent := self._resolved(trigger.get("intent")):
+                yield from self._named("intent", [intent.get("name")])
 
     def _declarations(self, kind: Kind, key: Node, listing: Node) -> Iterator[Mention]:
         for element in self._elements(listing):

@@ -19,8 +19,9 @@ from slotwise.formats.rasa.items import KINDS, NOUNS, Headings, Item
 from slotwise.formats.rasa.markup import read_markup
 from slotwise.formats.rasa.outline import Outline, Section, element_starts
 from slotwise.formats.rasa.writer import WRITER
+from slotwise.formats.rasa.yaml_text import Excerpt
 from slotwise.text.file import ALL_LINES, LineChange, TextFile
-from slotwise.text.ranges import Position, TextEdit
+from slotwise.text.ranges import Position, Range, TextEdit
 
 
 class RasaReader(Reader):
@@ -78,6 +79,26 @@ class RasaReader(Reader):
             found += [Synonym(text, value, where.moved(section.start)) for text, value, where in section.synonyms]
         return found
 
+    def unread_labels(self) -> list[Range]:
+        return [where for _, where in self.further_labels()]
+
+    def further_labels(self) -> Iterator[tuple[str, Range]]:
+        """The labels after each entity's first, which is the one that its slot has."""
+        for excerpt in self.examples_with_lists():
+            for mark in read_markup(excerpt.text).labelled:
+                for tail, _, start in mark.tail.further:
+                    yield tail.label or "", excerpt.range(*(mark.tail_start + start + at for at in tail.label_at))
+
+    def examples_with_lists(self) -> Iterator[Excerpt]:
+        """The examples in which an entity may have a list of labels."""
+        examples = self._examples() if any("][" in line for line in self.file.lines) else ()
+        return (found.excerpt for _, item, found in examples if item.kind == "intent" and "][" in found.excerpt.text)
+
+    def intents_without_examples(self) -> Iterator[Excerpt]:
+        for headings, item in self._items():
+            if item.kind == "intent" and not any(_located(headings, item)):
+                yield item.name
+
     def left_behind(self) -> Counter[str]:
         left = Counter(comment=sum(line.lstrip().startswith("#") for line in self.file.lines))
         for section in self._outline.sections:
@@ -86,11 +107,8 @@ class RasaReader(Reader):
             if item.kind in NOUNS:
                 left[NOUNS[item.kind]] += 1
             left["metadata field"] += item.node.get("metadata") is not None
-        for _, item, example in self._examples():
-            left["metadata field"] += example.has_metadata
-            if item.kind == "intent" and "][" in example.excerpt.text:
-                marks = read_markup(example.excerpt.text).marks
-                left["further entity label"] += sum(mark.tail.extra_labels for mark in marks)
+        left["metadata field"] += sum(example.has_metadata for _, _, example in self._examples())
+        left["further entity label"] = len(self.unread_labels())
         return +left
 
     def _headings(self, section: Section) -> "_Parsed":
