@@ -1,14 +1,14 @@
 """The one path that all rule tests take. It also checks every fix."""
 
 from slotwise.lint.accepted import Accepted
-from slotwise.lint.finding import Severity
+from slotwise.lint.finding import Fix, Severity
 from slotwise.lint.linter import Linter
 from slotwise.lint.options import LintOptions
 from slotwise.project.draft import Draft
 from slotwise.project.fixing import fix_all
 from tests.support import in_memory, reloaded
 
-_CHANGE_TEXT = {"mojibake", "invisible-character", "list-numbering", "stray-markup"}
+_CHANGE_TEXT = {"mojibake", "invisible-character", "list-numbering", "stray-markup", "forgotten-label"}
 
 
 def linter(dataset, schema=None, **options):
@@ -19,7 +19,7 @@ def check(files, rule="all", format="nlu", schema=None, **options):
     dataset = in_memory(files, format)
     found = linter(dataset, schema, select=(rule,), **options).run().all()
     for finding in found:
-        if finding.row is not None and finding.fix and finding.fix.sample:
+        if isinstance(finding.fix, Fix) and finding.fix.sample:
             assert finding.fix.sample.slots_are_flat()
             assert finding.rule in _CHANGE_TEXT or finding.fix.sample.text == dataset.index.texts[finding.row]
     if format == "nlu":

@@ -39,11 +39,11 @@ def random_line(generator, slips):
 
 
 def comparable(findings):
-    return [finding._replace(row=None, pattern=None) for finding in findings]
+    return [finding._replace(row=None, pattern=None, tied_with=None) for finding in findings]
 
 
 def corpus(generator):
-    sizes = {"a.nlu": 70, "b.nlu": 20, "test.nlu": 8}
+    sizes = {"a.nlu": 70, "b.nlu": 20, "dev.nlu": 8, "test.nlu": 8}
     return in_memory({name: "".join(random_line(generator, 0.2) + "\n" for _ in range(n)) for name, n in sizes.items()})
 
 
@@ -54,7 +54,7 @@ def test_edits_equal_a_fresh_run(seed):
     live, seen = linter(dataset), set()
     for _ in range(40):
         for _ in range(generator.choice([1, 1, 3])):
-            path = MEMORY / generator.choice(["a.nlu", "a.nlu", "b.nlu", "test.nlu"])
+            path = MEMORY / generator.choice(["a.nlu", "a.nlu", "b.nlu", "dev.nlu", "test.nlu"])
             file, action = dataset.file(path), generator.random()
             line = generator.randrange(len(file.lines))
             if action < 0.3:

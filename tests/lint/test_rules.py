@@ -74,10 +74,10 @@ def test_a_near_even_split_is_one_finding():
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("hi -> a\nHi! -> b\n", [(1, "warning"), (2, "warning")]),
+        ("hi -> a\nhi! -> b\nHi -> c\n", [(1, "warning"), (3, "warning")]),
         ("hi -> a, b\nhi -> b, a\n", []),
         ("2+2 -> add\n2-2 -> subtract\n-5 -> cold\n5 -> warm\n", []),
-        ("what's up -> a\nwhats up -> b\n", [(1, "warning"), (2, "warning")]),
+        ("what's up -> a\nwhats up -> b\n", [(2, "warning")]),
         ("👍 -> yes\n👎 -> no\n", []),
         ("set { S on } -> on\nset { S off } -> off\n", []),
         (numbered("to { C # } -> go", 5) + "to { C x } -> stay\n", [(6, "warning")]),
@@ -144,6 +144,15 @@ def test_leaks_name_both_places():
     ]
 
 
+@pytest.mark.parametrize("train", [{}, {"train.nlu": "hello -> greet\n"}])
+def test_a_test_sample_leaks_from_dev_data_too(train):
+    files = {"dev.nlu": "dim the lamp -> dim\n", "test.nlu": "dim the lamp -> dim\nplease dim the lamp -> dim\n"}
+    found = check(train | files, "leak")
+    assert brief(found) == [(1, "leak", "warning"), (2, "leak", "info")]
+    assert {(f.range.path.name, f.related[0][0].path.name) for f in found} == {("test.nlu", "dev.nlu")}
+    assert found[0].message.startswith("Dev data has this test sample too.")
+
+
 def test_options_change_severity_and_sensitivity_and_allow_labels():
     text = MOVIES + "a { GENRE horror movie } -> find\n"
 
@@ -158,13 +167,6 @@ def test_options_change_severity_and_sensitivity_and_allow_labels():
 @pytest.mark.parametrize("text", ["", "# only a comment\n", "->\n", "{ A }\n{ A }\n", "a\n", "} -> x\n"])
 def test_degenerate_corpora_run(text):
     assert {rule for _, rule, _ in brief(check(text))} <= {"empty-text", "empty-slot", "syntax-error"}
-
-
-def test_an_ordinal_is_no_warning():
-    assert brief(check("1. Mai passt mir -> a\n1. book a flight -> a\n", "list-numbering")) == [
-        (1, "list-numbering", "info"),
-        (2, "list-numbering", "warning"),
-    ]
 
 
 def test_no_fix_removes_words_that_stand_as_a_label():

@@ -1,6 +1,6 @@
 """What a rule is given."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -11,9 +11,23 @@ from slotwise.corpus.arrays import BATCH_ROWS, Ints, in_batches
 from slotwise.corpus.housekeeping import give_back_free_memory
 from slotwise.corpus.index import Index
 from slotwise.corpus.schema import Schema
-from slotwise.formats.base import Part, Problem, Synonym
+from slotwise.formats.base import Format, Part, Problem, Synonym
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Range
+
+
+class _Source(Protocol):
+    @property
+    def format(self) -> Format: ...
+    @property
+    def paths(self) -> tuple[Path, ...]: ...
+
+
+class _Document(Protocol):
+    @property
+    def source(self) -> _Source: ...
+    @property
+    def language(self) -> str: ...
 
 
 class Lintable(Protocol):
@@ -21,6 +35,8 @@ class Lintable(Protocol):
 
     index: Index
 
+    @property
+    def documents(self) -> Sequence[_Document]: ...
     def file(self, path: Path) -> TextFile: ...
     def locate(self, row: int, part: Part) -> Range: ...
     def problems(self) -> list[Problem]: ...

@@ -62,6 +62,10 @@ class Flags(NamedTuple):
     labels: Ints | None = None  # The slot label that each is about, for the `allow` setting.
     # Given the numbers of some findings: more evidence, which is costly to look up, such as examples.
     examples: Callable[[Ints], Ints] | None = None
+    # Where two samples conflict and neither has a majority, one finding stands for both: the other's row, or -1.
+    tied_with: Ints | None = None
+    # Given what `describe` gets: a fix in another file, to use in place of the report's. It is never cached.
+    text_fix: Callable[..., TextFix | None] | None = None
 
 
 class Finding(NamedTuple):
@@ -75,6 +79,7 @@ class Finding(NamedTuple):
     fix: Fix | TextFix | None = None
     row: int | None = None
     pattern: Hashable = None
+    tied_with: int | None = None  # See `Flags`.
 
 
 def no_evidence(rows: Ints) -> Ints:

@@ -23,6 +23,7 @@ class Remark(NamedTuple):
     severity: Severity
     better: str | None = None  # The name that the fix gives.
     compare: bool = False  # Whether to point at a use of that name.
+    is_guess: bool = False  # Whether the two names may differ on purpose.
 
 
 class _Remarks(Evidence):
@@ -46,7 +47,9 @@ def label_flags(context: Context, kind: LabelKind, remarks: Mapping[str, Remark]
             remark.message,
             Part("label" if kind == "slot" else "intent", place),
             (Related(model, f"`{new}` in use"),) if model >= 0 else (),
-            Fix(f"Change `{old}` to `{new}`", sample.renamed(kind, old, new)) if new else None,
+            Fix(f"Change `{old}` to `{new}`", sample.renamed(kind, old, new), is_guess=remark.is_guess)
+            if new
+            else None,
             (kind, old),
         )
 

@@ -9,9 +9,11 @@ from slotwise.corpus.arrays import Ints, Mask, mask_of, no_ints, offsets
 from slotwise.corpus.schema import Schema
 from slotwise.formats.base import Part
 from slotwise.lint.accepted import Accepted
+from slotwise.lint.attributes import tangles_markup
 from slotwise.lint.context import Context, Evidence, Lintable
 from slotwise.lint.finding import Finding, Flags, Report, Severity
 from slotwise.lint.options import LintOptions, RuleOptions
+from slotwise.lint.phrasing import compare
 from slotwise.lint.rule import Rule
 
 _MAX_REPORTS = 20_000
@@ -56,6 +58,8 @@ class Linter:
         index = self.corpus.index
         accepted = self.accepted.rows(rule.name)
         silenced = np.isin(flags.rows, accepted) if accepted else np.zeros(len(flags.rows), bool)
+        if accepted and flags.tied_with is not None:
+            silenced |= np.isin(flags.tied_with, accepted)
         if options.allow:
             allowed = np.array([not options.allow.isdisjoint(intents) for intents in index.intent_sets.by_id])
             silenced |= allowed[index.intent_set[flags.rows]]
@@ -81,7 +85,23 @@ class Results:
         """All findings in file order. Of those about samples, only the given documents'."""
         wanted = documents is None or np.isin(self._corpus.index.document[self.rows], documents)
         numbers = np.flatnonzero(np.broadcast_to(wanted, len(self.rows)))
-        return in_order([*self.markup, *self.findings(numbers)])
+        other_sides = () if documents is None else self._other_sides(documents)
+        return in_order([*self.markup, *self.findings(numbers), *other_sides])
+
+    def _other_sides(self, documents: list[int]) -> Iterator[Finding]:
+        """A conflict has one finding. If that is outside the documents, it moves to the side that is inside."""
+        index = self._corpus.index
+        is_asked = mask_of(documents, len(self._corpus.documents))
+        for raised in self._raised:
+            if raised.flags.tied_with is None:
+                continue
+            rows, others = raised.flags.rows[raised.kept], raised.flags.tied_with[raised.kept]
+            moves = (others >= 0) & is_asked[index.document[others]] & ~is_asked[index.document[rows]]
+            for finding in self._described(raised, np.flatnonzero(moves)):
+                assert finding.row is not None and finding.tied_with is not None
+                message = f"Another file has the same text with other labels.{compare(index, finding.row)}"
+                place, related = self._corpus.locate(finding.tied_with, _WHOLE), ((finding.range, "the same text"),)
+                yield Finding(finding.rule, finding.severity, place, message, related, row=finding.tied_with)
 
     def in_document(self, document: int) -> Ints:
         """The numbers of a document's findings."""
@@ -116,15 +136,22 @@ class Results:
         examples = [flags.examples(numbers)] if flags.examples else []
         table = np.column_stack([flags.rows[numbers], flags.evidence[numbers], *examples]).tolist()
         locate, severities = self._corpus.locate, {int(severity): severity for severity in Severity}
-        for arguments, severity in zip(table, raised.severities[chosen].tolist(), strict=True):
+        ties = [-1] * len(table) if flags.tied_with is None else flags.tied_with[numbers].tolist()
+        for arguments, severity, tie in zip(table, raised.severities[chosen].tolist(), ties, strict=True):
             key = (name, flags.describe.__name__, *arguments)
             report = self._reports.get(key)
             if report is None:
-                report = self._reports[key] = flags.describe(*arguments)
-            message, part, others, fix, pattern = report
+                report = self._reports[key] = self._with_sound_fix(arguments[0], flags.describe(*arguments))
+            message, part, others, _, pattern = report
+            fix = (flags.text_fix and flags.text_fix(*arguments)) or report.fix
             row = arguments[0]
             related = tuple([(locate(other, _WHOLE), note) for other, note in others])
-            yield Finding(name, severities[severity], locate(row, part), message, related, fix, row, pattern)
+            tied_with = tie if tie >= 0 else None
+            yield Finding(name, severities[severity], locate(row, part), message, related, fix, row, pattern, tied_with)
+
+    def _with_sound_fix(self, row: int, report: Report) -> Report:
+        fixed = report.fix and report.fix.sample
+        return report._replace(fix=None) if fixed and tangles_markup(self._corpus.index.sample(row), fixed) else report
 
 
 def in_order(findings: list[Finding]) -> list[Finding]:

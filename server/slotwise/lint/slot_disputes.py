@@ -9,8 +9,10 @@ from slotwise.corpus.arrays import Floats, Ints
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import Sample, Slot
 from slotwise.formats.base import Part
+from slotwise.lint.attributes import with_attributes
 from slotwise.lint.context import Context
 from slotwise.lint.evidence.disputes import INFO_BELOW, WARNING_BELOW, Disputes, Kind, disputes
+from slotwise.lint.evidence.peers import peers_agree
 from slotwise.lint.evidence.phrases import Phrases
 from slotwise.lint.finding import Fix, Flags, Related, Report, Severity
 from slotwise.lint.phrasing import compare, setting, share, text_range
@@ -40,10 +42,12 @@ def phrase_flags(context: Context, kind: Kind, words: Callable[[Case], tuple[str
     """`words` gives a case's message and the title of its fix."""
     index, phrases, found = context.index, context.evidence(Phrases), disputes_of(context, kind)
 
-    def describe(row: int, start: int, end: int, level: int, votes: int, others: int, model: int) -> Report:
+    def describe(
+        row: int, start: int, end: int, level: int, votes: int, others: int, model: int, agreed: int
+    ) -> Report:
         sample, (first, last) = index.sample(row), text_range(index, start, end)
         own = tuple(slot for slot in sample.slots if slot.start < last and slot.end > first)
-        usual = copied_slots(index, model, start, end, own)
+        usual = tuple(with_attributes(_copied_slots(index, model, start, end, bool(agreed)), own))
         evidence = f"in {share(votes, others)}{setting(index, start, end, level)}"
         case = Case(sample.text[first:last], own, usual, _markup(sample, first, last, usual), evidence)
         message, title = words(case)
@@ -58,7 +62,8 @@ def phrase_flags(context: Context, kind: Kind, words: Callable[[Case], tuple[str
         )
 
     def models(chosen: Ints) -> Ints:
-        return phrases.tally.position[phrases.tally.examples(found.level[chosen], found.cell[chosen])]
+        starts = phrases.tally.position[phrases.tally.examples(found.level[chosen], found.cell[chosen])]
+        return np.column_stack([starts, peers_agree(context, starts, starts + (found.end - found.start)[chosen])])
 
     evidence = np.column_stack([found.start, found.end, found.level, found.votes, found.others])
     return Flags(
@@ -66,18 +71,16 @@ def phrase_flags(context: Context, kind: Kind, words: Callable[[Case], tuple[str
     )
 
 
-def copied_slots(index: Index, model: int, start: int, end: int, own: tuple[Slot, ...]) -> tuple[Slot, ...]:
+def _copied_slots(index: Index, model: int, start: int, end: int, with_their_attributes: bool) -> list[Slot]:
     """Slots for the tokens from `start` to `end`, as the same tokens have them at position `model`."""
     tokens = index.tokens_between(start, end)
     slots = []
     for number in dict.fromkeys(slot for slot in index.token_slot[model : model + end - start].tolist() if slot >= 0):
         first, last = tokens[index.slot_start[number] - model], tokens[index.slot_end[number] - model - 1]
         label = index.labels.by_id[index.slot_label[number]]
-        # A slot that only moves or changes its label keeps its role, group and value.
-        same = (slot for slot in own if slot.label == label or (slot.start, slot.end) == (first.start, last.end))
-        old = next((slot for slot in same if slot.start < last.end and slot.end > first.start), Slot(label, 0, 0))
-        slots.append(old._replace(label=label, start=first.start, end=last.end))
-    return tuple(slots)
+        attributes = index.attribute_sets.by_id[index.slot_attributes[number]] if with_their_attributes else ()
+        slots.append(Slot(label, first.start, last.end, *attributes))
+    return slots
 
 
 def _markup(sample: Sample, first: int, last: int, slots: tuple[Slot, ...]) -> str:

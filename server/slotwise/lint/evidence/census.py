@@ -6,6 +6,7 @@ from slotwise.corpus.arrays import Ints, Mask
 from slotwise.corpus.index import SPLITS, Index
 from slotwise.corpus.sample import LabelKind
 from slotwise.lint.context import Evidence
+from slotwise.lint.evidence.scopes import languages
 
 TRAINING, HELD_OUT = range(2)
 
@@ -21,6 +22,9 @@ class Census(Evidence):
         # By TRAINING or HELD_OUT, and by id.
         self.slots: Ints = np.zeros((2, 0), np.int64)
         self.samples: Ints = np.zeros((2, 1), np.int64)
+        # Of both sides: by language and label, and by language.
+        self.slots_by_language: Ints = np.zeros((1, 0), np.int64)
+        self.samples_by_language: Ints = np.zeros(1, np.int64)
         self._intents: list[dict[str, int]] | None = None
 
     def add(self, rows: Ints) -> None:
@@ -31,10 +35,12 @@ class Census(Evidence):
 
     def _count(self, rows: Ints, weight: int) -> None:
         index, slots = self.index, self.index.slots_of(rows)
-        self.slots, self.samples = (
-            _widened(self.slots, len(index.labels)),
-            _widened(self.samples, len(index.intent_sets)),
-        )
+        self.slots = _grown(self.slots, 2, len(index.labels))
+        self.samples = _grown(self.samples, 2, len(index.intent_sets))
+        self.slots_by_language = _grown(self.slots_by_language, len(index.scopes), len(index.labels))
+        self.samples_by_language = _grown(self.samples_by_language, len(index.scopes))
+        np.add.at(self.slots_by_language, (languages(index, index.slot_row[slots]), index.slot_label[slots]), weight)
+        np.add.at(self.samples_by_language, languages(index, rows), weight)
         np.add.at(self.slots, (is_held_out(index, index.slot_row[slots]).astype(int), index.slot_label[slots]), weight)
         np.add.at(self.samples, (is_held_out(index, rows).astype(int), index.intent_set[rows]), weight)
         self._intents = None
@@ -49,5 +55,7 @@ class Census(Evidence):
         return self._intents[-1 if side is None else side]
 
 
-def _widened(counts: Ints, width: int) -> Ints:
-    return counts if counts.shape[1] == width else np.pad(counts, ((0, 0), (0, width - counts.shape[1])))
+def _grown(counts: Ints, *shape: int) -> Ints:
+    if counts.shape == shape:
+        return counts
+    return np.pad(counts, [(0, new - old) for old, new in zip(counts.shape, shape, strict=True)])

@@ -19,6 +19,7 @@ from slotwise.lint.evidence.frames import Frames
 from slotwise.lint.evidence.level import NONE
 from slotwise.lint.evidence.phrases import PLAIN, Phrases
 from slotwise.lint.evidence.roles import are_roles
+from slotwise.lint.evidence.scopes import languages, languages_at, local_labels
 
 # Bounds on the chance that an annotation is right as it stands.
 WARNING_BELOW, INFO_BELOW = 0.035, 0.1
@@ -100,9 +101,9 @@ def _holds_for_any_value(context: Context, weighed: Weighed) -> Mask:
     """Whether a word's usual side is a convention of its label, so that the value next to it does not matter."""
     index, evidence, values = context.index, context.evidence(Edges), context.evidence(Phrases)
     slots, inner = evidence.slots(weighed.site), evidence.tally.levels[edges.INNER]
-    labels = index.slot_label[slots]
+    labels = local_labels(index, languages(index, index.slot_row[slots]), index.slot_label[slots])
     # Hundreds of slots leave the word out, and the label is not one for names and titles.
-    variety = values.distinct_values()[labels] / context.evidence(Census).slots.sum(axis=0)[labels]
+    variety = values.distinct_values()[labels] / context.evidence(Census).slots_by_language.ravel()[labels]
     left_out = (
         (weighed.votes >= _CONVENTION) & (variety < _OPEN_CLASS) & (inner.count[inner.cell[weighed.site]] < _COMPOUND)
     )
@@ -143,7 +144,9 @@ def _about_phrases(context: Context) -> Disputes:
     chance += _SPOKEN_FOR * _frame_speaks_for(weighed, uses, label != NONE, usual != NONE)
 
     relabel = np.flatnonzero(kinds == Kind.LABEL)
-    chance[relabel] += _chance_as_role(context, label[relabel], usual[relabel], uses[frames.IN_INTENT][:, relabel])
+    language = languages_at(context.index, starts[relabel])
+    own_role, usual_role = (local_labels(context.index, language, labels[relabel]) for labels in (label, usual))
+    chance[relabel] += _chance_as_role(context, own_role, usual_role, uses[frames.IN_INTENT][:, relabel])
     pairs = _swapped(context.index, starts[relabel], label[relabel], usual[relabel], weighed.chance[relabel])
     kinds[relabel[pairs]], chance[relabel[pairs]] = Kind.SWAPPED, weighed.chance[relabel[pairs]] / _MUTUAL_SUPPORT
 
@@ -153,7 +156,7 @@ def _about_phrases(context: Context) -> Disputes:
 
 def _chance_as_role(context: Context, label: Ints, usual: Ints, uses: Ints) -> Floats:
     """Between roles only the word before can decide, and it must be all but unanimous. Zero for other labels."""
-    sizes = context.evidence(Census).slots.sum(axis=0)
+    sizes = context.evidence(Census).slots_by_language.ravel()
     everything, mine, theirs = uses
     decided = (theirs > _DECISIVE * everything) & (sizes[label] > _ESTABLISHED)
     chance = np.where(decided, _ROLE_DISSENT * mine / everything, 1)

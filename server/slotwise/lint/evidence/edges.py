@@ -6,7 +6,8 @@ from slotwise.corpus.arrays import Ints, appended
 from slotwise.corpus.index import BOUNDARY, NO_SLOT, Index
 from slotwise.lint.context import Evidence
 from slotwise.lint.evidence.ballot import Ballot
-from slotwise.lint.evidence.keys import mixed
+from slotwise.lint.evidence.keys import mixed, salted
+from slotwise.lint.evidence.scopes import languages_at
 
 # Levels: the label, the side and the word; then with the next word inwards, or outwards.
 WORD, INNER, OUTER = range(3)
@@ -37,7 +38,7 @@ class Edges(Evidence):
         which, kind = np.nonzero(usable)
         slots, positions, outwards = slots[which], positions[usable], np.where(kind < 2, -1, 1)
         self._to_slot = appended(self._to_slot, np.where(kind % 3, 0, -outwards))
-        word = mixed(index.slot_label[slots], outwards, index.tokens[positions])
+        word = salted(mixed(index.slot_label[slots], outwards, index.tokens[positions]), languages_at(index, positions))
         inner, outer = index.tokens[positions - outwards], index.tokens[positions + outwards]
         contexts = [word, mixed(word, inner), mixed(word, outer)]
         self.tally.add(positions, contexts, np.where(kind % 3, INSIDE, OUTSIDE))

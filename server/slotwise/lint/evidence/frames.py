@@ -6,8 +6,9 @@ from slotwise.corpus.arrays import Ints
 from slotwise.corpus.index import Index
 from slotwise.lint.context import Evidence
 from slotwise.lint.evidence.ballot import Ballot
-from slotwise.lint.evidence.keys import mixed
+from slotwise.lint.evidence.keys import mixed, salted
 from slotwise.lint.evidence.neighbours import neighbour
+from slotwise.lint.evidence.scopes import languages_at
 
 ANYWHERE, IN_INTENT = range(2)
 WIDER = ((), (ANYWHERE,))
@@ -40,5 +41,5 @@ class Frames(Evidence):
         )
 
     def _contexts(self, starts: Ints) -> list[Ints]:
-        before = neighbour(self.index, starts, -1)
+        before = salted(neighbour(self.index, starts, -1), languages_at(self.index, starts))
         return [before, mixed(self.index.intent_set[self.index.token_row[starts]], before)]

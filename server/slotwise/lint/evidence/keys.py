@@ -18,6 +18,11 @@ def mixed(key: Ints | int, *features: Ints | int) -> Ints:
     return result
 
 
+def salted(keys: Ints, salts: Ints) -> Ints:
+    """Keys that are equal only if their salts are equal too. A salt of 0 changes nothing."""
+    return keys + salts * _ODD if salts.any() else keys
+
+
 def sequence_keys(values: Ints, lengths: Ints) -> Ints:
     """One key for each of some consecutive runs of values."""
     bounds = offsets(lengths)

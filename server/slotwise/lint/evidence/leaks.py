@@ -1,9 +1,9 @@
-"""Held-out samples that training data repeats, in the same words or but for one."""
+"""Held-out samples that another split repeats, in the same words or but for one."""
 
 import numpy as np
 
 from slotwise.corpus.arrays import Ints, appended, distinct, is_in, no_ints
-from slotwise.corpus.index import Index
+from slotwise.corpus.index import SPLITS, Index
 from slotwise.lint.context import Evidence
 from slotwise.lint.evidence.census import is_held_out
 from slotwise.lint.evidence.keys import KeyIds
@@ -11,7 +11,9 @@ from slotwise.lint.evidence.tally import Tally
 from slotwise.lint.evidence.words import Words
 
 # Outcomes. A sample gives a key for all its words, and one for each way to leave one out.
-TRAINED, TRAINED_LESS_ONE, HELD, HELD_LESS_ONE = range(4)
+# The outcome is that of its split, plus `LESS_ONE` for the latter.
+TRAINED, DEV, TEST = 0, 2, 4
+LESS_ONE = 1
 _BITS = 20
 
 
@@ -35,7 +37,8 @@ class Leaks(Evidence):
         if len(held := new[is_held_out(index, new)]):
             rows, keys, shortened = self._keys(held)
             self._wanted.add(keys)
-            self.tally.add(index.token_bounds[rows], [keys], HELD + shortened)
+            is_dev = index.split[rows] == SPLITS.index("dev")
+            self.tally.add(index.token_bounds[rows], [keys], np.where(is_dev, DEV, TEST) + shortened)
             if self._rows_seen and len(self._wanted) > known:
                 self._add_training(*self._keys(self._old_rows_with(keys)), known)
         super().catch_up()
@@ -54,7 +57,7 @@ class Leaks(Evidence):
 
     def _keys(self, rows: Ints) -> tuple[Ints, Ints, Ints]:
         owner, keys = self._words.keys_less_one_word(rows)
-        shortened = np.repeat([0, 1], [len(rows), len(owner)])
+        shortened = np.repeat([0, LESS_ONE], [len(rows), len(owner)])
         rows, keys = np.concatenate([rows, rows[owner]]), np.concatenate([self._words.keys(rows), keys])
         order = np.argsort(rows, kind="stable")
         return rows[order], keys[order], shortened[order]

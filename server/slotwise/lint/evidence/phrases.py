@@ -6,9 +6,10 @@ from slotwise.corpus.arrays import Ints, Mask, appended, distinct, is_in, no_int
 from slotwise.corpus.index import NO_SLOT, Index
 from slotwise.lint.context import Evidence
 from slotwise.lint.evidence.ballot import Ballot
-from slotwise.lint.evidence.keys import KeyIds, mixed, sequence_keys
+from slotwise.lint.evidence.keys import KeyIds, mixed, salted, sequence_keys
 from slotwise.lint.evidence.level import NONE
 from slotwise.lint.evidence.neighbours import neighbour
+from slotwise.lint.evidence.scopes import languages_at, local_labels, scopes
 
 MAX_TOKENS = 10
 
@@ -35,9 +36,10 @@ class Phrases(Evidence):
         self.slots_in, self.label = np.zeros(1, np.int32), np.full(1, NONE, np.int32)
         self._outcomes = KeyIds()
         self._outcomes.add(np.zeros(1, np.int64))
-        # A trie of the known phrases. A node's key is its parent and its last token.
+        # For each language, a trie of its known phrases. A node's key is its parent and its last token.
         self._nodes = KeyIds()
         self._is_phrase: Mask = np.zeros(0, bool)
+        self._language = no_ints()  # By node.
         self.slots_with = no_ints()  # By node: how many live slots have it as their value.
         self._tokens_seen = 0  # No row that was searched has a newer token.
 
@@ -73,10 +75,15 @@ class Phrases(Evidence):
         return self.tally.levels[BOTH].outcome[self.tally.cells(BOTH, sites)]
 
     def distinct_values(self) -> Ints:
-        """By label: how many different values it has."""
+        """By local label: how many different values it has."""
         level = self.tally.levels[ANYWHERE]
-        labels = self.label.take(level.outcome[level.count > 0])
-        return np.bincount(labels[labels != NONE], minlength=len(self.index.labels))
+        cells = np.flatnonzero((level.count > 0) & (self.label.take(level.outcome) != NONE))
+        return np.bincount(self.local_labels_of(cells), minlength=len(self.index.scopes) * len(self.index.labels))
+
+    def local_labels_of(self, cells: Ints) -> Ints:
+        """For cells of the widest level whose outcome is one whole slot."""
+        labels = self.label.take(self.tally.levels[ANYWHERE].outcome.take(cells))
+        return local_labels(self.index, self._language.take(self._phrase.take(cells)), labels)
 
     def times_as_labelled(self, slots: Ints) -> Ints:
         """How many slots have the same value and label as each of some slots. A very long value counts as lone."""
@@ -86,7 +93,7 @@ class Phrases(Evidence):
 
     def times_labelled(self, starts: Ints, ends: Ints, labels: Ints) -> Ints:
         """How many slots have each label and, as their value, the tokens between some positions."""
-        nodes = np.full(len(starts), NONE, np.int64)
+        nodes = self._roots(starts)
         known = ends - starts <= MAX_TOKENS
         for depth in range(int((ends - starts)[known].max(initial=0))):
             growing = np.flatnonzero(known & (starts + depth < ends))
@@ -96,14 +103,19 @@ class Phrases(Evidence):
         outcomes = self._outcomes.find(labels.astype(np.int64) + 1)
         return np.where(known, level.counts_of(level.groups_of(nodes), outcomes), 0)
 
+    def _roots(self, starts: Ints) -> Ints:
+        return NONE - languages_at(self.index, starts).astype(np.int64)
+
     def _insert(self, starts: Ints, ends: Ints) -> Ints:
-        nodes = np.full(len(starts), NONE, np.int64)
+        nodes = self._roots(starts)
         for depth in range(int((ends - starts).max(initial=0))):
             growing = np.flatnonzero(starts + depth < ends)
             nodes[growing], _ = self._nodes.add((nodes[growing] << 32) | self.index.tokens[starts[growing] + depth])
         added = len(self._nodes) - len(self._is_phrase)
         self._is_phrase = appended(self._is_phrase, np.zeros(added, bool))
         self.slots_with = appended(self.slots_with, np.zeros(added))
+        self._language = appended(self._language, np.zeros(added))
+        self._language[nodes] = languages_at(self.index, starts)
         return nodes
 
     def _search_old_rows(self, starts: Ints, ends: Ints, nodes: Ints) -> None:
@@ -124,7 +136,7 @@ class Phrases(Evidence):
         """The start, end and node of each known phrase that begins at one of some positions, in order."""
         index = self.index
         starts = starts[self._is_edge(starts)]
-        nodes = np.full(len(starts), NONE, np.int64)
+        nodes = self._roots(starts)
         found = [(no_ints(), no_ints(), no_ints())]
         for depth in range(MAX_TOKENS):
             next_nodes = self._nodes.find((nodes << 32) | index.tokens[starts + depth])
@@ -153,7 +165,8 @@ class Phrases(Evidence):
         sites = len(self.length) + np.arange(len(starts))
         self.site_of_slot[first_slots[exact]] = sites[exact]
         self.length = appended(self.length, ends - starts)
-        in_intent = mixed(nodes, index.intent_set[index.token_row[starts]])
+        rows = index.token_row[starts]
+        in_intent = salted(mixed(nodes, index.intent_set[rows]), scopes(index, rows))
         left, right = neighbour(index, starts, -1), neighbour(index, ends, 1)
         contexts = [nodes, in_intent, mixed(in_intent, left), mixed(in_intent, right), mixed(in_intent, left, right)]
         self.tally.add(starts, contexts, self._tag_outcomes(starts, ends, exact))

@@ -15,17 +15,13 @@ _COMPARABLE = 4  # A label has a real claim on a value unless the other has it t
 
 
 def are_roles(phrases: Phrases, label_sizes: Ints, own: Ints, rival: Ints) -> Mask:
-    """For disputed slots, whether their label and its rival are roles, judged by all other slots."""
+    """For disputed slots, whether their local label and its rival are roles, judged by all other slots."""
     if not len(own):
         return np.zeros(0, bool)
     level = phrases.tally.levels[ANYWHERE]
     cells = level.contested_cells()
     cells = cells[phrases.label[level.outcome[cells]] != NONE]
-    groups, labels, counts = (
-        level.group[cells],
-        phrases.label[level.outcome[cells]].astype(np.int64),
-        level.count[cells],
-    )
+    groups, labels, counts = level.group[cells], phrases.local_labels_of(cells), level.count[cells]
     firsts, lasts = groups.searchsorted(groups), groups.searchsorted(groups, "right")
     one, other = np.repeat(np.arange(len(cells)), lasts - firsts), ranges(firsts, lasts)
     # One use against several is what a slip looks like, so it is no claim.

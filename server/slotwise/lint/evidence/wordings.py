@@ -4,7 +4,9 @@ import numpy as np
 
 from slotwise.corpus.arrays import Ints
 from slotwise.corpus.index import Index
-from slotwise.lint.context import Evidence
+from slotwise.lint.context import Context, Evidence
+from slotwise.lint.evidence.keys import salted
+from slotwise.lint.evidence.scopes import scopes
 from slotwise.lint.evidence.tally import Tally
 from slotwise.lint.evidence.words import Words
 
@@ -12,7 +14,10 @@ TEMPLATE, TEXT = range(2)
 
 
 class IntentsByWording(Evidence):
-    """A site is a row, with the same number, and its outcome is its set of intents, in any order."""
+    """A site is a row, with the same number, and its outcome is its set of intents, in any order.
+
+    Samples of different scopes never say the same thing.
+    """
 
     def __init__(self, index: Index) -> None:
         super().__init__(index)
@@ -25,8 +30,16 @@ class IntentsByWording(Evidence):
         for intents in self.index.intent_sets.by_id[len(self._outcome_of_set) :]:
             self._outcome_of_set.append(self._sets.setdefault(frozenset(intents), len(self._sets)))
         outcomes = np.array(self._outcome_of_set)[self.index.intent_set[rows]]
-        contexts = [self._words.keys(rows, values=False), self._words.keys(rows)]
+        salts = scopes(self.index, rows).astype(np.int64) << 32  # Clear of the salt for the language.
+        contexts = [salted(self._words.keys(rows, values=values), salts) for values in (False, True)]
         self.tally.add(self.index.token_bounds[rows], contexts, outcomes)
 
     def retire(self, rows: Ints) -> None:
         self.tally.retire(rows)
+
+
+def repeated_rows(context: Context) -> Ints:
+    """The rows, in ascending order, whose words and intents another row has too."""
+    tally = context.evidence(IntentsByWording).tally
+    rows = tally.live_sites_in(TEXT, np.flatnonzero(tally.levels[TEXT].count > 1))
+    return rows[context.index.has_tokens(rows)]

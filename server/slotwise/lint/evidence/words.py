@@ -1,11 +1,12 @@
-"""Keys for what a sample says, apart from case, spacing and sentence punctuation."""
+"""Keys for what a sample says, apart from case, spacing and sentence punctuation. Languages share no key."""
 
 import numpy as np
 import regex
 
 from slotwise.corpus.arrays import Ints, appended, offsets
 from slotwise.corpus.index import NO_SLOT, Index
-from slotwise.lint.evidence.keys import mixed, run_sums
+from slotwise.lint.evidence.keys import mixed, run_sums, salted, sequence_keys
+from slotwise.lint.evidence.scopes import languages
 
 # Signs such as `+`, `-` and `#` carry meaning, so they count as words.
 _PUNCTUATION = regex.compile(r"[\p{Terminal_Punctuation}\p{Quotation_Mark}\p{Ps}\p{Pe}¿¡·]+")
@@ -46,7 +47,7 @@ class Words:
 
     def keys(self, rows: Ints, *, values: bool = True) -> Ints:
         words, counts = self.of(rows, values=values)
-        return run_sums(self._terms(words, counts), offsets(counts))
+        return salted(run_sums(self._terms(words, counts), offsets(counts)), languages(self.index, rows))
 
     def keys_less_one_word(self, rows: Ints) -> tuple[Ints, Ints]:
         """What `keys` would be with one word left out, in each way that leaves the same sentence.
@@ -58,7 +59,25 @@ class Words:
         sums, first, end = offsets(self._terms(words, counts)), bounds[owner], bounds[owner + 1]
         keys = sums[at] - sums[first] + (sums[end] - sums[at + 1]) * _powers(_INVERSE, self._length[words])
         same = counts[owner] > np.where((at == first) | (at == end - 1), _WORDS_BESIDE, _WORDS_AROUND)
-        return owner[same], keys[same]
+        return owner[same], salted(keys[same], languages(self.index, rows)[owner[same]])
+
+    def slot_keys(self, rows: Ints) -> Ints:
+        """Among rows with equal `keys`, these are equal if the same words have the same labels."""
+        index = self.index
+        self._learn(index.vocabulary.by_id[len(self._key) :])
+        tokens = index.tokens[index.positions_of(rows)]
+        letters_before = offsets(self._length[tokens] * self._is_word[tokens])
+        firsts = offsets(index.token_bounds[rows + 1] - index.token_bounds[rows] - 1)[:-1]
+        slots = index.slots_of(rows)
+        owner = np.repeat(np.arange(len(rows)), index.slot_bounds[rows + 1] - index.slot_bounds[rows])
+        shift = (firsts - index.token_bounds[rows])[owner]
+        starts, ends = (
+            letters_before[edges[slots] + shift] - letters_before[firsts[owner]]
+            for edges in (index.slot_start, index.slot_end)
+        )
+        has_words = starts < ends
+        keys = mixed(index.slot_label[slots], starts, ends)[has_words]
+        return sequence_keys(keys, np.bincount(owner[has_words], minlength=len(rows)))
 
     def _terms(self, words: Ints, counts: Ints) -> Ints:
         """Each word's share of its sample's key."""
@@ -76,7 +95,11 @@ class Words:
         places = np.arange(len(characters)) - np.repeat(offsets(lengths)[:-1], lengths)
         self._key = appended(self._key, run_sums(mixed(characters, 1) * _powers(_BASE, places), offsets(lengths)))
         self._length = appended(self._length, lengths)
-        self._is_word = appended(self._is_word, [not _PUNCTUATION.fullmatch(token) for token in tokens])
+        self._is_word = appended(self._is_word, list(map(is_word, tokens)))
+
+
+def is_word(token: str) -> bool:
+    return not _PUNCTUATION.fullmatch(token)
 
 
 def _powers(base: int, exponents: Ints) -> Ints:

@@ -15,7 +15,6 @@ from slotwise.lint.rule import rule
 
 # The values may be what decides the intent, so the same words around them need this many votes for each dissenter.
 _TEMPLATE_VOTES_TO_WARN, _TEMPLATE_VOTES = 5, 3
-_CLEARLY_BETTER = 4  # In log odds.
 
 
 class _Conflicts(NamedTuple):
@@ -24,6 +23,10 @@ class _Conflicts(NamedTuple):
     votes: Ints
     others: Ints
     odds: Floats
+    own_model: Ints  # The first row with the same wording and intent as `row`.
+
+    def only(self, chosen: Mask) -> "_Conflicts":
+        return _Conflicts._make(column[chosen] for column in self)
 
 
 @rule("conflicting-intents", "intents", Severity.WARNING)
@@ -32,7 +35,9 @@ def conflicting_intents(context: Context) -> Iterator[Flags]:
 
     No model can get both right. Case, spacing and sentence punctuation are set aside. Samples that differ only in their
     slots' values are compared too, but there a clear majority is needed. The fix is offered only
-    where one intent has a majority.
+    where one intent has a majority. Samples of different languages or dialogue states are not compared.
+
+    A pair has one warning, which names both places. It stands on the sample whose words fit its intent less.
 
     Flagged:
 
@@ -50,13 +55,12 @@ def conflicting_intents(context: Context) -> Iterator[Flags]:
     """
     index = context.index
 
-    def describe(row: int, level: int, votes: int, others: int, majority: int, favoured: int, model: int) -> Report:
+    def describe(row: int, level: int, votes: int, others: int, majority: int, model: int) -> Report:
         sample, usual = index.sample(row), index.sample(model).intents
         same = "This text" if level == TEXT else "With other values in its slots, this text"
-        verdict = f" Its words are commoner in {named(sample.intents)}, so the other has the warning." * favoured
         return Report(
             f"{same} is {named(usual)} in {share(votes, others)}, but {named(sample.intents)} here."
-            f"{verdict}{compare(index, model)}",
+            f"{compare(index, model)}",
             Part("intent"),
             (Related(model, f"the same under {named(usual)}"),),
             Fix(f"Change the intent to {named(usual)}", sample._replace(intents=usual)) if majority else None,
@@ -65,12 +69,13 @@ def conflicting_intents(context: Context) -> Iterator[Flags]:
 
     def flags(level: int, found: _Conflicts, sure: Mask) -> Flags:
         majority = 2 * found.votes > found.others + 1
-        levels, favoured = np.full(len(sure), level), ~sure & (level == TEXT)
-        evidence = np.column_stack([levels, found.votes, found.others, majority, favoured, found.model])
-        return Flags(found.row, np.where(sure, Severity.WARNING, Severity.INFO), evidence, describe)
+        evidence = np.column_stack([np.full(len(sure), level), found.votes, found.others, majority, found.model])
+        ties = np.where((found.odds == 1) & (level == TEXT), found.model, -1)
+        return Flags(found.row, np.where(sure, Severity.WARNING, Severity.INFO), evidence, describe, tied_with=ties)
 
     texts = _conflicts(context, TEXT, 1, no_ints())
-    yield flags(TEXT, texts, ~_wins_its_tie(context, texts))
+    losers = texts.only(~_wins_its_tie(context, texts))
+    yield flags(TEXT, losers, np.ones(len(losers.row), bool))
     templates = _conflicts(context, TEMPLATE, _TEMPLATE_VOTES / context.sensitivity, texts.row)
     yield flags(TEMPLATE, templates, templates.odds * context.sensitivity >= _TEMPLATE_VOTES_TO_WARN)
 
@@ -92,14 +97,25 @@ def _conflicts(context: Context, number: int, least_odds: float, skipped: Ints) 
     rows = rows[~np.isin(rows, skipped) & index.has_tokens(rows)]
     own = losing[cells[losing].searchsorted(level.cell[rows])]
     votes = counts[rivals[own]]
-    return _Conflicts(rows, models[rivals[own]], votes, level.total[groups[own]] - 1, votes / counts[own])
+    return _Conflicts(rows, models[rivals[own]], votes, level.total[groups[own]] - 1, votes / counts[own], models[own])
 
 
 def _wins_its_tie(context: Context, found: _Conflicts) -> Mask:
-    """In a tie, the side whose intent clearly fits the words better is only told of the conflict."""
-    wins = found.odds == 1
-    if wins.any():
-        keywords, intents = context.evidence(Keywords), context.index.intent_set
-        one, other = found.row[wins], found.model[wins]
-        wins[wins] = keywords.log_odds(other, intents[one]) - keywords.log_odds(one, intents[other]) >= _CLEARLY_BETTER
-    return np.asarray(wins)
+    """Of two sides that name each other, the one whose intent fits the words better wins, or else the first."""
+    tied = np.flatnonzero(found.odds == 1)
+    tied = tied[np.isin(found.own_model[tied], found.model[tied])]
+    wins = np.zeros(len(found.row), bool)
+    if len(tied):
+        index = context.index
+        one, other = found.own_model[tied], found.model[tied]
+        lead = _odds_against(context, other, one) - _odds_against(context, one, other)
+        is_first = (index.order(one) < index.order(other)) | ((index.order(one) == index.order(other)) & (one < other))
+        wins[tied] = np.where(lead == 0, is_first, lead > 0)
+    return wins
+
+
+def _odds_against(context: Context, rows: Ints, rivals: Ints) -> Floats:
+    """How well each row fits the intents of its rival, which has the same text. A larger intent is likelier."""
+    keywords, intents = context.evidence(Keywords), context.index.intent_set
+    by_words = keywords.log_odds(rows, intents[rivals], rivals_have_copy=True)
+    return by_words + np.log(keywords.sizes(rows, intents[rivals]))

@@ -3,12 +3,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from slotwise.corpus.arrays import Ints, appended, no_ints
+from slotwise.corpus.arrays import Ints, appended, distinct, no_ints
 from slotwise.corpus.index import Index
 from slotwise.corpus.tokens import tokenize
 from slotwise.formats.base import Part
 from slotwise.lint.context import Context, Evidence
 from slotwise.lint.evidence.census import Census
+from slotwise.lint.evidence.scopes import languages
 from slotwise.lint.finding import Fix, Flags, Report, Severity
 from slotwise.lint.marked import slot_flags
 from slotwise.lint.phrasing import quoted, share
@@ -47,7 +48,7 @@ def cut_word(context: Context) -> Iterator[Flags]:
     """A slot starts or ends in the middle of a word, although hardly any other slot does.
 
     The usual causes are a slipped selection and an end offset that was meant to be inclusive. Where it is
-    common, as with compounds and particles, the rule says nothing.
+    common in a language, as with compounds and particles, the rule says nothing.
 
     Flagged:
 
@@ -64,11 +65,7 @@ def cut_word(context: Context) -> Iterator[Flags]:
     """
     index, slots = context.index, context.evidence(_Cuts).slots
     slots = slots[index.alive[index.slot_row[slots]]]
-    others = int(context.evidence(Census).slots.sum()) - 1
-    rate = (len(slots) - 1) / max(others, 1) / context.sensitivity
-    are_few = len(slots) <= min(_FEW, others / 4)
-    if not len(slots) or others < 1 or (rate > _INFO_BELOW and not are_few):
-        return
+    language, sizes = languages(index, index.slot_row[slots]), context.evidence(Census).slots_by_language.sum(axis=1)
 
     def describe(row: int, number: int, whole: int, others: int) -> Report:
         sample = index.sample(row)
@@ -85,6 +82,11 @@ def cut_word(context: Context) -> Iterator[Flags]:
             fix=Fix(f"Label all of {words}", grown) if grown.slots_are_flat() else None,
         )
 
-    severity = Severity.WARNING if rate <= _WARNING_BELOW else Severity.INFO
-    whole = others + 1 - len(slots)
-    yield slot_flags(index, slots, severity, describe, np.full(len(slots), whole), np.full(len(slots), others))
+    for number in distinct(language).tolist():
+        cuts, others = slots[language == number], sizes.item(number) - 1
+        rate = (len(cuts) - 1) / max(others, 1) / context.sensitivity
+        are_few = len(cuts) <= min(_FEW, others / 4)
+        if others and (rate <= _INFO_BELOW or are_few):
+            severity = Severity.WARNING if rate <= _WARNING_BELOW else Severity.INFO
+            whole = others + 1 - len(cuts)
+            yield slot_flags(index, cuts, severity, describe, np.full(len(cuts), whole), np.full(len(cuts), others))

@@ -6,13 +6,14 @@ from slotwise.corpus.arrays import Ints, appended, first_in_groups
 from slotwise.corpus.index import Index
 from slotwise.lint.context import Context, Evidence
 from slotwise.lint.evidence.keys import mixed, sequence_keys
-from slotwise.lint.evidence.wordings import TEXT, IntentsByWording
+from slotwise.lint.evidence.scopes import scopes
+from slotwise.lint.evidence.wordings import repeated_rows
 from slotwise.lint.finding import Fix, Flags, Related, Report, Severity
 from slotwise.lint.rule import rule
 
 
 class _Keys(Evidence):
-    """By row: a key that samples share if they are of one split and equal in everything."""
+    """By row: a key that samples share if they are of one split and one scope, and equal in everything."""
 
     def __init__(self, index: Index) -> None:
         super().__init__(index)
@@ -24,7 +25,9 @@ class _Keys(Evidence):
         columns = (index.slot_label, index.slot_offset, index.slot_value, index.slot_attributes)
         slot_keys = mixed(0, *(column[slots] for column in columns))
         annotation = sequence_keys(slot_keys, index.slot_bounds[rows + 1] - index.slot_bounds[rows])
-        self.keys = appended(self.keys, mixed(texts, annotation, index.intent_set[rows], index.split[rows]))
+        self.keys = appended(
+            self.keys, mixed(texts, annotation, index.intent_set[rows], index.split[rows], scopes(index, rows))
+        )
 
 
 @rule("duplicate", "hygiene", Severity.INFO)
@@ -32,7 +35,9 @@ def duplicate(context: Context) -> Iterator[Flags]:
     """A sample repeats an earlier one of the same split, to the letter.
 
     Repeats add weight and no variety. They may also be how often people really say this, so the finding
-    is only `info`, and `--unsafe-fixes` removes them only with `--select duplicate`.
+    is only `info`, and `--unsafe-fixes` removes them only with `--select duplicate`. It removes a copy of
+    another file's sample only if the settings or a Rasa project say that both files form one corpus.
+    The same words in another language or another dialogue state are no repeat.
 
     Flagged:
 
@@ -47,9 +52,7 @@ def duplicate(context: Context) -> Iterator[Flags]:
     hello -> greet
     ```
     """
-    index, tally = context.index, context.evidence(IntentsByWording).tally
-    rows = tally.live_sites_in(TEXT, np.flatnonzero(tally.levels[TEXT].count > 1))
-    rows = rows[index.has_tokens(rows)]
+    index, rows = context.index, context.shared(repeated_rows)
     _, groups, sizes = np.unique(context.evidence(_Keys).keys.take(rows), return_inverse=True, return_counts=True)
     is_first = first_in_groups(groups, index.order(rows), len(sizes))
     firsts = np.empty(len(sizes), np.int64)

@@ -20,7 +20,8 @@ def empty_slot(context: Context) -> Iterator[Flags]:
     """A slot holds no words.
 
     Its value was never filled in, or it is left over from an edit, or what stands as its label was meant as
-    its value. So the fix, which removes it, is offered only for a label that has words elsewhere.
+    its value. So the fix, which removes it, is offered only in the editor, and only for a label that has words
+    elsewhere and a slot that has no `value`.
 
     Flagged:
 
@@ -42,8 +43,9 @@ def empty_slot(context: Context) -> Iterator[Flags]:
         message = f"This `{sample.slots[number].label}` slot holds no words."
         if not is_label:
             return Report(f"{message} A slot is a label, a space, and then its words.", Part("slot", number))
-        fix = Fix("Remove the empty slot", sample._replace(slots=sample.slots[:number] + sample.slots[number + 1 :]))
-        return Report(message, Part("slot", number), (), fix, "empty")
+        without = sample._replace(slots=sample.slots[:number] + sample.slots[number + 1 :])
+        fix = Fix("Remove the empty slot", without, is_guess=True) if sample.slots[number].value is None else None
+        return Report(message, Part("slot", number), (), fix)
 
     labels = index.slot_label[slots]
     has_words = context.evidence(Census).slots.sum(axis=0)[labels] > np.bincount(labels)[labels]

@@ -15,6 +15,9 @@ class _Rows(MarkedRows):
 def empty_text(context: Context) -> Iterator[Flags]:
     """A sample has no text.
 
+    The text may stand in a field that was not read. So the fix, which removes the sample, is offered in the editor for
+    one sample at a time, and `--fix` never applies it.
+
     Flagged:
 
     ```nlu
@@ -30,7 +33,7 @@ def empty_text(context: Context) -> Iterator[Flags]:
     """
 
     def describe(_row: int) -> Report:
-        return Report("This sample has no text.", fix=Fix("Remove the sample", None), pattern="empty")
+        return Report("This sample has no text.", fix=Fix("Remove the sample", None, is_guess=True))
 
     rows = context.evidence(_Rows).rows()
     yield Flags(rows, Severity.WARNING, no_evidence(rows), describe)

@@ -29,6 +29,11 @@ def _is_typography(found: re.Match[str]) -> bool:
     return found[0] in "\xa0\u202f" and len(around) == 3 and not (around[0].isalpha() and around[2].isalpha())
 
 
+def _stands_for_a_sign(character: str) -> bool:
+    """Most of these control characters are a quotation mark, a dash or a letter of Windows-1252."""
+    return "\x80" <= character <= "\x9f" and character not in _SPACES
+
+
 class _Rows(MarkedRows):
     pattern = _INVISIBLE
 
@@ -43,6 +48,9 @@ def invisible_character(context: Context) -> Iterator[Flags]:
     Such characters come with pasted text. Many tokenisers take the word that holds one for a new word.
     Joiners, direction marks in right-to-left text, zero-width spaces in Thai, Lao, Burmese and Khmer, and
     no-break spaces beside numbers or punctuation are left alone.
+
+    `--unsafe-fixes` removes the characters, unless that needs a guess: a zero-width space between two letters may or
+    may not end a word, and some control characters stand for a lost sign. The editor still offers those fixes.
 
     Flagged, with a zero-width space after `my`:
 
@@ -63,15 +71,17 @@ def invisible_character(context: Context) -> Iterator[Flags]:
         found = _unwanted(sample.text)
         first = found[0]
         name = f"U+{ord(first[0]):04X} {unicodedata.name(first[0], 'control character').lower()}"
+        is_guess = False
         for each in reversed(found):
             if each[0] != "\ufffd":
                 between_words = sample.text[each.start() - 1 : each.end() + 1].replace(each[0], "").isalnum()
                 gap = each[0] in _SPACES or (each[0] == "\u200b" and between_words)
+                is_guess |= (between_words and each[0] == "\u200b") or _stands_for_a_sign(each[0])
                 sample = sample.with_text(each.start(), each.end(), " " * gap)
         if first[0] == "\ufffd":
             return Report(f"A character was lost here when the text was decoded ({name}).", Part("text", *first.span()))
         more = f", and {len(found) - 1:,} more" if found[1:] else ""
-        fix = Fix("Remove the invisible characters", sample)
+        fix = Fix("Remove the invisible characters", sample, is_guess=is_guess)
         return Report(f"The text has an invisible character: {name}{more}.", Part("text", *first.span()), (), fix, name)
 
     rows = context.evidence(_Rows).rows()

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from slotwise.lint.context import Context
 from slotwise.lint.evidence.census import Census
-from slotwise.lint.evidence.twins import twins
+from slotwise.lint.evidence.twins import is_slip, twins
 from slotwise.lint.finding import Flags, Severity
 from slotwise.lint.label_uses import KINDS, Remark, label_flags
 from slotwise.lint.rule import rule
@@ -15,6 +15,9 @@ def label_twin(context: Context) -> Iterator[Flags]:
 
     To a model the two are different classes. A typo is one edit away from its twin, and much rarer.
     Names that the schema lists are left alone.
+
+    `--unsafe-fixes` merges two names only if they differ in case or separators, or if the typo has at most two uses
+    and is not in the first letter. For other pairs the editor offers the fix, and `slotwise rename` merges them.
 
     Flagged:
 
@@ -41,6 +44,7 @@ def label_twin(context: Context) -> Iterator[Flags]:
                 Severity.WARNING,
                 twin,
                 compare=True,
+                is_guess=not is_slip(name, counts[name], twin),
             )
             for name, twin in twins(counts, context.sensitivity).items()
             if name not in listed

@@ -1,18 +1,18 @@
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 import numpy as np
 
+from slotwise.corpus.arrays import distinct
 from slotwise.corpus.index import Index
-from slotwise.corpus.tokens import fold
 from slotwise.corpus.vocabulary import Vocabulary
 from slotwise.formats.base import Part
 from slotwise.lint.context import Context
-from slotwise.lint.evidence.census import Census
 from slotwise.lint.finding import Flags, Report, Severity, no_evidence
 from slotwise.lint.marked import MarkedRows
 from slotwise.lint.phrasing import quoted
+from slotwise.lint.placeholders import asks_for_a_value, label_names
+from slotwise.lint.rasa import is_rasa
 from slotwise.lint.rule import rule
 
 _NAME = r"\s*[@$]?[^\W\d][\w. -]{0,40}?\s*"
@@ -20,7 +20,6 @@ _PLACEHOLDER = re.compile(
     rf"\{{\{{{_NAME}\}}\}}|"
     rf"\$?\{{(?! ){_NAME}\}}|<(?! ){_NAME}>|\[(?! ){_NAME}\](?! ?[({{\[])|\b[A-Z]{{2,}}(?:_[A-Z]{{2,}})+\b"
 )
-_INSTRUCTION = re.compile(r"(insert|enter|your)[ _-]", re.IGNORECASE)
 
 
 class _Rows(MarkedRows):
@@ -42,6 +41,7 @@ def placeholder(context: Context) -> Iterator[Flags]:
 
     It is a warning if the placeholder is in braces, names a slot label, or tells someone to insert
     something. Other words in brackets or `LIKE_THIS`, which may be a transcriber's notes, are a hint.
+    In a Rasa file, other words in square brackets are a [`forgotten-label`](#forgotten-label).
 
     Flagged:
 
@@ -59,11 +59,10 @@ def placeholder(context: Context) -> Iterator[Flags]:
     index, marked = context.index, context.evidence(_Rows)
     if not len(rows := marked.rows()):
         return
-    labels = {_words(label) for label in context.evidence(Census).counts("slot")}
+    labels = label_names(context)
 
     def severity(written: str) -> Severity:
-        name = _words(written)
-        sure = "{" in written or _INSTRUCTION.match(name) or not labels.isdisjoint([name, *name.split()])
+        sure = "{" in written or asks_for_a_value(written, labels)
         return Severity.WARNING if sure else Severity.HINT
 
     def describe(row: int) -> Report:
@@ -73,9 +72,8 @@ def placeholder(context: Context) -> Iterator[Flags]:
         return Report(message, Part("text", start, start + len(written)))
 
     by_name = np.array(list(map(severity, marked.names.by_id)))
-    yield Flags(rows, by_name[list(map(marked.name_of_row.__getitem__, rows.tolist()))], no_evidence(rows), describe)
-
-
-@lru_cache(4096)
-def _words(name: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", fold(name)))
+    names = list(map(marked.name_of_row.__getitem__, rows.tolist()))
+    is_square = np.array([written.startswith("[") for written in marked.names.by_id])[names]
+    rasa_documents = [number for number in distinct(index.document[rows]).tolist() if is_rasa(context.corpus, number)]
+    kept = ~(is_square & (by_name[names] == Severity.HINT) & np.isin(index.document[rows], rasa_documents))
+    yield Flags(rows[kept], by_name[names][kept], no_evidence(rows[kept]), describe)

@@ -5,6 +5,7 @@ import numpy as np
 
 from slotwise.corpus.sample import Slot
 from slotwise.formats.base import Part
+from slotwise.lint.attributes import with_attributes
 from slotwise.lint.context import Context
 from slotwise.lint.evidence.census import Census
 from slotwise.lint.finding import Fix, Flags, Report, Severity, no_evidence
@@ -12,7 +13,9 @@ from slotwise.lint.marked import MarkedRows
 from slotwise.lint.phrasing import quoted
 from slotwise.lint.rule import rule
 
-_MARKUP = re.compile(r"\[(?:(?P<text>[^][]+)\]\((?P<label>[\w.-]+)\)|(?P<first>[\w.-]+) : (?P<rest>[^][]+)\])")
+_MARKUP = re.compile(
+    r"\[(?:(?P<text>[^][]+)\]\((?P<label>[\w.-]+)(?::(?P<value>[^()]+))?\)|(?P<first>[\w.-]+) : (?P<rest>[^][]+)\])"
+)
 
 
 class _Rows(MarkedRows):
@@ -51,9 +54,14 @@ def stray_markup(context: Context) -> Iterator[Flags]:
         sample = index.sample(row)
         found, label, text = _parts(sample.text)
         start, end = found.span()
-        slot = Slot(label, start, start + len(text))
-        fixed = sample.with_text(start, end, text).relabelled(slot.start, slot.end, [slot])
+        replaced = [old for old in sample.slots if old.start < end and start < old.end]
+        slot = with_attributes([Slot(label, start, end, value=found["value"])], replaced)[0]
+        slot = slot._replace(end=start + len(text))
+        others = sample.relabelled(start, end).with_text(start, end, text)
+        # The markup and a slot over it may disagree, and then nothing says which is right.
+        is_guess = any(old.label != label or old.start < start or old.end > end for old in replaced)
+        fix = Fix(f"Label {quoted(text)} as `{label}`", others.with_slots([*others.slots, slot]), is_guess=is_guess)
         message = f"{quoted(found[0])} is plain text in this format, not a `{label}` slot."
-        return Report(message, Part("text", start, end), (), Fix(f"Label {quoted(text)} as `{label}`", fixed), "markup")
+        return Report(message, Part("text", start, end), (), fix, "markup")
 
     yield Flags(rows, Severity.WARNING, no_evidence(rows), describe)

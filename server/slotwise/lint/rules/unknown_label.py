@@ -1,12 +1,15 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 
 import numpy as np
 
 from slotwise.corpus.index import Index
+from slotwise.corpus.sample import LabelKind
 from slotwise.corpus.schema import Schema
-from slotwise.formats.base import Part
+from slotwise.formats.base import Part, TextFix
 from slotwise.lint.context import Context
 from slotwise.lint.evidence.census import Census
+from slotwise.lint.evidence.twins import slip_of
 from slotwise.lint.finding import Flags, Report, Severity
 from slotwise.lint.label_uses import KINDS, Remark, label_flags
 from slotwise.lint.marked import slot_flags
@@ -20,7 +23,11 @@ def unknown_label(context: Context) -> Iterator[Flags]:
     """A slot label or an intent is not in the schema, or a slot is not among those that its intent may use.
 
     The schema is the `[schema]` table of the settings, or the domain of a Rasa project. Without one,
-    the rule does nothing. A name that is close to a listed one is flagged at each use, with a fix; any other, once.
+    the rule does nothing.
+
+    A slip is flagged at each use, and its fix gives the listed name. A name is a slip if it differs from a listed one
+    in case or separators, or if it has at most two uses and one typo after its first letter. Any other name is flagged
+    once, and the editor offers to add it to the schema.
 
     Flagged, with `slots = ["city", "date"]` in the schema:
 
@@ -42,14 +49,32 @@ def unknown_label(context: Context) -> Iterator[Flags]:
             if schema.allows(kind, name):
                 continue
             message = f"The {noun} `{name}` is not in {schema.origin}."
-            if better := nearest_name(name, schema.names(kind) or (), likeness=75):
-                typos[name] = Remark(f"{message} Did you mean `{better}`?", Severity.ERROR, better)
-            else:
-                missing[name] = Remark(message + f" It has {uses:,} uses." * (uses > 1), Severity.ERROR)
+            if meant := slip_of(name, uses, schema.names(kind) or ()):
+                typos[name] = Remark(f"{message} Did you mean `{meant}`?", Severity.ERROR, meant)
+                continue
+            message += f" It has {uses:,} uses." * (uses > 1)
+            if near := nearest_name(name, schema.names(kind) or (), likeness=75):
+                message += f" Add it there, or rename it if you meant `{near}`."
+            missing[name] = Remark(message, Severity.ERROR, near, is_guess=True)
         yield label_flags(context, kind, typos)
-        yield label_flags(context, kind, missing, once=True)
+        yield label_flags(context, kind, missing, once=True)._replace(text_fix=_declaring(context.index, schema, kind))
     if schema.slots_by_intent:
         yield _outside_their_intent(context.index, schema)
+
+
+def _declaring(index: Index, schema: Schema, kind: LabelKind) -> Callable[..., TextFix | None]:
+    """Gives the fix for a finding about a name. It holds for one run, because the schema's file may change."""
+
+    @cache
+    def fix_for_name(name: str) -> TextFix | None:
+        edits = tuple(schema.declare(kind, name))
+        return TextFix(f"Add `{name}` to {schema.origin}", edits, is_guess=True) if edits else None
+
+    def fix(row: int, place: int, *_evidence: int) -> TextFix | None:
+        sample = index.sample(row)
+        return fix_for_name(sample.slots[place].label if kind == "slot" else sample.intents[place])
+
+    return fix
 
 
 def _outside_their_intent(index: Index, schema: Schema) -> Flags:
