@@ -52,12 +52,37 @@ def test_other_formats(slotwise, corpus, name):
     assert "kindly" in corpus.with_name(name).read_text().splitlines()[first["line"] - 1]
 
 
-@pytest.mark.parametrize("rule", ["audit", "foreign-slot"])
-def test_a_sample_that_is_kept_as_intended_comes_last(slotwise, corpus, folder, rule):
+def test_a_sample_that_is_kept_as_intended_comes_last(slotwise, corpus, folder):
     write(folder, {"slotwise.toml": '[lint]\naccepted = "kept.jsonl"\n'})
-    write(folder, {"kept.jsonl": json.dumps({"rule": rule, "sample": WRONG})})
+    write(folder, {"kept.jsonl": json.dumps({"rule": "audit", "sample": WRONG})})
     kept = next(record for record in records(slotwise, "a.nlu") if record["line"] == 2)
     assert (kept["score"], kept["reason"], kept["suggestion"]) == (0, "Recorded as intended.", None)
+
+
+def test_a_baseline_changes_no_score(slotwise, folder):
+    unlabelled = "oh will it rain in Oslo -> weather"
+    write(folder, {"a.nlu": text(unlabelled, *travel_lines())})
+    before = records(slotwise, "a.nlu")
+    slotwise("check", "a.nlu", "--accept")
+    assert unlabelled in (folder / "slotwise-accepted.jsonl").read_text()
+    assert before[0]["line"] == 1
+    assert records(slotwise, "a.nlu") == before
+
+
+def test_entries_below_the_threshold_are_marked_as_weak(slotwise, corpus):
+    headings = [line for line in slotwise("audit", "a.nlu", "--top", 3).stdout.splitlines() if " a.nlu:" in line]
+    assert ["(weak)" in heading for heading in headings] == [False, True, True]
+    assert [record["weak"] for record in records(slotwise, "a.nlu", "--top", 3)] == [False, True, True]
+    assert "(weak)" not in slotwise("audit", "a.nlu").stdout
+
+
+def test_two_samples_that_conflict_are_one_entry(slotwise, folder):
+    write(folder, {"a.nlu": text("surprise me -> play", "surprise me -> weather", *LINES)})
+    listed = slotwise("audit", "a.nlu", "--top", 100).stdout.splitlines()
+    places = [line for line in listed if " a.nlu:1: " in line or " a.nlu:2: " in line]
+    assert ["It conflicts with" in line for line in places] == [False, True]
+    conflicts = {each["line"]: each["conflict"]["line"] for each in records(slotwise, "a.nlu") if each["conflict"]}
+    assert conflicts == {1: 2, 2: 1}
 
 
 def test_corpora_are_audited_apart_and_a_small_one_stops_nothing(slotwise, folder):

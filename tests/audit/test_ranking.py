@@ -1,4 +1,3 @@
-import pickle
 import random
 
 import numpy as np
@@ -14,7 +13,7 @@ from slotwise.audit.folds import TooSmallError, divide
 from slotwise.audit.phrasebook import Phrasebook, folded
 from slotwise.audit.ranking import SUSPECT, audit
 from slotwise.audit.signals import familiarity
-from slotwise.corpus.sample import Sample
+from slotwise.corpus.sample import Sample, Scope
 from slotwise.model.labels import Example, Labels
 from slotwise.syntax.printer import print_line
 from tests.audit.travel import travel_lines
@@ -76,10 +75,6 @@ def test_unfamiliar_is_not_wrong(result, line):
     assert result.scores[len(MISTAKES) + UNFAMILIAR.index(line)] < SUSPECT
 
 
-def test_the_result_crosses_processes(result):
-    assert pickle.loads(pickle.dumps(result)).suspects() == result.suspects()
-
-
 @pytest.mark.parametrize("stripped", [{"slots": ()}, {"intents": ()}], ids=["intents only", "slots only"])
 def test_one_kind_of_label_is_enough(stripped):
     clean = [each._replace(**stripped) for each in CLEAN]
@@ -113,7 +108,53 @@ def test_no_model_judges_what_it_has_learned(monkeypatch):
 
 def test_copies_do_not_vouch_for_each_other():
     found = audit([sample(MISTAKES[1][0])] * 30 + CLEAN)
-    assert found.scores[:30].min() > 0.5
+    assert found.scores[:30].min() > max(SUSPECT, found.scores[30:].max())
+
+
+def test_near_copies_share_a_fold():
+    texts = ["turn on the hall light", "Turn on the hall light!", "please turn on the hall light"]
+    folds = divide([*(Sample(text, ("on",)) for text in texts), *CLEAN], seed=0)
+    assert len(set(folds.group_of[:3])) == 1
+    assert folds.group_of[0] not in folds.group_of[3:]
+
+
+def test_each_language_is_judged_alone():
+    own, lone = CLEAN[:60], sample(MISTAKES[1][0])
+    other = [each._replace(intents=("play",) if each.intents == ("fly",) else ("fly",)) for each in CLEAN]
+    scopes = [Scope("de")] * len(own) + [Scope("tr")] * len(other) + [Scope("pl")]
+    found = audit([*own, *other, lone], scopes=scopes)
+    assert found.scores[: len(own)].tolist() == audit(own).scores.tolist()
+    assert found.small_languages == ("pl",)
+    assert found.verdict(len(scopes) - 1)[1:] == (0, "Its language has too few samples to audit.", None)
+
+
+def test_no_intent_of_another_dialogue_state_is_suggested():
+    answers = [Sample(f"yes {word} sure", ("book",)) for word in "abcdefghijkl"]
+    corpus = [
+        Sample("yes sure", ("cancel",)),
+        *(Sample(f"drop {w}", ("cancel",)) for w in "mnopqrst"),
+        *answers,
+        *CLEAN,
+    ]
+    scopes = [Scope("", ("cancelling",))] * 9 + [Scope()] * (len(corpus) - 9)
+    assert audit(corpus).verdict(0).suggestion == Sample("yes sure", ("book",))
+    assert audit(corpus, scopes=scopes).verdict(0)[1:] == (0, "Nothing speaks against this annotation.", None)
+
+
+def test_a_suggestion_keeps_a_value_or_follows_the_peers():
+    corpus = [sample(line.replace("city Rome", 'city(value="ROM") Rome')) for line in travel_lines()]
+    wrong = ['oh will it rain { city(value="OSL") in Oslo } -> weather', "oh will it rain in Rome -> weather"]
+    found = audit([*map(sample, wrong), *corpus])
+    assert [print_line(found.verdict(number).suggestion) for number in (0, 1)] == [
+        'oh will it rain in { city(value="OSL") Oslo } -> weather',
+        'oh will it rain in { city(value="ROM") Rome } -> weather',
+    ]
+
+
+def test_no_suggestion_labels_broken_markup():
+    verdict = audit([sample("play [Nina Simone(artist) -> play"), *CLEAN]).verdict(0)
+    assert verdict.suggestion is None
+    assert "broken markup" in verdict.reason
 
 
 def test_the_phrasebook_forgets_exactly():

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 from typing import TypeAlias
 
@@ -102,3 +102,22 @@ class Confusions:
 
 def _words(example: Example) -> set[str]:
     return {fold(word) for word in example.words if any(map(str.isalnum, word))}
+
+
+def summed(confusions: Iterable[Confusion]) -> list[Confusion]:
+    """One for each pair, from those of several languages. Intents come first, and among them the commonest."""
+    pairs: dict[tuple[str, frozenset[str]], Confusion] = {}
+    for pair in confusions:
+        key = pair.kind, frozenset([pair.first, pair.second])
+        if known := pairs.get(key):
+            counts = pair.first_as_second, pair.second_as_first
+            forth, back = counts if pair.first == known.first else counts[::-1]
+            words = Counter(dict(known.words)) + Counter(dict(pair.words))
+            pairs[key] = known._replace(
+                first_as_second=known.first_as_second + forth,
+                second_as_first=known.second_as_first + back,
+                words=tuple(words.most_common(_MOST_WORDS)),
+            )
+        else:
+            pairs[key] = pair
+    return sorted(pairs.values(), key=lambda pair: (pair.kind != "intent", -pair.samples))

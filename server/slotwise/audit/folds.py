@@ -6,12 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from slotwise.corpus.arrays import Ints
+from slotwise.corpus.arrays import Ints, in_batches
+from slotwise.corpus.index import Index
 from slotwise.corpus.lazy import Lazy
-from slotwise.corpus.sample import Sample
+from slotwise.corpus.sample import Sample, Scope
 from slotwise.corpus.tokens import fold
 from slotwise.corpus.vocabulary import Vocabulary
 from slotwise.errors import SlotwiseError
+from slotwise.lint.evidence.copies import copy_groups
 from slotwise.model.labels import Example, Labels
 from slotwise.model.options import ModelOptions
 from slotwise.model.selection import annotated_places, capped_places
@@ -30,7 +32,7 @@ class TooSmallError(SlotwiseError):
 
 @dataclass(frozen=True)
 class Folds:
-    """A *group* is the samples whose texts differ in case, spacing and punctuation at most."""
+    """A *group* is the samples whose texts differ at most in case, spacing, punctuation and one word."""
 
     labels: Labels
     count: int
@@ -53,7 +55,7 @@ def divide(samples: Sequence[Sample], seed: int, most_folds: int | None = None) 
     """Each fold gets an even share of every intent."""
     numbers = annotated_places(samples)
     judged = Lazy(samples.__getitem__, numbers)
-    groups = Vocabulary[str]().ids(_NOT_LETTERS.sub("", fold(sample.text)) or sample.text for sample in judged)
+    groups = _groups(judged)
     firsts = np.unique(groups, return_index=True)[1]
     labels = Labels.of(samples)
     if len(firsts) < MIN_TEXTS:
@@ -74,3 +76,15 @@ def divide(samples: Sequence[Sample], seed: int, most_folds: int | None = None) 
     group_of = np.zeros(len(samples), np.int32)
     group_of[numbers] = groups
     return Folds(labels, count, numbers, group_of, fold_of, learned)
+
+
+def _groups(samples: Sequence[Sample]) -> Ints:
+    copies = Vocabulary[str]().ids(_NOT_LETTERS.sub("", fold(sample.text)) or sample.text for sample in samples)
+    firsts = np.unique(copies, return_index=True)[1]
+    if not len(firsts):
+        return copies
+    index = Index()
+    for batch in in_batches(firsts):
+        texts = [Sample(samples[place].text) for place in batch.tolist()]
+        index.add(texts, 0, batch.tolist(), [None] * len(texts), [Scope()] * len(texts))
+    return copy_groups(index, np.arange(len(firsts)))[copies]

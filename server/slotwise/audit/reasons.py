@@ -2,8 +2,10 @@
 
 from slotwise.audit.edits import Edit, changed_spans, edit_between
 from slotwise.audit.phrasebook import Phrasebook, folded, frame_of
+from slotwise.audit.slot_values import SlotValues
 from slotwise.corpus.sample import Sample
 from slotwise.corpus.tokens import tokenize
+from slotwise.lint.attributes import with_attributes
 from slotwise.lint.phrasing import named, quoted
 from slotwise.model.labels import Example, Labels, Span
 from slotwise.text.wording import counted
@@ -11,19 +13,17 @@ from slotwise.text.wording import counted
 _MOST_CHANGES = 3
 
 
-def corrected(sample: Sample, given: Example, rival: Example, labels: Labels) -> Sample:
-    """Slots that the rival leaves alone stay exactly as they are, and one that only changes keeps its group."""
+def corrected(sample: Sample, given: Example, rival: Example, labels: Labels, values: SlotValues) -> Sample:
+    """Slots that the rival leaves alone stay exactly as they are. Others keep or gain attributes."""
     tokens = tokenize(sample.text)
     gone, new = changed_spans(given, rival)
     result = sample
     for span in gone:
         result = result.relabelled(tokens[span.start].start, tokens[span.end - 1].end)
-    for span in new:
-        slot = labels.slot(span, tokens)
-        for old in sample.slots:
-            if old.start < slot.end and slot.start < old.end:
-                same_words = (old.start, old.end) == (slot.start, slot.end)
-                slot = slot._replace(group=old.group, value=old.value if same_words else None)
+    slots = [labels.slot(span, tokens) for span in new]
+    # The taggers predict roles, so the rival's role is what it suggests.
+    old_slots = [old._replace(role=None) for old in sample.slots]
+    for slot in with_attributes((slot._replace(value=values.agreed(sample, slot)) for slot in slots), old_slots):
         result = result.relabelled(slot.start, slot.end, [slot])
     if given.intents == rival.intents:
         return result

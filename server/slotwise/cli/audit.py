@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 import click
@@ -18,7 +18,7 @@ from slotwise.corpus.arrays import Mask
 from slotwise.corpus.sample import Sample
 from slotwise.errors import SlotwiseError
 from slotwise.lint.phrasing import quoted
-from slotwise.project.auditing import audit_options, audit_rows
+from slotwise.project.auditing import audit_options, audit_rows, unjudged_languages
 from slotwise.project.checking import CheckedCorpus, corpora_to_check
 from slotwise.project.discovery import ReadOptions
 from slotwise.stats.doubts import Confusion
@@ -32,11 +32,16 @@ _SHOWN_PAIRS = 5
 _LONGEST_LINE = 400
 
 
-class _Entry(NamedTuple):
+class _Place(NamedTuple):
     path: str
     line: int
     sample: Sample
+
+
+class _Entry(NamedTuple):
+    place: _Place
     verdict: Verdict
+    conflict: _Place | None  # The other sample of a pair that has one text and two annotations.
 
 
 @click.command()
@@ -58,17 +63,17 @@ def command(
     slotwise audit data/ --format json --model transformer
     """
     audited = list(_audited(corpora_to_check(paths, reading), kind, seed))
-    entries = heapq.merge(*(_entries(*each) for each in audited), key=lambda entry: -entry.verdict.score)
     if output == "json":
-        echo_lines(json_list(map(_record, islice(entries, top))))
+        echo_lines(json_list(map(_record, islice(_ranked(audited, every_sample=True), top))))
         return
     scores = np.concatenate([result.scores[_asked(corpus)] for corpus, result in audited])
     suspects = int(np.count_nonzero(scores >= SUSPECT))
-    shown = top or min(suspects, _USUAL_TOP)
-    echo_lines(line for entry in islice(entries, shown) for line in _block(entry))
+    entries = _ranked(audited, every_sample=False)
+    shown = islice(entries, top) if top else islice(takewhile(_is_suspect, entries), _USUAL_TOP)
+    echo_lines(line for entry in shown for line in _block(entry))
     for corpus, result in audited:
         echo_lines(_confusions(result.confusions, f" in {printable(corpus.name)}" * (len(audited) > 1)))
-    more = f" See them all with --top {suspects}." if suspects > shown else ""
+    more = f" See them all with --top {suspects}." if any(map(_is_suspect, islice(entries, 1))) else ""
     note(f"{suspects:,} of {counted(len(scores), 'sample')} scored {SUSPECT} or more.{more}")
 
 
@@ -90,6 +95,8 @@ def _audited(
             result = Audit.of_nothing(len(dataset.index), "The corpus is too small to audit.")
         else:
             any_audited = True
+            if unjudged := unjudged_languages(result):
+                note(f"warning: {unjudged}")
         yield corpus, result
     if not any_audited:
         raise SlotwiseError("\n".join(refusals))
@@ -103,34 +110,59 @@ def _asked(corpus: CheckedCorpus) -> Mask:
     return np.array([source.path in corpus.asked for source in corpus.dataset.sources])[index.document[index.rows()]]
 
 
-def _entries(corpus: CheckedCorpus, result: Audit) -> Iterator[_Entry]:
+def _ranked(audited: list[tuple[CheckedCorpus, Audit]], *, every_sample: bool) -> Iterator[_Entry]:
+    """Unless `every_sample` is wanted, two samples that conflict are one entry."""
+    entries = (_entries(corpus, result, every_sample) for corpus, result in audited)
+    return iter(heapq.merge(*entries, key=lambda entry: -entry.verdict.score))
+
+
+def _is_suspect(entry: _Entry) -> bool:
+    return not entry.verdict.is_weak
+
+
+def _entries(corpus: CheckedCorpus, result: Audit, every_sample: bool) -> Iterator[_Entry]:
     dataset, rows, ranked = corpus.dataset, corpus.dataset.index.rows(), result.ranked()
     shown = cache(shown_path)
-    for number in ranked[_asked(corpus)[ranked]].tolist():
+
+    def place(number: int) -> _Place:
         path, line = dataset.place(row := rows.item(number))
-        yield _Entry(shown(path), line + 1, dataset.index.sample(row), result.verdict(number))
+        return _Place(shown(path), line + 1, dataset.index.sample(row))
+
+    numbers = ranked[_asked(corpus)[ranked]].tolist()
+    for number in numbers if every_sample else result.one_for_each_conflict(numbers):
+        other = result.conflicts.get(number)
+        yield _Entry(place(number), result.verdict(number), None if other is None else place(other))
 
 
 def _record(entry: _Entry) -> dict[str, object]:
     _, score, reason, suggestion = entry.verdict
     return {
-        "path": entry.path,
-        "line": entry.line,
+        "path": entry.place.path,
+        "line": entry.place.line,
         "score": float(f"{score:.9g}"),
+        "weak": entry.verdict.is_weak,
         "reason": reason,
-        "sample": entry.sample.to_json(),
+        "sample": entry.place.sample.to_json(),
         "suggestion": suggestion and suggestion.to_json(),
+        "conflict": entry.conflict and {"path": entry.conflict.path, "line": entry.conflict.line},
     }
 
 
 def _block(entry: _Entry) -> Iterator[str]:
     _, score, reason, suggestion = entry.verdict
-    yield f"{paint(f'{score:.2f}', bold=True)} {printable(entry.path)}:{entry.line}: {printable(reason)}"
-    for sign, sample, colour in (("-", entry.sample, "red"), ("+", suggestion, "green")):
+    heading = f"{score:.2f} (weak)" if entry.verdict.is_weak else paint(f"{score:.2f}", bold=True)
+    yield f"{heading} {printable(entry.place.path)}:{entry.place.line}: {printable(reason)}"
+    for sign, sample, colour in (("-", entry.place.sample, "red"), ("+", suggestion, "green")):
         if sample:
-            line = printable(shortened(print_line(sample), _LONGEST_LINE))
+            line = _shown(sample)
             yield paint(f"   {sign} {line}", colour) if suggestion else f"     {line}"
+    if other := entry.conflict:
+        yield f"     It conflicts with {printable(other.path)}:{other.line}: {_shown(other.sample)}"
     yield ""
+
+
+def _shown(sample: Sample) -> str:
+    return printable(shortened(print_line(sample), _LONGEST_LINE))
 
 
 def _confusions(confusions: list[Confusion], where: str) -> Iterator[str]:

@@ -1,5 +1,7 @@
 """Audit loaded corpora with their settings. The editor, the command line and the library all start here."""
 
+from itertools import islice
+
 import numpy as np
 
 from slotwise.audit.evidence import rule_evidence
@@ -31,7 +33,8 @@ def audit_rows(
 ) -> Audit:
     """Sample `n` of the result is `rows[n]`."""
     evidence = rule_evidence(linter_for(dataset), rows)
-    return audit(Lazy(dataset.index.sample, rows), evidence, options, report, quick=quick)
+    scopes = Lazy(dataset.index.scope_of, rows)
+    return audit(Lazy(dataset.index.sample, rows), evidence, options, report, quick=quick, scopes=scopes)
 
 
 def doubts_about(dataset: Dataset, rows: Ints, *, whole: bool = False, report: OnProgress = ignore_progress) -> Doubts:
@@ -45,7 +48,14 @@ def doubts_about(dataset: Dataset, rows: Ints, *, whole: bool = False, report: O
     except TooSmallError as error:
         return Doubts(note=str(error))
     suspects = []
-    for number, score, reason, suggestion in result.suspects()[:_REPORTED_SUSPECTS]:
+    numbers = result.one_for_each_conflict(verdict.number for verdict in result.suspects())
+    for number, score, reason, suggestion in map(result.verdict, islice(numbers, _REPORTED_SUSPECTS)):
         path, line = dataset.place(row := rows.item(number))
         suspects.append(Suspect(f"{shown_path(path)}:{line + 1}", dataset.index.sample(row), score, reason, suggestion))
-    return Doubts(suspects, result.confusions, note)
+    return Doubts(suspects, result.confusions, f"{note} {unjudged_languages(result)}".strip())
+
+
+def unjudged_languages(result: Audit) -> str:
+    """A sentence about the languages that no model has judged, if there are any."""
+    names = ", ".join(f"`{language}`" if language else "the unnamed one" for language in result.small_languages)
+    return names and f"Only the rules have judged these languages, which have too few samples for a model: {names}."

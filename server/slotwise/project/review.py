@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from slotwise.audit.ranking import SUSPECT
 from slotwise.corpus.arrays import Ints
 from slotwise.project.auditing import audit_options, audit_rows
 from slotwise.project.handles import Sample, owned, unowned
@@ -17,6 +18,11 @@ class Review(NamedTuple):
     score: float
     reason: str
     suggestion: Sample | None
+
+    @property
+    def is_weak(self) -> bool:
+        """Whether too little speaks against the sample to make it a suspect."""
+        return self.score < SUSPECT
 
     def accept(self) -> None:
         """Give the sample the suggested annotation, if there is one. No file changes until `save`."""
