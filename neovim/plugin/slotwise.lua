@@ -14,7 +14,8 @@ local as_text = { "text", { priority = -1 } }
 vim.filetype.add({
   pattern = {
     [".*%.bio"] = as_text,
-    [".*%.conll"] = as_text,
+    [".*%.bioes"] = as_text,
+    [".*%.conllu?"] = as_text,
     [".*%.iob2?"] = as_text,
     [".*%.lu"] = as_text,
     [".*/seq%.in"] = as_text,
@@ -40,6 +41,7 @@ vim.api.nvim_create_autocmd("LspAttach", {
     local client = vim.lsp.get_client_by_id(event.data.client_id)
     if client and client.name == "slotwise" then
       require("slotwise.buffer").attach(event.buf, client)
+      require("slotwise.sync").start()
     end
   end,
 })

@@ -18,6 +18,7 @@ vim.ui.select = function(items, options, reply)
   reply(items[at], at)
 end
 """
+NO_MODEL = "vim.lsp.config('slotwise', { settings = { slotwise = { suggestions = false } } })"
 
 
 class Neovim:

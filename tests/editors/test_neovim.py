@@ -2,33 +2,10 @@ import shutil
 
 import pytest
 
-from tests.editors.neovim import Neovim
+from tests.editors.neovim import NO_MODEL
 from tests.editors.support import FLAWED, MISLABELLED, REPOSITORY, SCRIPTS, environment, nlu_corpus
-from tests.support import write
 
 NO_SERVER = "vim.lsp.config('slotwise', { cmd = { 'no-such-slotwise', 'server' } })"
-NO_MODEL = "vim.lsp.config('slotwise', { settings = { slotwise = { suggestions = false } } })"
-
-
-@pytest.fixture(scope="module")
-def home(tmp_path_factory):
-    """Shared, so that the parsers are compiled once."""
-    return tmp_path_factory.mktemp("home")
-
-
-@pytest.fixture
-def edit(tmp_path, home):
-    """Starts Neovim on the first of some files."""
-    started = []
-
-    def start(files, init=NO_MODEL, **variables):
-        write(tmp_path / "project", files)
-        started.append(Neovim(tmp_path / "project", home, next(iter(files)), init=init, **variables))
-        return started[-1]
-
-    yield start
-    for nvim in started:
-        nvim.close()
 
 
 def apply_preferred_fix(nvim):

@@ -17,6 +17,8 @@ FILES = {
     "audit/doubtful.nlu": nlu_corpus(*MISLABELLED),
     "model/plain.nlu": nlu_corpus("get me two seats in Lima"),
     "views/browse.nlu": nlu_corpus("good morning -> greet"),
+    "project/data/trips.yml": "nlu:\n- intent: go\n  examples: |\n    - to [Oslo](city)\n",
+    "project/domain.yml": "intents: [go]\nentities: [city]\n",
     "views/saved.nluq": '{ city "Oslo" }\n',
 }
 
@@ -106,6 +108,23 @@ def test_labelling_with_the_keys(code):
     code.fill_box("town")
     code.choose("new label")
     expect(code.line("seats in { town San Jose } now")).to_be_visible()
+
+
+def test_a_rename_reaches_unsaved_text_in_any_language(code):
+    code.open("project/domain.yml")
+    code.run("Change Language Mode")
+    code.fill_box("Ini")
+    code.choose("Ini")
+    code.go_to(1, 1)
+    code.page.keyboard.insert_text("# Unsaved\n")
+    code.open("project/data/trips.yml")
+    code.go_to(4, 18)
+    code.press("F2")
+    code.page.locator(".rename-input:visible").fill("town")
+    code.press("Enter")
+    expect(code.line("[Oslo](town)")).to_be_visible()
+    code.open("project/domain.yml")
+    expect(code.line("entities:")).to_have_text("entities: [town]")
 
 
 def test_only_our_own_languages_get_our_formatter(code):

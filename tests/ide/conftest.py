@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from itertools import chain
 from textwrap import dedent
 
 import pytest
@@ -11,6 +10,7 @@ from slotwise.ide.buffer import Buffer
 from slotwise.ide.code_actions import code_actions
 from slotwise.ide.diagnostics import diagnostics
 from slotwise.ide.loading import Reload
+from slotwise.ide.proposal import Proposal, merged, read_back
 from slotwise.ide.workspace import Workspace
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position, Range
@@ -48,10 +48,10 @@ class Scene:
 
     def apply(self, effect):
         """Make edits as an editor would. Returns the lines that are new."""
-        edits = effect if isinstance(effect, list) else list(chain.from_iterable(effect()))
+        edits = read_back(effect if isinstance(effect, Proposal) else merged(effect()))
         lines = []
         for path in sorted({edit.range.path for edit in edits}):
-            old = self.workspace.file(path)
+            old = self.workspace.text_to_edit(path)
             new = old.edited(edit for edit in edits if edit.range.path == path)
             lines += [line for line in new.lines if line not in old.lines]
             self.workspace.open(Buffer(new, ""))

@@ -2,7 +2,7 @@ import pytest
 
 from slotwise.ide.action import AcceptFinding, PickLabel, ShowQuery
 from slotwise.ide.fixes import accept_findings
-from slotwise.ide.labelling import choices_for, intent_edits, label_edits
+from slotwise.ide.labelling import choices_for, set_intent, set_label
 from slotwise.ide.queries import answer
 from tests.ide.corpora import MOVIES, TRAVEL
 from tests.support import sample
@@ -40,9 +40,9 @@ def test_fix_all_makes_the_safe_fixes_alone_and_only_through_the_editor(scene):
     shown = scene(WRONG + MOVIES + "my { GENRE war\\  }movie -> find\n")
     before = shown.corpus.dataset.file(shown.selection.path).text, shown.findings()
     (fix_all,) = shown.actions("fix all").values()
-    (edits,) = fix_all()
+    (proposal,) = fix_all()
     assert (shown.corpus.dataset.file(shown.selection.path).text, shown.findings()) == before
-    assert list(map(sample, shown.apply(edits))) == [sample("my { GENRE war } movie -> find")]
+    assert list(map(sample, shown.apply(proposal))) == [sample("my { GENRE war } movie -> find")]
 
 
 @pytest.mark.parametrize(
@@ -89,12 +89,12 @@ def test_any_label_can_be_typed_and_the_known_ones_are_ranked(scene):
     shown = scene(f"leave on ‸sunday‸ -> book\n{TRAVEL}")
     text, choices = choices_for(shown.workspace, shown.selection, "slot")
     assert (text, [choice.text for choice in choices]) == ("sunday", ["DAY", "CITY"])
-    assert shown.apply(label_edits(shown.workspace, shown.selection, "a b")) == ["leave on { a\\ b sunday } -> book"]
+    assert shown.apply(set_label(shown.workspace, shown.selection, "a b")) == ["leave on { a\\ b sunday } -> book"]
 
 
 def test_the_intent_is_set_for_each_selected_sample(scene):
     shown = scene("one\ntw‸o -> a\n# note\nthree\n‸four\n")
-    assert shown.apply(intent_edits(shown.workspace, shown.selection, "b")) == ["two -> b", "three -> b"]
+    assert shown.apply(set_intent(shown.workspace, shown.selection, "b")) == ["two -> b", "three -> b"]
 
 
 def test_samples_like_this_one_are_a_query_that_finds_it_and_a_few_more(scene):

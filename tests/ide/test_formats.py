@@ -70,5 +70,5 @@ def test_a_label_has_a_hover_completions_references_and_a_new_name(shown):
     assert hover(*shown.cursor).markdown.startswith("Slot `GENRE`: 25 spans")
     assert [item.name for item in completions(*shown.cursor).items] == ["GENRE"]
     assert {shown.text_at(where) for where in references(*shown.cursor).places} == {"GENRE"}
-    shown.apply(Renaming(shown.corpus, "slot", "GENRE", "KIND").edits)
+    shown.apply(Renaming(shown.workspace, shown.corpus.id, "slot", "GENRE", "KIND").proposals)
     assert shown.corpus.counts("slot") == {"KIND": 25}

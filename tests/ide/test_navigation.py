@@ -38,9 +38,9 @@ def test_a_heading_is_one_reference(scene):
 
 def test_renaming_keeps_the_spacing_and_a_known_name_merges(scene):
     shown = scene(FILES)
-    change = Renaming(shown.corpus, "slot", "CITY", "TOWN")
+    change = Renaming(shown.workspace, shown.corpus.id, "slot", "CITY", "TOWN")
     assert change.merges
-    assert shown.apply(change.edits) == [
+    assert shown.apply(change.proposals) == [
         "fly to { TOWN rome } -> book",
         "{TOWN oslo} to { TOWN Rome }->book",
         "leave { TOWN lima } for { TOWN rome } -> book",
@@ -48,8 +48,9 @@ def test_renaming_keeps_the_spacing_and_a_known_name_merges(scene):
 
 
 def test_an_empty_name_is_refused(scene):
+    shown = scene(FILES)
     with pytest.raises(SlotwiseError, match="empty"):
-        list(Renaming(scene(FILES).corpus, "intent", "book", "").edits())
+        list(Renaming(shown.workspace, shown.corpus.id, "intent", "book", "").proposals())
 
 
 def test_symbols(scene):
@@ -65,8 +66,8 @@ def test_symbols(scene):
 
 def test_formatting_can_keep_to_some_lines(scene):
     shown = scene(FILES)
-    assert formatter(shown.workspace, shown.path("a.nlu"), range(1))() == []
-    assert formatter(shown.workspace, shown.path("a.nlu"), range(1, 2))() != []
+    assert formatter(shown.workspace, shown.path("a.nlu"), range(1))().besides == []
+    assert formatter(shown.workspace, shown.path("a.nlu"), range(1, 2))().besides != []
     assert shown.apply(formatter(shown.workspace, shown.path("a.nlu"))()) == ["{ CITY oslo } to { CITY Rome } -> book"]
 
 

@@ -2,8 +2,10 @@ import pytest
 
 from slotwise.ide.fixes import keep_as_intended
 from slotwise.ide.loading import Reload
+from slotwise.ide.name_tracking import examples_of_labels
 from slotwise.ide.review import Outcome, Review, Suspect
 from slotwise.text.ranges import Position
+from tests.ide.corpora import TRAVEL
 from tests.support import sample, write
 
 LINES = ["fly to rome -> book", "rain in oslo -> book", "hello -> greet"]
@@ -16,12 +18,12 @@ def shown(scene):
         Suspect(sample(LINES[1]), 0.9, "It reads like `weather`.", sample("rain in oslo -> weather")),
         Suspect(sample(LINES[0]), 0.5, "Odd.", None),
     ]
-    shown.workspace.review = Review(shown.corpus.id, Outcome(suspects, []))
+    shown.workspace.review = Review(shown.corpus.id, Outcome(suspects, []), examples_of_labels(shown.corpus.index))
     return shown
 
 
 def queue(shown):
-    return [shown.corpus.index.line[row] + 1 for row, _ in shown.workspace.waiting()]
+    return [shown.corpus.index.line[row] + 1 for row, _, _ in shown.workspace.waiting()]
 
 
 def test_suspects_follow_their_lines_leave_when_changed_and_return_on_undo(shown):
@@ -45,9 +47,9 @@ def test_the_queue_outlives_loading_the_corpus_again(shown, folder):
 
 def test_skipping_and_keeping(shown):
     first, second = shown.workspace.waiting()
-    shown.workspace.review.skip(first.suspect)
+    shown.workspace.review.skip(first)
     assert queue(shown) == [1, 2]
-    keep_as_intended(shown.corpus, second)
+    keep_as_intended(shown.workspace, shown.corpus, second)
     assert queue(shown) == [2]
 
 
@@ -55,3 +57,55 @@ def test_suspects_are_findings_with_a_quick_fix(shown):
     assert shown.findings() == [(1, "audit"), (2, "audit")]
     assert shown.apply(shown.actions()["Change to: rain in oslo -> weather"]) == ["rain in oslo -> weather"]
     assert shown.findings() == [(1, "audit")]
+
+
+def replace_all(shown, old, new):
+    workspace, path, _ = shown.cursor
+    workspace.set_text(path, workspace.file(path).text.replace(old, new))
+
+
+@pytest.fixture
+def audited(scene):
+    shown = scene(f"{TRAVEL}rain in {{ CITY oslo }} -> book\n")
+    wrong, right = (sample(f"rain in {{ CITY oslo }} -> {intent}") for intent in ("book", "forecast"))
+    outcome = Outcome([Suspect(wrong, 0.9, "It reads like `forecast`.", right)], [])
+    shown.workspace.review = Review(shown.corpus.id, outcome, examples_of_labels(shown.corpus.index))
+    return shown
+
+
+@pytest.mark.parametrize(
+    ("renames", "expected"),
+    [
+        ([("CITY", "TOWN")], "{ TOWN oslo } -> forecast"),
+        ([("-> book", "-> go")], "{ CITY oslo } -> forecast"),
+        ([("-> forecast", "-> sky")], "{ CITY oslo } -> sky"),
+        ([("-> forecast", "-> sky"), ("-> sky", "-> forecast")], "{ CITY oslo } -> forecast"),
+        ([("-> forecast", "-> sky"), ("-> book", "-> forecast"), ("-> sky", "-> book")], "{ CITY oslo } -> book"),
+    ],
+)
+def test_the_queue_follows_renames_and_their_undoing(audited, renames, expected):
+    (before,) = audited.workspace.waiting()
+    for old, new in renames:
+        replace_all(audited, old, new)
+        (waiting,) = audited.workspace.waiting()
+    assert (waiting.id, waiting.suspect.suggestion) == (before.id, sample(f"rain in {expected}"))
+    assert waiting.suspect.reason == f"It reads like `{expected.split()[-1]}`."
+
+
+def test_a_merge_settles_a_doubt_between_the_two_labels(audited):
+    replace_all(audited, "-> forecast", "-> book")
+    assert audited.workspace.waiting() == []
+
+
+def test_a_label_that_is_gone_is_not_suggested(audited):
+    replace_all(audited, " -> forecast", "")
+    (waiting,) = audited.workspace.waiting()
+    assert waiting.suspect.suggestion is None
+
+
+def test_an_accepted_finding_is_no_review(audited, folder):
+    record = '{"rule": "intent-conflict", "sample": "rain in { CITY oslo } -> book"}\n'
+    write(folder, {"slotwise-accepted.jsonl": record})
+    Reload(audited.workspace, {folder / "slotwise-accepted.jsonl"}).run()
+    assert audited.corpus.linter.accepted.rows("intent-conflict")
+    assert len(audited.workspace.waiting()) == 1

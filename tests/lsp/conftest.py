@@ -24,6 +24,7 @@ class Editor:
     def __init__(self, client, folder):
         self.client, self.folder = client, folder
         self.texts, self.versions, self.published, self.statuses, self.refreshed = {}, {}, {}, [], []
+        self.hidden = None  # If a dict, it takes the edits to closed files, and the server is not told of them.
         self._counter, self._news = count(1), asyncio.Event()
         # lsprotocol takes any code action that has a command for a bare command.
         client.protocol._converter.register_structure_hook(
@@ -40,7 +41,11 @@ class Editor:
 
     async def initialize(self, profile, options):
         params = types.InitializeParams(
-            capabilities=client_capabilities(profile),
+            capabilities=(
+                client_capabilities(profile)
+                if isinstance(profile, str)
+                else CONVERTER.structure(profile, types.ClientCapabilities)
+            ),
             workspace_folders=[types.WorkspaceFolder(self.folder.as_uri(), "project")],
             initialization_options={"settings": {"suggestions": False}, "commands": CLIENT_COMMANDS} | options,
         )
@@ -142,14 +147,25 @@ class Editor:
         versioned = {change["textDocument"]["uri"]: change["edits"] for change in edit.get("documentChanges", ())}
         for uri, edits in (edit.get("changes", {}) | versioned).items():
             name = to_fs_path(uri).removeprefix(f"{self.folder}/") if uri.startswith("file:") else uri
+            if name not in self.texts and self.hidden is not None:
+                self.hidden[name] = self.edited(self.hidden.get(name) or (self.folder / name).read_text(), edits)
+                continue
             if name not in self.texts:
                 self.open(name)
             self.apply_edits(name, edits)
 
+    def edited(self, text, edits):
+        for start, end, new in self._last_first(text, edits):
+            text = text[:start] + new + text[end:]
+        return text
+
     def apply_edits(self, name, edits):
-        placed = [[self.offset(self.texts[name], e["range"][edge]) for edge in ("start", "end")] for e in edits]
-        for (start, end), edit in sorted(zip(placed, edits, strict=True), key=lambda pair: pair[0])[::-1]:
-            self.replace(name, start, end, edit["newText"])
+        for edit in self._last_first(self.texts[name], edits):
+            self.replace(name, *edit)
+
+    def _last_first(self, text, edits):
+        placed = [(*(self.offset(text, e["range"][edge]) for edge in ("start", "end")), e["newText"]) for e in edits]
+        return sorted(placed, key=lambda edit: edit[:2])[::-1]
 
     def _apply_edit(self, params):
         self.apply(CONVERTER.unstructure(params.edit))

@@ -2,11 +2,19 @@
 
 import * as vscode from "vscode";
 import {
+  DidChangeTextDocumentNotification,
+  DidCloseTextDocumentNotification,
+  DidOpenTextDocumentNotification,
+  DidSaveTextDocumentNotification,
   DocumentFormattingRequest,
   DocumentRangeFormattingRequest,
+  type DocumentSelector,
   type LanguageClient,
   type Location,
   type Range,
+  type StaticFeature,
+  TextDocumentEdit,
+  type WorkspaceEdit,
 } from "vscode-languageclient/node";
 import type { Scope, Selection } from "./protocol";
 
@@ -17,10 +25,10 @@ export const DOCUMENTS = [
   ...OUR_LANGUAGES.map((language) => ({ language, scheme: "untitled" })),
   ...[...OUR_LANGUAGES, ...HOST_LANGUAGES].map((language) => ({ language, scheme: "file" })),
   // Other extensions give these their own languages.
-  { pattern: "**/*.{yml,yaml,jsonl,ndjson,csv,tsv,lu,bio,conll}", scheme: "file" },
+  { pattern: "**/*.{yml,yaml,jsonl,ndjson,csv,tsv,lu,bio,bioes,conll,conllu,iob,iob2}", scheme: "file" },
 ];
 
-const CORPUS_NAME = /\.(bio|conll|iob2?|lu)$|\/seq\.(in|out)$/i;
+const CORPUS_NAME = /\.(bio|bioes|conllu?|iob2?|lu)$|\/seq\.(in|out)$/i;
 const CORPUS_HEAD = /\b(intents?|utt|utterances?|entities|slots|ner_tags)["':,;\t]|^"?text"?[,;\t]|(^|\s)B-\w/im;
 
 /** Whether a document is reason to start the server, which then decides what is a corpus. */
@@ -35,12 +43,41 @@ export function mayBeCorpus(document: vscode.TextDocument): boolean {
 
 /** A second formatter for YAML or JSON would make VS Code ask which one to use. */
 export function formatOurLanguagesOnly(client: LanguageClient): void {
-  const whole = client.getFeature(DocumentFormattingRequest.method);
-  const ranges = client.getFeature(DocumentRangeFormattingRequest.method);
-  for (const feature of [whole, ranges]) {
-    const initialize = feature.initialize.bind(feature);
-    feature.initialize = (capabilities) => initialize(capabilities, OUR_LANGUAGES);
+  useSelector(client.getFeature(DocumentFormattingRequest.method), OUR_LANGUAGES);
+  useSelector(client.getFeature(DocumentRangeFormattingRequest.method), OUR_LANGUAGES);
+}
+
+/** An edit may reach settings, a domain or any file that they name, whichever language an extension has given it. */
+export function reportAllFiles(client: LanguageClient): void {
+  const selector = [...DOCUMENTS, { scheme: "file" }];
+  useSelector(client.getFeature(DidOpenTextDocumentNotification.method), selector);
+  useSelector(client.getFeature(DidChangeTextDocumentNotification.method), selector);
+  useSelector(client.getFeature(DidSaveTextDocumentNotification.method), selector);
+  useSelector(client.getFeature(DidCloseTextDocumentNotification.method), selector);
+}
+
+/** After a restart, VS Code loads the unsaved text of a tab only when that is shown or edited. */
+export async function loadUnsavedTabs(): Promise<void> {
+  for (const { input, isDirty } of vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs)) {
+    if (isDirty && input instanceof vscode.TabInputText) {
+      await vscode.workspace.openTextDocument(input.uri);
+    }
   }
+}
+
+/** Whether an edit was worked out on the file of a document that has unsaved changes. The client checks versions. */
+export function missesUnsavedText({ documentChanges }: WorkspaceEdit): boolean {
+  const unsaved = vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty).map(({ uri }) => uri.toString());
+  return (documentChanges ?? [])
+    .filter((change) => TextDocumentEdit.is(change))
+    .some(
+      ({ textDocument: { uri, version } }) => version === null && unsaved.includes(vscode.Uri.parse(uri).toString()),
+    );
+}
+
+function useSelector(feature: Pick<StaticFeature, "initialize">, selector: DocumentSelector): void {
+  const initialize = feature.initialize.bind(feature);
+  feature.initialize = (capabilities) => initialize(capabilities, selector);
 }
 
 export function activeScope(): Scope {

@@ -3,7 +3,7 @@
 import { homedir } from "node:os";
 import * as vscode from "vscode";
 import { ExecuteCommandRequest, LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
-import { DOCUMENTS, formatOurLanguagesOnly } from "./documents";
+import { DOCUMENTS, formatOurLanguagesOnly, loadUnsavedTabs, missesUnsavedText, reportAllFiles } from "./documents";
 import { findProgram, type Program } from "./program";
 import type { Commands, Done, Status } from "./protocol";
 import { headlineOf, messageOf, withoutIcons, withoutLinks } from "./wording";
@@ -74,14 +74,23 @@ export class Server {
           settings: vscode.workspace.getConfiguration("slotwise"),
           commands: CLIENT_COMMANDS,
           trusted: vscode.workspace.isTrusted,
+          checksEdits: true,
         }),
         initializationFailedHandler: () => false,
         middleware: {
           executeCommand: (name, given, next) => reportErrors(async () => showDone((await next(name, given)) as Done)),
+          workspace: {
+            handleApplyEdit: (params, next) =>
+              missesUnsavedText(params.edit)
+                ? { applied: false, failureReason: "a file changed meanwhile. Try again" }
+                : next(params, new vscode.CancellationTokenSource().token),
+          },
         },
       },
     );
     formatOurLanguagesOnly(client);
+    reportAllFiles(client);
+    client.onRequest("slotwise/sync", loadUnsavedTabs);
     client.onNotification("slotwise/status", (status: Status) => this.setStatus(status));
     client.onDidChangeState(({ newState }) => {
       if (newState !== State.Running) {

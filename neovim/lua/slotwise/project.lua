@@ -6,7 +6,7 @@ M.INSTALL_ADVICE = "Run `pip install .` in the Slotwise repository, then activat
   .. "put `slotwise` on PATH, or set `cmd` (see :help slotwise-server)."
 
 local PROJECT_FILES = { "slotwise.toml", "domain.yml", "domain.yaml" }
-local CORPUS_NAME = vim.regex([[\v\c\.(nluq?|bio|conll|iob2?|lu)$|/seq\.(in|out)$]])
+local CORPUS_NAME = vim.regex([[\v\c\.(nluq?|bio|bioes|conllu?|iob2?|lu)$|/seq\.(in|out)$]])
 local CORPUS_HEAD =
   vim.regex([[\v\c<(intents?|utt|utterances?|entities|slots|ner_tags)["':,;\t]|^"?text"?[,;\t]|(^|\s)B-\w]])
 local HEAD_LINES = 60

@@ -18,6 +18,8 @@ class Buffer:
     language_id: str
     version: int = 0
     edited_line: int | None = None
+    revision: int = 0  # Unlike a version, it is never used again, also after the file is closed and opened.
+    is_saved: bool = False  # Whether the editor has saved it since it last reported its text.
 
     @property
     def language(self) -> str | None:

@@ -1,29 +1,32 @@
 """What can be done about findings: fix one, fix its whole pattern, or accept it as intended."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+from msgspec import structs
 
-from slotwise.audit.evidence import vouching_rules
+from slotwise.corpus.sample import Sample
 from slotwise.errors import SlotwiseError
-from slotwise.formats.base import CannotEditError
+from slotwise.formats.base import TextFix
 from slotwise.ide.action import AcceptFinding, Action
 from slotwise.ide.buffer import is_untitled
 from slotwise.ide.cursor import rows_in
 from slotwise.ide.live import LiveCorpus
+from slotwise.ide.proposal import Proposal, trial
 from slotwise.ide.review import Waiting, finding_of
 from slotwise.ide.workspace import Workspace
-from slotwise.lint.finding import Finding
-from slotwise.lint.linter import in_order
-from slotwise.project.checking import accept, accepted_in
-from slotwise.project.draft import Draft
-from slotwise.project.fixing import fix_all, fix_edits, is_fixable
-from slotwise.text.diff import EndedLines, changed_blocks
+from slotwise.lint.finding import Finding, Fix
+from slotwise.lint.linter import Linter, in_order
+from slotwise.lint.rule import rules_named
+from slotwise.project.accepted_file import accepted_paths
+from slotwise.project.checking import accept, accepted_in, schema_of
+from slotwise.project.fixing import can_fix, fix_all, fix_edits, is_bulk_fixable, is_fixable
 from slotwise.text.display import printable
 from slotwise.text.file import TextFile
-from slotwise.text.ranges import Position, Range, TextEdit, shown_path
+from slotwise.text.ranges import Range, shown_path
+from slotwise.text.revision import edits_between
 from slotwise.text.wording import counted
 
 _MOST_OFFERED = 10
@@ -35,8 +38,11 @@ def fix_actions(workspace: Workspace, selection: Range) -> Iterator[Action]:
     corpus, cursor = workspace.by_path[selection.path], selection.start
     found = findings_in(workspace, selection, _MOST_OFFERED)
     for finding in sorted(found, key=lambda f: (not f.range.contains(selection.path, cursor), f.severity)):
-        if finding.fix and (edits := _edits_of(corpus, finding)):
-            yield Action(_plain(finding.fix.title), "fix", edits, finding, preferred=True)
+        if finding.fix and _is_offered(corpus, finding):
+            is_outside = bool(_files_outside(corpus, finding))
+            effect = partial(_declaring, workspace, finding) if is_outside else _fixing(corpus, [finding])
+            # Editors apply a preferred fix with one key, and without showing it.
+            yield Action(_plain(finding.fix.title), "fix", effect, finding, preferred=not finding.fix.is_guess)
             yield from _pattern_action(corpus, finding)
         if finding.rule != "syntax-error" and not is_untitled(selection.path):
             title = f"This is intended: stop reporting {finding.rule} here"
@@ -62,20 +68,25 @@ def accept_findings(workspace: Workspace, selection: Range, rule: str | None) ->
     """Record some findings as intended, and say what was done."""
     corpus = workspace.by_path[selection.path]
     found = [f for f in findings_in(workspace, selection) if rule == f.rule or (not rule and f.rule != "syntax-error")]
-    return _record(corpus, found) if found else "There is no finding here to accept."
+    return _record(workspace, corpus, found) if found else "There is no finding here to accept."
 
 
-def keep_as_intended(corpus: LiveCorpus, waiting: Waiting) -> str:
+def keep_as_intended(workspace: Workspace, corpus: LiveCorpus, waiting: Waiting) -> str:
     """An audit's suspect is right as it is, so the rules' doubts about its annotation are settled too."""
     results = corpus.results()
-    doubts = [f for f in results.findings(results.on_rows([waiting.row])) if f.rule in vouching_rules()]
-    return _record(corpus, [finding_of(corpus, waiting), *doubts])
+    rules = {rule.name for rule in rules_named(["slots", "intents"])}
+    doubts = [f for f in results.findings(results.on_rows([waiting.row])) if f.rule in rules]
+    return _record(workspace, corpus, [finding_of(corpus, waiting), *doubts])
 
 
-def _record(corpus: LiveCorpus, found: list[Finding]) -> str:
+def _record(workspace: Workspace, corpus: LiveCorpus, found: list[Finding]) -> str:
     if is_untitled(corpus.sources[0].path):
         raise SlotwiseError("Save the file first: what is intended is recorded beside it.")
-    path, _ = accept(corpus.dataset, found)
+    path = accepted_paths(corpus.dataset)[0]
+    workspace.unseen.refuse([path])
+    if workspace.unsaved_text(path):
+        raise SlotwiseError(f"{shown_path(path)} has unsaved changes. Save it, and try again.")
+    accept(corpus.dataset, found)
     corpus.linter.accepted = accepted_in(corpus.dataset)
     corpus.forget()
     return f"Recorded {counted(len(found), 'finding')} as intended in {shown_path(path)}."
@@ -86,19 +97,51 @@ def _plain(title: str) -> str:
     return printable(title.replace("`", ""))
 
 
-def _edits_of(corpus: LiveCorpus, finding: Finding) -> list[TextEdit]:
-    try:
-        return fix_edits(corpus.dataset, [finding]) if _can_fix(corpus, finding) else []
-    except CannotEditError:
-        return []
+def _is_offered(corpus: LiveCorpus, finding: Finding) -> bool:
+    if not can_fix(corpus.dataset, finding):
+        return False
+    if isinstance(finding.fix, TextFix):
+        return bool(finding.fix.edits)
+    return finding.fix is not None and finding.row is not None and corpus.can_change(finding.row, finding.fix.sample)
 
 
-def _can_fix(corpus: LiveCorpus, finding: Finding) -> bool:
-    return is_fixable(corpus.dataset, finding, unsafe=True, named_rules=[finding.rule])
+def _fixing(corpus: LiveCorpus, findings: list[Finding]) -> Proposal:
+    """Of several fixes to one sample or line, the first is taken."""
+    samples: dict[int, Sample | None] = {}
+    for finding in findings:
+        if isinstance(finding.fix, Fix) and finding.row is not None:
+            samples.setdefault(finding.row, finding.fix.sample)
+    repairs = {finding.fix: finding for finding in findings if isinstance(finding.fix, TextFix)}
+    taken = set(fix_edits(corpus.dataset, repairs.values()))
+    if taken:
+        return Proposal(corpus, repairs=[fix for fix in repairs if taken.issuperset(fix.edits)])
+    return Proposal(corpus, samples)
+
+
+def _files_outside(corpus: LiveCorpus, finding: Finding) -> set[Path]:
+    edits = finding.fix.edits if isinstance(finding.fix, TextFix) else ()
+    return {edit.range.path for edit in edits} - corpus.dataset.by_path.keys()
+
+
+def _declaring(workspace: Workspace, finding: Finding) -> Iterator[Proposal]:
+    """For a fix in the domain or the settings. Its rule runs again, on those files as the editor has them now."""
+    corpus, texts = workspace.by_path[finding.range.path], dict[Path, TextFile]()
+
+    def read(path: Path) -> TextFile:
+        return texts.setdefault(path, workspace.text_to_edit(path))
+
+    options = structs.replace(corpus.linter.options, select=(finding.rule,))
+    results = Linter(corpus.dataset, options, schema_of(corpus.sources[0], read), corpus.linter.accepted).run()
+    for again in [*results.markup, *results.findings(results.on_rows([] if finding.row is None else [finding.row]))]:
+        if again.range == finding.range and (paths := _files_outside(corpus, again)):
+            proposal = _fixing(corpus, [again])
+            proposal.outside = {path: texts.get(path) or TextFile.read(path) for path in paths}
+            yield proposal
+            return
 
 
 def _pattern_action(corpus: LiveCorpus, finding: Finding) -> Iterator[Action]:
-    if finding.pattern is None or finding.fix is None:
+    if finding.pattern is None or finding.fix is None or not is_bulk_fixable(corpus.dataset, finding):
         return
     numbers = corpus.results().of_rule(finding.rule)
     few = len(numbers) <= _MOST_COUNTED
@@ -106,43 +149,32 @@ def _pattern_action(corpus: LiveCorpus, finding: Finding) -> Iterator[Action]:
     if count != 1:
         places = f"all {count:,} places" if count else "all places like this"
         yield Action(
-            f"{_plain(finding.fix.title)}, in {places}", "fix", partial(_pattern_edits, corpus, finding), finding
+            f"{_plain(finding.fix.title)}, in {places}", "fix", partial(_fixing_pattern, corpus, finding), finding
         )
 
 
-def _pattern_edits(corpus: LiveCorpus, finding: Finding) -> Iterator[Sequence[TextEdit]]:
+def _fixing_pattern(corpus: LiveCorpus, finding: Finding) -> Iterator[Proposal]:
     results = corpus.results()
     numbers, alike = results.of_rule(finding.rule), []
     for batch in np.array_split(numbers, len(numbers) // _BATCH + 1):
-        alike += [other for other in _alike(corpus, finding, results.findings(batch)) if _edits_of(corpus, other)]
-        yield []
-    yield fix_edits(corpus.dataset, alike)
+        alike += [other for other in _alike(corpus, finding, results.findings(batch)) if _is_offered(corpus, other)]
+        yield Proposal(corpus)
+    yield _fixing(corpus, alike)
 
 
 def _alike(corpus: LiveCorpus, finding: Finding, others: list[Finding]) -> list[Finding]:
-    return [f for f in others if f.pattern == finding.pattern and _can_fix(corpus, f)]
+    return [f for f in others if f.pattern == finding.pattern and is_bulk_fixable(corpus.dataset, f)]
 
 
-def _safe_fixes(corpus: LiveCorpus, path: Path) -> list[TextEdit]:
+def _safe_fixes(corpus: LiveCorpus, path: Path) -> Proposal:
     """Run the command line's fixer on the corpus itself, note what it changed, and take that back."""
-    dataset = corpus.dataset
-    document, draft = dataset.by_path[path], Draft(dataset)
+    dataset, document = corpus.dataset, corpus.dataset.by_path[path]
 
     def fixable() -> list[Finding]:
         found = corpus.linter.run().all([document.number])
         return [f for f in found if f.range.path in document.source.paths and is_fixable(dataset, f, unsafe=False)]
 
-    try:
+    with trial(corpus) as draft:
         fix_all(draft, fixable)
-        return [edit for old, new in draft.changed_files() for edit in _line_edits(old, new)]
-    finally:
-        for old, _ in draft.changed_files():
-            dataset.set_file(old)
-        corpus.forget()
-
-
-def _line_edits(old: TextFile, new: TextFile) -> Iterator[TextEdit]:
-    before, after = EndedLines(old), EndedLines(new)
-    for start, end, new_start, new_end in changed_blocks(before, after):
-        where = Range(old.path, min(Position(start, 0), old.end), min(Position(end, 0), old.end))
-        yield TextEdit(where, "".join(after[new_start:new_end]))
+        edits = [edit for old, new in draft.changed_files() for edit in edits_between(old, new)]
+    return Proposal(corpus, from_draft=edits)

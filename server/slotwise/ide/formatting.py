@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from slotwise.ide.proposal import Proposal
 from slotwise.ide.workspace import Workspace
 from slotwise.text.file import ALL_LINES
-from slotwise.text.ranges import TextEdit
 
 
-def formatter(workspace: Workspace, path: Path, lines: range = ALL_LINES) -> Callable[[], list[TextEdit]] | None:
+def formatter(workspace: Workspace, path: Path, lines: range = ALL_LINES) -> Callable[[], Proposal] | None:
     """The work to do, which reads copies of the files and so can run on another thread."""
     corpus, buffer = workspace.by_path.get(path), workspace.buffers.get(path)
     if corpus is None or (buffer and buffer.has_own_support):
@@ -18,8 +18,8 @@ def formatter(workspace: Workspace, path: Path, lines: range = ALL_LINES) -> Cal
         return None
     source, files = document.source, [file.copy() for file in document.reader.files]
 
-    def edits() -> list[TextEdit]:
+    def proposal() -> Proposal:
         found = source.format.reader(files, source.fields).formatting(lines)
-        return [edit for edit in found if edit.range.path == path]
+        return Proposal(corpus, besides=[edit for edit in found if edit.range.path == path])
 
-    return edits
+    return proposal

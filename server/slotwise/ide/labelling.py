@@ -1,6 +1,6 @@
 """Annotate by hand: label some words, here or everywhere; move a slot's edges; set an intent."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 from slotwise.corpus.sample import LabelKind, Sample, Slot
@@ -9,10 +9,11 @@ from slotwise.ide.action import Action, ActionKind, PickLabel
 from slotwise.ide.buffer import SAMPLES
 from slotwise.ide.cursor import Placed, Stretch, rows_in, sample_at
 from slotwise.ide.phrases import occurrences
+from slotwise.ide.proposal import Proposal
 from slotwise.ide.ranking import Choice, Surroundings, ranked_names
 from slotwise.ide.workspace import Workspace
 from slotwise.text.display import printable
-from slotwise.text.ranges import Range, TextEdit
+from slotwise.text.ranges import Range
 from slotwise.text.wording import counted, shortened
 
 _OFFERED = 3
@@ -56,20 +57,20 @@ def choices_for(workspace: Workspace, selection: Range, kind: LabelKind) -> tupl
     return placed.sample.text[slice(*stretch)], _ranked(placed, kind, stretch)
 
 
-def label_edits(workspace: Workspace, selection: Range, label: str | None) -> list[TextEdit]:
+def set_label(workspace: Workspace, selection: Range, label: str | None) -> Proposal:
     """With no label, the slots in the selection are removed."""
     placed, stretch = _selected(workspace, selection)
-    return placed.corpus.edits_for({placed.row: _labelled(placed, stretch, label)})
+    return Proposal(placed.corpus, {placed.row: _labelled(placed, stretch, label)})
 
 
-def edits_everywhere(workspace: Workspace, selection: Range, label: str) -> Iterator[Sequence[TextEdit]]:
+def label_everywhere(workspace: Workspace, selection: Range, label: str) -> Iterator[Proposal]:
     return _everywhere(*_selected(workspace, selection), label)
 
 
-def intent_edits(workspace: Workspace, selection: Range, intent: str | None) -> list[TextEdit]:
+def set_intent(workspace: Workspace, selection: Range, intent: str | None) -> Proposal:
     samples = _samples_in(workspace, selection)
     intents = (intent,) if intent else ()
-    return samples[0].corpus.edits_for({placed.row: placed.sample._replace(intents=intents) for placed in samples})
+    return Proposal(samples[0].corpus, {placed.row: placed.sample._replace(intents=intents) for placed in samples})
 
 
 def _samples_in(workspace: Workspace, selection: Range) -> list[Placed]:
@@ -99,7 +100,7 @@ def _labelled(placed: Placed, stretch: Stretch, label: str | None) -> Sample:
     return sample.relabelled(*stretch, new)
 
 
-def _everywhere(placed: Placed, stretch: Stretch, label: str) -> Iterator[Sequence[TextEdit]]:
+def _everywhere(placed: Placed, stretch: Stretch, label: str) -> Iterator[Proposal]:
     """The selection, and each place where its words are in no slot."""
     corpus, found = placed.corpus, occurrences(placed, stretch).unlabelled()
     starts: dict[int, list[int]] = {placed.row: []}
@@ -110,7 +111,7 @@ def _everywhere(placed: Placed, stretch: Stretch, label: str) -> Iterator[Sequen
         for start in its_starts:
             wider = sample.with_slots([*sample.slots, Slot(label, *found.stretch(start))])
             sample = wider if wider.slots_are_flat() else sample
-        yield corpus.edits_if_possible(row, sample)
+        yield Proposal(corpus, {row: sample} if corpus.can_change(row, sample) else {})
 
 
 def _edge_actions(placed: Placed, slot: Slot) -> Iterator[Action]:
@@ -132,8 +133,8 @@ def _edge_actions(placed: Placed, slot: Slot) -> Iterator[Action]:
 
 
 def _offered(placed: Placed, title: str, kind: ActionKind, sample: Sample) -> Iterator[Action]:
-    if edits := placed.corpus.edits_if_possible(placed.row, sample):
-        yield Action(title, kind, edits)
+    if placed.corpus.can_change(placed.row, sample):
+        yield Action(title, kind, Proposal(placed.corpus, {placed.row: sample}))
 
 
 def _quoted(text: str) -> str:

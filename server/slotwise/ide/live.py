@@ -1,6 +1,6 @@
 """A corpus that stays loaded while it is edited."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy
 from pathlib import Path
@@ -14,7 +14,7 @@ from slotwise.lint.linter import Linter, Results
 from slotwise.project.dataset import Dataset
 from slotwise.project.settings import SettingsFile
 from slotwise.text.file import TextFile
-from slotwise.text.ranges import Position, TextEdit, shown_path
+from slotwise.text.ranges import Position, shown_path
 
 _TOLERATED_RETIRED = 5_000
 
@@ -66,19 +66,19 @@ class LiveCorpus:
         index.texts, index.alive, index.line = index.texts.frozen(), index.alive.copy(), index.line.copy()
         return index
 
-    def edits_for(self, changes: Mapping[int, Sample]) -> list[TextEdit]:
-        for document in {self.dataset.document_of(row) for row in changes}:
+    def require_editable(self, rows: Iterable[int]) -> None:
+        for document in set(map(self.dataset.document_of, rows)):
             if not document.source.is_editable:
                 name = shown_path(document.source.path)
                 raise CannotEditError(f"{name} is read-only. Make a copy to edit with `slotwise convert`.")
-        return self.dataset.edits(changes)
 
-    def edits_if_possible(self, row: int, sample: Sample) -> list[TextEdit]:
-        """None if the row's file cannot hold the sample."""
+    def can_change(self, row: int, sample: Sample | None) -> bool:
+        """Whether it is a change, and one that the row's format can write. This is quick, and reads nothing back."""
         try:
-            return self.edits_for({row: sample})
+            self.require_editable([row])
+            return bool(self.dataset.edits({row: sample}))
         except CannotEditError:
-            return []
+            return False
 
     def edit(self, path: Path, start: Position, end: Position, text: str) -> None:
         self.dataset.edit(path, start, end, text)

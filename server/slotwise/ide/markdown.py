@@ -9,6 +9,10 @@ from slotwise.text.wording import shortened
 
 _BAR_WIDTH = 12
 _LONGEST = 60
+_MARKUP = re.compile(
+    r"^(?P<fence>`{3,})\w*\n(?P<block>.*?)\n(?P=fence)$|(?P<ticks>`+)(?P<code>[^\n]*?[^`])(?P=ticks)(?!`)|\*\*",
+    re.MULTILINE | re.DOTALL,
+)
 
 
 def code(text: str) -> str:
@@ -44,6 +48,17 @@ def bars(chart: Chart) -> str:
 
 def paragraphs(*parts: str) -> str:
     return "\n\n".join(filter(None, parts))
+
+
+def plain_text(markdown: str) -> str:
+    """What this module writes, for an editor that cannot show Markdown. Code is put in quotation marks."""
+
+    def plain(found: re.Match[str]) -> str:
+        if found["code"]:
+            return f"“{found['code'][1:-1] if len(found['ticks']) > 1 else found['code']}”"
+        return found["block"] or ""
+
+    return _MARKUP.sub(plain, markdown)
 
 
 def _fence(text: str, shortest: int) -> str:

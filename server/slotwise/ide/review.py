@@ -1,15 +1,20 @@
-"""An audit's suspects as a queue. They are known by their content, so they follow their lines through any edit."""
+"""An audit's suspects as a queue. They are known by their content, so they follow their lines through any edit.
 
+They also follow a label that is renamed, so a suggestion never brings back a name that is gone.
+"""
+
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from slotwise.audit.evidence import RULE, vouching_rules
+from slotwise.audit.evidence import RULE
 from slotwise.corpus.arrays import Ints
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import Sample
 from slotwise.formats.base import Part
 from slotwise.ide.live import LiveCorpus
+from slotwise.ide.name_tracking import Examples, Label, labels_in, new_names, with_new_names
 from slotwise.lint.context import Evidence
 from slotwise.lint.finding import Finding, Fix, Severity
 from slotwise.stats import doubts
@@ -38,28 +43,38 @@ class Waiting(NamedTuple):
 
     row: int
     suspect: Suspect
+    id: int  # It stays the same through edits and renames.
 
 
 class Review:
-    def __init__(self, corpus_id: str, outcome: Outcome) -> None:
-        self.corpus_id, self._confusions = corpus_id, outcome.confusions
-        self._suspects = {suspect.sample: suspect for suspect in outcome.suspects}  # In the queue's order.
+    def __init__(self, corpus_id: str, outcome: Outcome, examples: Examples) -> None:
+        """`examples` are from the corpus as it was audited."""
+        self.corpus_id, self._confusions, self._examples = corpus_id, outcome.confusions, examples
+        self._suspects = dict(enumerate(outcome.suspects))  # In the queue's order.
         self._rows: _Rows | None = None
+        self._renamed: dict[Label, str] = {}
+        self._gone: set[Label] = set()
+        self._current = self._suspects.copy()  # With today's names.
 
     def waiting(self, corpus: LiveCorpus) -> list[Waiting]:
-        if self._rows is None or self._rows.index is not corpus.index:
-            self._rows = _Rows(corpus.index, self._suspects)
-        self._rows.catch_up()
-        rows, alive = self._rows.by_sample, corpus.index.alive
-        intended = {row for rule in vouching_rules() for row in corpus.linter.accepted.rows(rule)}
-        found = (Waiting(row, suspect) for sample, suspect in self._suspects.items() for row in rows[sample])
-        return [waiting for waiting in found if alive[waiting.row] and waiting.row not in intended]
+        rows, alive = self._follow(corpus), corpus.index.alive
+        settled, found = set(corpus.linter.accepted.rows(RULE)), []
+        for number in self._suspects:
+            suspect = self._current[number]
+            if suspect.suggestion == suspect.sample:  # Two labels were merged.
+                continue
+            for copy, row in enumerate(row for row in rows.of(suspect.sample) if alive[row]):
+                if row not in settled:
+                    settled.add(row)
+                    found.append(Waiting(row, suspect, number + copy * len(self._suspects)))
+        return found
 
-    def skip(self, suspect: Suspect) -> None:
-        self._suspects[suspect.sample] = self._suspects.pop(suspect.sample)
+    def skip(self, waiting: Waiting) -> None:
+        number = waiting.id % len(self._suspects)
+        self._suspects[number] = self._suspects.pop(number)
 
     def for_report(self, corpus: LiveCorpus) -> doubts.Doubts:
-        placed = ((corpus.dataset.place(row), suspect) for row, suspect in self.waiting(corpus)[:_MOST_REPORTED])
+        placed = ((corpus.dataset.place(row), suspect) for row, suspect, _ in self.waiting(corpus)[:_MOST_REPORTED])
         suspects = [doubts.Suspect(f"{shown_path(path)}:{line + 1}", *suspect) for (path, line), suspect in placed]
         return doubts.Doubts(suspects, self._confusions)
 
@@ -68,25 +83,56 @@ class Review:
         if corpus.id != self.corpus_id:
             return []
         waiting, results = self.waiting(corpus)[:_MOST_MARKED], corpus.results()
-        marked = set(results.rows[results.on_rows([row for row, _ in waiting])].tolist())
+        marked = set(results.rows[results.on_rows([each.row for each in waiting])].tolist())
         return [
             finding_of(corpus, w) for w in waiting if w.row not in marked and corpus.dataset.place(w.row)[0] == path
         ]
 
+    def _follow(self, corpus: LiveCorpus) -> "_Rows":
+        if self._rows is None or self._rows.index is not corpus.index:
+            samples = [suspect.sample for suspect in self._suspects.values()]
+            self._rows = _Rows(corpus.index, [*samples, *(each for some in self._examples.values() for each in some)])
+        if self._rows.is_behind:
+            self._rows.catch_up()
+            renamed = new_names(self._examples, self._rows.samples_with_text)
+            gone = {(kind, name) for kind, name in self._examples.keys() - renamed if name not in corpus.counts(kind)}
+            if (renamed, gone) != (self._renamed, self._gone):
+                self._renamed, self._gone = renamed, gone
+                self._current = {number: self._updated(suspect) for number, suspect in self._suspects.items()}
+        return self._rows
+
+    def _updated(self, suspect: Suspect) -> Suspect:
+        sample, score, reason, suggestion = suspect
+        if suggestion and not self._gone.isdisjoint(labels_in(suggestion)):
+            suggestion = None
+        names = {f"`{old}`": f"`{new}`" for (_, old), new in self._renamed.items()}
+        reason = re.sub("`[^`]*`", lambda quoted: names.get(quoted[0], quoted[0]), reason)
+        suggestion = suggestion and with_new_names(suggestion, self._renamed)
+        return Suspect(with_new_names(sample, self._renamed), score, reason, suggestion)
+
 
 def finding_of(corpus: LiveCorpus, waiting: Waiting) -> Finding:
-    row, (_, score, reason, suggestion) = waiting
+    row, (_, score, reason, suggestion), _ = waiting
     fix = suggestion and Fix(f"Change to: {shortened(print_line(suggestion), 90)}", suggestion)
     message = f"{reason} (Score: {score:.2f})"
     return Finding(RULE, Severity.INFO, corpus.dataset.locate(row, Part()), message, fix=fix, row=row)
 
 
 class _Rows(Evidence):
+    """The rows that have the text of some samples, whatever their labels."""
+
     def __init__(self, index: Index, samples: Iterable[Sample]) -> None:
         super().__init__(index)
-        self.by_sample: dict[Sample, list[int]] = {sample: [] for sample in samples}
-        self._texts = {sample.text for sample in self.by_sample}
+        self._by_text: dict[str, dict[Sample, list[int]]] = {sample.text: {} for sample in samples}
 
     def add(self, rows: Ints) -> None:
-        for row in (row for row in rows.tolist() if self.index.texts[row] in self._texts):
-            self.by_sample.get(self.index.sample(row), []).append(row)
+        for row in rows.tolist():
+            if (by_sample := self._by_text.get(self.index.texts[row])) is not None:
+                by_sample.setdefault(self.index.sample(row), []).append(row)
+
+    def of(self, sample: Sample) -> list[int]:
+        """Retired rows too."""
+        return self._by_text[sample.text].get(sample, [])
+
+    def samples_with_text(self, text: str) -> list[Sample]:
+        return [sample for sample, rows in self._by_text[text].items() if any(self.index.alive[row] for row in rows)]

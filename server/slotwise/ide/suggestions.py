@@ -14,12 +14,13 @@ from slotwise.ide.action import Action
 from slotwise.ide.cursor import rows_in
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.markdown import block, codes, paragraphs
+from slotwise.ide.proposal import Proposal
 from slotwise.ide.workspace import Workspace
 from slotwise.model.suggestion import Stretch, Suggestion
 from slotwise.syntax.line import Fault, parse_line
 from slotwise.syntax.printer import print_line
 from slotwise.text.display import printable
-from slotwise.text.ranges import Position, Range, TextEdit
+from slotwise.text.ranges import Position, Range
 from slotwise.text.wording import shortened
 
 if TYPE_CHECKING:
@@ -35,13 +36,11 @@ class Hint(NamedTuple):
     position: Position
     text: str
     tooltip: str
-    edits: list[TextEdit]  # They accept all that is suggested for the sample, unless that takes other files.
 
 
 class _Offer(NamedTuple):
     row: int
     suggestion: Suggestion
-    edits: list[TextEdit]
 
 
 def hints(workspace: Workspace, shown: Range) -> Iterator[list[Hint]]:
@@ -67,17 +66,29 @@ def suggestion_actions(workspace: Workspace, selection: Range) -> Iterator[Actio
         return
     if len(rows) == 1:
         line = printable(shortened(print_line(offers[0].suggestion.sample), 90))
-        yield Action(f"Accept the suggestion: {line}", "suggestion", offers[0].edits, preferred=True)
+        yield Action(f"Accept the suggestion: {line}", "suggestion", _proposal(corpus, offers), preferred=True)
     else:
         yield Action("Accept the suggestions in the selection", "suggestion", partial(_accepted, corpus, rows))
     whole = Range(selection.path, Position(0, 0), corpus.dataset.file(selection.path).end)
     yield Action("Accept all suggestions in this file", "suggestion", partial(accepting, workspace, whole))
 
 
-def accepting(workspace: Workspace, selection: Range) -> Iterator[Sequence[TextEdit]]:
+def accepting(workspace: Workspace, selection: Range) -> Iterator[Proposal]:
     corpus = workspace.by_path[selection.path]
     _tagger_of(corpus)
     return _accepted(corpus, rows_in(workspace, selection))
+
+
+def accepting_hint(workspace: Workspace, path: Path, position: Position, text: str) -> Iterator[Proposal]:
+    """All that is suggested for a hint's sample, if the tagger still gives that hint."""
+    corpus = workspace.by_path.get(path)
+    if corpus is None:
+        return
+    for offers in _offers(corpus, corpus.dataset.by_path[path].rows_around(position)):
+        hinted = [
+            o for o in offers if any((h.position, h.text) == (position, text) for h in _hints_of(corpus, o, path))
+        ]
+        yield _proposal(corpus, hinted)
 
 
 def tried(corpus: LiveCorpus, text: str) -> tuple[Suggestion, str]:
@@ -111,8 +122,12 @@ def _tagger_of(corpus: LiveCorpus) -> "Tagger":
     return corpus.model.tagger
 
 
-def _accepted(corpus: LiveCorpus, rows: list[int]) -> Iterator[Sequence[TextEdit]]:
-    return ([edit for offer in offers for edit in offer.edits] for offers in _offers(corpus, rows))
+def _accepted(corpus: LiveCorpus, rows: list[int]) -> Iterator[Proposal]:
+    return (_proposal(corpus, offers) for offers in _offers(corpus, rows))
+
+
+def _proposal(corpus: LiveCorpus, offers: Sequence[_Offer]) -> Proposal:
+    return Proposal(corpus, {row: suggestion.sample for row, suggestion in offers})
 
 
 def _offers(corpus: LiveCorpus, rows: list[int]) -> Iterator[list[_Offer]]:
@@ -121,12 +136,8 @@ def _offers(corpus: LiveCorpus, rows: list[int]) -> Iterator[list[_Offer]]:
         batch = [row for row in rows[first : first + _BATCH] if len(corpus.index.texts[row]) <= _LONGEST_TEXT]
         guesses = corpus.model.guesses(list(map(corpus.index.sample, batch)))
         sure = (guess.at_least(corpus.settings.model.threshold) for guess in guesses)
-        offers = (
-            _Offer(row, suggestion, corpus.edits_if_possible(row, suggestion.sample))
-            for row, suggestion in zip(batch, sure, strict=True)
-            if not suggestion.is_empty
-        )
-        yield [offer for offer in offers if offer.edits]
+        offers = (_Offer(row, guess) for row, guess in zip(batch, sure, strict=True) if not guess.is_empty)
+        yield [offer for offer in offers if corpus.can_change(offer.row, offer.suggestion.sample)]
 
 
 def _hints_of(corpus: LiveCorpus, offer: _Offer, path: Path) -> Iterator[Hint]:
@@ -135,13 +146,12 @@ def _hints_of(corpus: LiveCorpus, offer: _Offer, path: Path) -> Iterator[Hint]:
     if layout.whole.path != path:
         return
     tooltip = _confidences(suggestion)
-    edits = offer.edits if all(edit.range.path == path for edit in offer.edits) else []
     for slot in sorted(suggestion.slots, key=lambda slot: slot.start):
         where = layout.text(slot.start, slot.end)
-        yield Hint(where.start, f"{{ {printable(slot.label)} ", tooltip, edits)
-        yield Hint(where.end, " }", tooltip, edits)
+        yield Hint(where.start, f"{{ {printable(slot.label)} ", tooltip)
+        yield Hint(where.end, " }", tooltip)
     if suggestion.intents:
-        yield Hint(layout.whole.end, f" -> {printable(', '.join(suggestion.intents))}", tooltip, edits)
+        yield Hint(layout.whole.end, f" -> {printable(', '.join(suggestion.intents))}", tooltip)
 
 
 def _confidences(suggestion: Suggestion) -> str:

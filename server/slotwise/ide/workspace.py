@@ -1,6 +1,7 @@
 """All that the editor has open, and the corpora that are loaded."""
 
 from collections.abc import Iterable
+from itertools import count
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -10,6 +11,7 @@ from slotwise.errors import SlotwiseError
 from slotwise.ide.buffer import SAMPLES, Buffer
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.review import Review, Waiting
+from slotwise.ide.unseen_changes import UnseenChanges
 from slotwise.project.settings import EditorTable
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position
@@ -36,12 +38,34 @@ class Workspace:
         self.by_path: dict[Path, LiveCorpus] = {}
         self.review: Review | None = None
         self.revision = 0  # Grows whenever samples or their places may have changed.
+        self.unseen = UnseenChanges()
         self._touched: Path | None = None
+        self._buffer_revisions = count(1)
 
     def file(self, path: Path) -> TextFile | None:
         if buffer := self.buffers.get(path):
             return buffer.file
         return self.by_path[path].dataset.file(path) if path in self.by_path else None
+
+    def text_to_edit(self, path: Path) -> TextFile:
+        """A file as the editor would find it now. Raises an error if that cannot be known."""
+        if buffer := self.buffers.get(path):
+            return buffer.file.copy()
+        self.unseen.refuse([path])
+        return TextFile.read(path, like=self.file(path))
+
+    def unsaved_text(self, path: Path) -> TextFile | None:
+        """The editor's text of a file, if that is ahead of the disk."""
+        buffer = self.buffers.get(path)
+        if buffer is None or buffer.is_saved or (path.is_file() and TextFile.read(path).lines == buffer.file.lines):
+            return None
+        return buffer.file.copy()
+
+    def revision_of(self, path: Path | None) -> int:
+        """A number that changes whenever the file's text may have."""
+        if path in self.buffers:
+            return self.buffers[path].revision
+        return -self.revision if path else 0
 
     def language(self, path: Path) -> str | None:
         return self.buffers[path].language if path in self.buffers else None
@@ -53,6 +77,7 @@ class Workspace:
 
     def open(self, buffer: Buffer) -> None:
         self.buffers[buffer.file.path] = buffer
+        self.unseen.forget([buffer.file.path])
         self._follow(buffer.file.path)
         self._touch(buffer.file.path)
 
@@ -112,6 +137,12 @@ class Workspace:
         known = next((self.by_path[choice] for choice in (path, self._touched) if choice in self.by_path), None)
         return known or max(self.corpora, key=lambda corpus: len(corpus.index), default=None)
 
+    def corpus_with_id(self, corpus_id: str) -> LiveCorpus:
+        for corpus in self.corpora:
+            if corpus.id == corpus_id:
+                return corpus
+        raise SlotwiseError("That corpus is no longer loaded.")
+
     def reviewed(self) -> LiveCorpus | None:
         """The corpus that the review queue is about."""
         return next((corpus for corpus in self.corpora if self.review and corpus.id == self.review.corpus_id), None)
@@ -121,6 +152,7 @@ class Workspace:
         return self.review.waiting(corpus) if self.review and corpus else []
 
     def _touch(self, path: Path) -> None:
+        self.buffers[path].revision, self.buffers[path].is_saved = next(self._buffer_revisions), False
         if path in self.by_path or self.language(path):
             self.revision += 1
         if path in self.by_path or self._touched not in self.by_path or self.language(path) == SAMPLES:

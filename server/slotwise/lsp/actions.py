@@ -1,20 +1,23 @@
-"""Code actions. Those that take long to work out are only worked out once they are chosen."""
+"""Code actions. An action is worked out once it is chosen, on the text as it is then."""
 
-import uuid
+from collections import Counter
+from collections.abc import Iterable
 
 import msgspec
 from lsprotocol import types
 
+from slotwise.errors import SlotwiseError
 from slotwise.ide.action import AcceptFinding, Action, ActionKind, PickLabel, ShowQuery
 from slotwise.ide.code_actions import code_actions
+from slotwise.ide.proposal import Proposal
 from slotwise.lsp.client import PICK_LABEL, SHOW_QUERY
+from slotwise.lsp.edits import Work, outdated
 from slotwise.lsp.handlers import command, request
 from slotwise.lsp.publisher import diagnostic
 from slotwise.lsp.session import Session
 from slotwise.lsp.wire import Json
-from slotwise.text.ranges import TextEdit
+from slotwise.text.ranges import Position, Range
 
-_MOST_DEFERRED = 100
 _KINDS: dict[ActionKind, str] = {
     "fix": "quickfix",
     "fix all": "source.fixAll.slotwise",
@@ -26,9 +29,17 @@ _KINDS: dict[ActionKind, str] = {
 }
 
 
-class _Chosen(msgspec.Struct):
+class _Choice(msgspec.Struct, omit_defaults=True):
+    """All that is needed to find an action again. The editor hands it back."""
+
+    uri: str
+    revision: int
+    start: Position
+    end: Position
     title: str
-    key: str
+    number: int  # Among the actions with this title.
+    is_wide: bool
+    only: list[ActionKind] | None = None
 
 
 @request(
@@ -40,63 +51,90 @@ async def on_code_actions(session: Session, params: types.CodeActionParams) -> l
     path = await session.document(uri)
     if path is None:
         return None
-    only = [ours for ours, kind in _KINDS.items() if any(f"{kind}.".startswith(p + ".") for p in prefixes)]
-    selection = session.wire.range(path, params.range.start, params.range.end)
-    found = code_actions(session.workspace, selection, only if prefixes else None)
-    converted = [action for action in (_converted(session, uri, action) for action in found) if action]
-    # An editor that asks for this alone is about to apply it, as on saving.
-    if only == ["fix all"]:
-        converted = [await _resolved(session, action) for action in converted]
-    return converted
+    kinds = [ours for ours, kind in _KINDS.items() if any(f"{kind}.".startswith(p + ".") for p in prefixes)]
+    only, revision = kinds if prefixes else None, session.workspace.revision_of(path)
+    _, start, end = selection = session.wire.range(path, params.range.start, params.range.end)
+    offers, titles = [], Counter[str]()
+    for action in code_actions(session.workspace, selection, only):
+        choice = _Choice(uri, revision, start, end, action.title, titles[action.title], action.is_wide, only)
+        titles[action.title] += 1
+        offers.append((action, choice))
+    converted = [await _converted(session, *offer) for offer in offers]
+    return list(filter(None, converted))
 
 
 @request(types.CODE_ACTION_RESOLVE)
 async def on_resolve(session: Session, action: types.CodeAction) -> Json:
-    return await _resolved(session, session.client.protocol._converter.unstructure(action))
+    resolved: Json = session.client.protocol.converter.unstructure(action)
+    if "data" not in resolved:
+        return resolved
+    try:
+        choice = msgspec.convert(resolved.pop("data"), _Choice)
+    except msgspec.ValidationError:
+        raise outdated() from None
+    return resolved | {"edit": await session.edits.workspace_edit(_work(session, choice))}
 
 
-@command("applyAction", _Chosen)
-async def apply_action(session: Session, chosen: _Chosen) -> Json:
-    if edits := await _edits(session, chosen.key):
-        await session.apply(chosen.title, edits)
-    return {"message": f"{chosen.title}." if edits else "There was nothing to change."}
+@command("applyAction", _Choice)
+async def apply_action(session: Session, choice: _Choice) -> Json:
+    return await session.edits.command(_work(session, choice), f"{choice.title}.")
 
 
-def _converted(session: Session, uri: str, action: Action) -> Json | None:
-    wire, effect = session.wire, action.effect
-    places = wire.places()
-    converted: Json = {"title": action.title, "kind": _KINDS[action.kind], "isPreferred": action.preferred}
+async def _converted(session: Session, action: Action, choice: _Choice) -> Json | None:
+    """An action in the safest form that the editor can take."""
+    client, running = session.client, _running(session, action, choice)
+    if not client.can("text_document.code_action.code_action_literal_support"):
+        return running
+    literal: Json = {"title": action.title, "kind": _KINDS[action.kind]}
+    if client.can("text_document.code_action.is_preferred_support"):
+        literal["isPreferred"] = action.preferred
     if action.finding:
-        converted["diagnostics"] = [diagnostic(places, action.finding)]
+        literal["diagnostics"] = [diagnostic(client, session.wire.places(), action.finding)]
 
-    def running(name: str, argument: Json) -> Json:
-        return converted | {"command": {"title": action.title, "command": name, "arguments": [argument]}}
+    if not action.changes_text:
+        return running and literal | {"command": running}
+    if choice.only == ["fix all"]:  # An editor that asks for this alone is about to apply it, as on saving.
+        return literal | {"edit": await session.edits.workspace_edit(_work(session, choice))}
+    # An editor may resolve an action only to show it. One that can check an edit itself does so on a command.
+    can_resolve = client.can("text_document.code_action.data_support") and client.resolves("code_action", "edit")
+    if can_resolve and not (running and client.checks_edits):
+        return literal | {"data": choice}
+    if running:
+        return literal | {"command": running}
+    if not isinstance(action.effect, Proposal):  # It is too slow to work out each time that a menu opens.
+        return None
+    try:
+        edit = await session.edits.offer(_work(session, choice))
+    except SlotwiseError:
+        return None
+    return edit and literal | {"edit": edit}
 
-    if isinstance(effect, list):
-        return converted | {"edit": wire.workspace_edit(effect)}
+
+def _running(session: Session, action: Action, choice: _Choice) -> Json | None:
+    """The command that does an action, if this editor can run one."""
+    effect, places, client = action.effect, session.wire.places(), session.client
+    argument: object
     if isinstance(effect, AcceptFinding):
-        return running("slotwise.accept", places.location(effect.where) | {"rule": effect.rule})
-    if isinstance(effect, PickLabel):
-        return running(PICK_LABEL, places.location(effect.selection)) if PICK_LABEL in session.client.commands else None
-    if isinstance(effect, ShowQuery):
-        offered = SHOW_QUERY in session.client.commands
-        return running(SHOW_QUERY, {"query": effect.query, "uri": uri}) if offered else None
-    key, revision = uuid.uuid4().hex, session.workspace.revision
-    current = [pair for pair in session.deferred.items() if pair[1][0] == revision]
-    session.deferred = dict(current[-_MOST_DEFERRED:]) | {key: (revision, effect)}
-    resolves = session.client.can("text_document.code_action.resolve_support")
-    if resolves and "edit" in resolves.properties:
-        return converted | {"data": key}
-    return running("slotwise.applyAction", {"title": action.title, "key": key}) | {"data": key}
+        name, argument, can_run = "slotwise.accept", places.location(effect.where) | {"rule": effect.rule}, True
+    elif isinstance(effect, PickLabel):
+        name, argument, can_run = PICK_LABEL, places.location(effect.selection), PICK_LABEL in client.commands
+    elif isinstance(effect, ShowQuery):
+        name, argument, can_run = SHOW_QUERY, {"query": effect.query, "uri": choice.uri}, SHOW_QUERY in client.commands
+    else:
+        name, argument, can_run = "slotwise.applyAction", choice, client.can("workspace.apply_edit")
+    return {"title": action.title, "command": name, "arguments": [argument]} if can_run else None
 
 
-async def _resolved(session: Session, action: Json) -> Json:
-    if "data" not in action:
-        return action
-    edit = session.wire.workspace_edit(await _edits(session, str(action["data"])))
-    return {name: value for name, value in action.items() if name not in ("data", "command")} | {"edit": edit}
+def _work(session: Session, choice: _Choice) -> Work:
+    workspace, path = session.workspace, session.wire.path(choice.uri)
+    if path is None or workspace.revision_of(path) != choice.revision:
+        raise outdated()
 
+    def proposals() -> Iterable[Proposal]:
+        found = code_actions(workspace, Range(path, choice.start, choice.end), choice.only)
+        alike = [action for action in found if action.title == choice.title and action.changes_text]
+        if choice.number >= len(alike):
+            raise outdated()
+        return alike[choice.number].proposals()
 
-async def _edits(session: Session, key: str) -> list[TextEdit]:
-    revision, work = session.deferred.get(key, (-1, list))
-    return await session.edits(work, revision)
+    return Work(proposals, path, choice.is_wide)

@@ -34,13 +34,11 @@ class Selection(Struct, kw_only=True):
 
 async def corpus_in(session: Session, scope: Scope) -> LiveCorpus:
     await session.loader.catch_up()
-    workspace = session.workspace
     if scope.corpus:
-        corpus = next((corpus for corpus in workspace.corpora if corpus.id == scope.corpus), None)
-    else:
-        corpus = workspace.current(session.wire.path(scope.uri))
+        return session.workspace.corpus_with_id(scope.corpus)
+    corpus = session.workspace.current(session.wire.path(scope.uri))
     if corpus is None:
-        raise SlotwiseError("That corpus is no longer loaded." if scope.corpus else "No corpus was found here.")
+        raise SlotwiseError("No corpus was found here.")
     return corpus
 
 

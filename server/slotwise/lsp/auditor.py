@@ -10,6 +10,7 @@ from lsprotocol import types
 from slotwise.errors import SlotwiseError
 from slotwise.ide.audit_job import request_for
 from slotwise.ide.live import LiveCorpus
+from slotwise.ide.name_tracking import Examples, examples_of_labels
 from slotwise.ide.review import Outcome, Review
 from slotwise.ide.workspace import Workspace
 from slotwise.lsp.child import Child, StoppedError
@@ -27,7 +28,8 @@ class Auditor:
     def start(self, corpus: LiveCorpus, top: int) -> None:
         self.cancel()
         self.state, self.message = "running", f"Auditing {corpus.name}."
-        self._task = asyncio.create_task(self._audit(corpus.id, request_for(corpus, top)))
+        examples = examples_of_labels(corpus.index)  # Now, as a label may be renamed while the audit runs.
+        self._task = asyncio.create_task(self._audit(corpus.id, request_for(corpus, top), examples))
 
     def cancel(self) -> None:
         """Also clears the queue."""
@@ -36,14 +38,14 @@ class Auditor:
         self.state, self.message, self._workspace.review = "none", "", None
         self._on_change()
 
-    async def _audit(self, corpus_id: str, request: bytes) -> None:
+    async def _audit(self, corpus_id: str, request: bytes, examples: Examples) -> None:
         try:
             found = await Child(self._client, "audit").run(self.message.rstrip("."), request)
         except SlotwiseError as error:
             self.state, self.message = "none" if isinstance(error, StoppedError) else "failed", str(error)
         else:
             outcome = msgspec.convert(found, Outcome)
-            self._workspace.review = Review(corpus_id, outcome)
+            self._workspace.review = Review(corpus_id, outcome, examples)
             self.state, self.message = "done", f"Found {counted(len(outcome.suspects), 'sample')} to review."
         # A client with commands of its own hears of it in the status.
         if not self._client.commands:

@@ -6,16 +6,18 @@ from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Future
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp._capabilities import get_capability
 
+from slotwise.ide.markdown import plain_text
 from slotwise.lsp.transport import Protocol, encoded
 
 SHOW_QUERY, PICK_LABEL = "slotwise.showQuery", "slotwise.pickLabel"
+SYNC = "slotwise/sync"
 
 _QUIET_SECONDS = 0.3  # Work that ends sooner shows no progress.
 
@@ -26,10 +28,27 @@ class Client:
     capabilities: types.ClientCapabilities = field(default_factory=types.ClientCapabilities)
     commands: frozenset[str] = frozenset()
     trusts_workspace: bool = True
+    checks_edits: bool = False  # It answers `SYNC`, and itself refuses an edit for any other text than it has.
 
     def can(self, capability: str) -> Any:
         """A capability by its dotted name, in snake case."""
         return get_capability(self.capabilities, capability, None)
+
+    @cached_property
+    def shows_related(self) -> bool:
+        """Asked for each diagnostic."""
+        return bool(self.can("text_document.publish_diagnostics.related_information"))
+
+    def resolves(self, feature: str, name: str) -> bool:
+        """Whether the editor will ask later for a property of a code action or a hint."""
+        support = self.can(f"text_document.{feature}.resolve_support")
+        return bool(support) and name in support.properties
+
+    def markup(self, markdown: str) -> dict[str, str]:
+        """In the form that the editor prefers for hovers."""
+        if next(iter(self.can("text_document.hover.content_format") or ()), None) == types.MarkupKind.Markdown:
+            return {"kind": "markdown", "value": markdown}
+        return {"kind": "plaintext", "value": plain_text(markdown)}
 
     def notify(self, method: str, params: object) -> None:
         self.protocol.notify(method, encoded(params))

@@ -6,6 +6,8 @@ from contextlib import suppress
 from functools import partial
 from itertools import chain, starmap
 
+from lsprotocol import types
+
 from slotwise.corpus.sample import LabelKind
 from slotwise.ide import labelling, queries, suggestions
 from slotwise.ide.fixes import accept_findings
@@ -14,13 +16,13 @@ from slotwise.ide.rename import Renaming
 from slotwise.ide.statistics import statistics
 from slotwise.lsp.arguments import Count, Scope, Selection, corpus_in, selection_in
 from slotwise.lsp.client import SHOW_QUERY
+from slotwise.lsp.edits import Work
 from slotwise.lsp.handlers import command
 from slotwise.lsp.pace import in_background
 from slotwise.lsp.session import Session
 from slotwise.lsp.wire import Json, Places, Units
 from slotwise.syntax.printer import print_line
 from slotwise.syntax.query_printer import intent_query, slot_query
-from slotwise.text.ranges import TextEdit
 
 _FIRST_MODEL_SECONDS = 60
 
@@ -106,19 +108,22 @@ async def labels(session: Session, asked: _Label) -> Json:
 async def label(session: Session, asked: _Label) -> Json:
     workspace, selection, name = session.workspace, await selection_in(session, asked), (asked.label or "").strip()
     if asked.kind == "intent":
-        edits = labelling.intent_edits(workspace, selection, name)
+        work = Work(lambda: [labelling.set_intent(workspace, selection, name)], selection.path)
     elif asked.everywhere and name:
-        edits = await session.edits(partial(labelling.edits_everywhere, workspace, selection, name))
+        work = Work(partial(labelling.label_everywhere, workspace, selection, name), selection.path, is_wide=True)
     else:
-        edits = labelling.label_edits(workspace, selection, name)
-    return await _applied(session, edits, f"Labelled as `{name}`." if name else f"Removed the {asked.kind}.")
+        work = Work(lambda: [labelling.set_label(workspace, selection, name)], selection.path)
+    return await session.edits.command(work, f"Labelled as `{name}`." if name else f"Removed the {asked.kind}.")
 
 
 @command("rename", _Rename)
 async def rename(session: Session, asked: _Rename) -> Json:
-    change = Renaming(await corpus_in(session, asked), asked.kind, asked.old, asked.new.strip(), session.workspace.file)
-    summary = change.summary
-    return await _applied(session, await session.rename_edits(change), summary)
+    corpus = await corpus_in(session, asked)
+    change = Renaming(session.workspace, corpus.id, asked.kind, asked.old, asked.new.strip())
+    answer = await session.edits.command(Work(change.proposals, is_wide=True), change.summary)
+    for note in change.notes:
+        session.client.show(note, types.MessageType.Warning)
+    return answer
 
 
 @command("accept", _Accept)
@@ -132,9 +137,8 @@ async def accept(session: Session, asked: _Accept) -> Json:
 @command("acceptSuggestions", Selection)
 async def accept_suggestions(session: Session, asked: Selection) -> Json:
     selection = await selection_in(session, asked)
-    async with session.client.progress("Tagging"):
-        batches = await session.gather(suggestions.accepting(session.workspace, selection))
-    return await _applied(session, [edit for batch in batches for edit in batch], "Accepted the suggestions.")
+    work = Work(partial(suggestions.accepting, session.workspace, selection), selection.path)
+    return await session.edits.command(work, "Accepted the suggestions.")
 
 
 @command("train", Scope)
@@ -162,12 +166,6 @@ async def try_utterance(session: Session, asked: _Try) -> Json:
 @command("status", Scope)
 async def status(session: Session, _: Scope) -> Json:
     return session.status()
-
-
-async def _applied(session: Session, edits: list[TextEdit], message: str) -> Json:
-    if edits:
-        await session.apply(message, edits)
-    return {"message": message if edits else "There was nothing to change."}
 
 
 def _overview_of(session: Session, corpus: LiveCorpus) -> Json:

@@ -1,8 +1,11 @@
 """The protocol's requests about a document, each handed to its module in `ide`."""
 
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from lsprotocol import types
 
 from slotwise.errors import SlotwiseError
@@ -10,6 +13,7 @@ from slotwise.ide import completion, formatting, hover, queries, references, ren
 from slotwise.ide.buffer import QUERIES, SAMPLES
 from slotwise.ide.cursor import Name, name_at
 from slotwise.lsp.client import SHOW_QUERY
+from slotwise.lsp.edits import Work
 from slotwise.lsp.handlers import request
 from slotwise.lsp.pace import in_background
 from slotwise.lsp.session import Session
@@ -24,13 +28,22 @@ _ITEM_KINDS: dict[Wanted, _Kind] = {"label": _Kind.Class, "intent": _Kind.Functi
 _SYMBOL_KINDS = {"slot": types.SymbolKind.Class, "intent": types.SymbolKind.Function}
 
 
+class _Hinted(msgspec.Struct):
+    """All that is needed to find a hint again. The editor hands it back."""
+
+    uri: str
+    revision: int
+    position: Position
+    text: str
+
+
 @request(types.TEXT_DOCUMENT_HOVER)
 async def on_hover(session: Session, params: types.HoverParams) -> Json | None:
-    cursor, workspace = await _cursor(session, params), session.workspace
+    cursor, workspace, markup = await _cursor(session, params), session.workspace, session.client.markup
     if cursor and (found := hover.hover(workspace, *cursor)):
-        return {"contents": _markdown(found.markdown), "range": session.wire.places().range(found.range)}
+        return {"contents": markup(found.markdown), "range": session.wire.places().range(found.range)}
     is_awaited = cursor and cursor[0] not in workspace.by_path and workspace.language(cursor[0]) == SAMPLES
-    return {"contents": _markdown("The corpus is loading…")} if is_awaited and session.loader.is_loading else None
+    return {"contents": markup("The corpus is loading…")} if is_awaited and session.loader.is_loading else None
 
 
 @request(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=list('{ >,("-')))
@@ -85,11 +98,13 @@ async def on_rename(session: Session, params: types.RenameParams) -> Json | None
     name = await _renamed(session, params)
     if name is None:
         raise SlotwiseError("Only a slot label or an intent of a sample can be renamed.")
-    change = rename.Renaming(name.corpus, name.kind, name.text, params.new_name.strip(), session.workspace.file)
-    edits = await session.rename_edits(change)
+    change = rename.Renaming(session.workspace, name.corpus.id, name.kind, name.text, params.new_name.strip())
+    edit = await session.edits.workspace_edit(Work(change.proposals, is_wide=True))
+    for note in change.notes:
+        session.client.show(note, types.MessageType.Warning)
     if change.merges:
         session.client.show(change.summary)
-    return session.wire.workspace_edit(edits)
+    return edit
 
 
 @request(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
@@ -152,16 +167,28 @@ async def on_hints(session: Session, params: types.InlayHintParams) -> list[Json
     if path is None:
         return None
     shown = session.wire.range(path, params.range.start, params.range.end)
-    return [
-        {
-            "position": places.range(Range(path, hint.position, hint.position)).start,
-            "label": hint.text,
-            "tooltip": _markdown(hint.tooltip),
-            "textEdits": list(map(places.edit, hint.edits)),
-        }
-        for batch in await session.gather(suggestions.hints(session.workspace, shown))
-        for hint in batch
-    ]
+    revision, hints = session.workspace.revision_of(path), []
+    for batch in await session.gather(suggestions.hints(session.workspace, shown)):
+        for hint in batch:
+            position = places.range(Range(path, hint.position, hint.position)).start
+            converted = {"position": position, "label": hint.text, "tooltip": session.client.markup(hint.tooltip)}
+            if session.client.resolves("inlay_hint", "textEdits"):
+                converted["data"] = _Hinted(params.text_document.uri, revision, hint.position, hint.text)
+            hints.append(converted)
+    return hints
+
+
+@request(types.INLAY_HINT_RESOLVE)
+async def on_resolve_hint(session: Session, hint: types.InlayHint) -> Json:
+    """A hint whose text has changed stays without edits."""
+    resolved: Json = session.client.protocol.converter.unstructure(hint)
+    with suppress(msgspec.ValidationError, SlotwiseError):
+        asked = msgspec.convert(hint.data, _Hinted)
+        path = session.wire.path(asked.uri)
+        if path and session.workspace.revision_of(path) == asked.revision:
+            accept = partial(suggestions.accepting_hint, session.workspace, path, asked.position, asked.text)
+            resolved["textEdits"] = await session.edits.text_edits(Work(accept, path))
+    return resolved
 
 
 async def _cursor(session: Session, params: Any) -> tuple[Path, Position] | None:
@@ -176,13 +203,14 @@ async def _renamed(session: Session, params: types.PrepareRenameParams | types.R
 
 async def _formatted(session: Session, uri: str, lines: range) -> list[Edit] | None:
     path = await session.document(uri)
-    work, revision = path and formatting.formatter(session.workspace, path, lines), session.workspace.revision
-    if not work:
+    work = path and formatting.formatter(session.workspace, path, lines)
+    if not (path and work):
         return None
+    revision = session.workspace.revision
     async with session.client.progress("Formatting"):
-        edits = await in_background(work)
+        proposal = await in_background(work)
     session.expect(revision)
-    return await session.gather(map(session.wire.places().edit, edits))
+    return await session.edits.text_edits(Work(lambda: [proposal], path))
 
 
 def _symbol(symbol: symbols.Symbol) -> Json:
@@ -192,7 +220,3 @@ def _symbol(symbol: symbols.Symbol) -> Json:
 def _outlined(places: Places, symbol: symbols.Symbol) -> Json:
     ranges = {"range": places.range(symbol.range), "selectionRange": places.range(symbol.first)}
     return _symbol(symbol) | ranges | {"detail": symbol.detail}
-
-
-def _markdown(text: str) -> Json:
-    return {"kind": "markdown", "value": text}

@@ -15,6 +15,7 @@ from slotwise.lsp.client import Client
 from slotwise.lsp.pace import Pace, wait_at_most
 from slotwise.lsp.transport import encoded
 from slotwise.lsp.wire import Json, Places, Wire
+from slotwise.text.ranges import shown_path
 
 _PAUSE_SECONDS = 0.2
 
@@ -82,7 +83,8 @@ class Publisher:
     def _publish(self, path: Path) -> None:
         shown, self.counts[path] = diagnostics(self._workspace, path)
         places, version = self._wire.places(), self._wire.version(path)
-        params: Json = {"uri": self._wire.uri(path), "diagnostics": [diagnostic(places, finding) for finding in shown]}
+        converted = [diagnostic(self._client, places, finding) for finding in shown]
+        params: Json = {"uri": self._wire.uri(path), "diagnostics": converted}
         body = encoded(params if version is None else params | {"version": version})
         digest, is_blank = hash(bytes(body)), not shown and version is None
         if self._sent.get(path, digest if is_blank else None) != digest:
@@ -96,7 +98,7 @@ class Publisher:
         return [path for path, buffer in self._workspace.buffers.items() if buffer.language == QUERIES]
 
 
-def diagnostic(places: Places, finding: Finding) -> Json:
+def diagnostic(client: Client, places: Places, finding: Finding) -> Json:
     converted = {
         "range": places.range(finding.range),
         "severity": finding.severity,
@@ -104,7 +106,10 @@ def diagnostic(places: Places, finding: Finding) -> Json:
         "source": "slotwise",
         "message": finding.message,
     }
-    if finding.related:
+    if finding.related and client.shows_related:
         related = [{"location": places.location(where), "message": note} for where, note in finding.related]
         converted["relatedInformation"] = related
+    elif finding.related:
+        notes = (f"{shown_path(where.path)}:{where.start.line + 1}: {note}" for where, note in finding.related)
+        converted["message"] = "\n".join([finding.message, *notes])
     return converted

@@ -1,6 +1,5 @@
 """The commands that run an audit and work through its queue."""
 
-import asyncio
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -9,15 +8,14 @@ from slotwise.errors import SlotwiseError
 from slotwise.formats.base import Part
 from slotwise.ide.fixes import keep_as_intended
 from slotwise.ide.live import LiveCorpus
+from slotwise.ide.proposal import Proposal
 from slotwise.ide.review import Waiting
 from slotwise.lsp.arguments import Scope, corpus_in
+from slotwise.lsp.edits import Work
 from slotwise.lsp.handlers import command
 from slotwise.lsp.session import Session
 from slotwise.lsp.wire import Json
 from slotwise.syntax.printer import print_line
-
-_ECHO_SECONDS = 0.02
-_ECHO_TRIES = 25
 
 
 class _Audit(Scope):
@@ -48,44 +46,45 @@ async def review(session: Session, asked: _Verdict) -> Json:
     corpus, places = session.workspace.reviewed(), session.wire.places()
     suspects = [
         {
-            "id": row,
+            "id": number,
             "location": places.location(corpus.dataset.locate(row, Part())),
             "score": round(suspect.score, 4),
             "reason": suspect.reason,
             "line": print_line(suspect.sample),
             "suggestion": suspect.suggestion and print_line(suspect.suggestion),
         }
-        for row, suspect in session.workspace.waiting()
+        for row, suspect, number in session.workspace.waiting()
         if corpus
     ]
     return {"suspects": suspects, "message": message or "No audit has been run."}
 
 
 async def _decide(session: Session, asked: _Verdict) -> str:
-    workspace, corpus = session.workspace, session.workspace.reviewed()
-    waiting = next((each for each in workspace.waiting() if asked.id in (None, each.row)), None)
-    if not (waiting and corpus and workspace.review):
-        raise SlotwiseError("That sample is no longer in the review queue.")
     if asked.verdict == "accept":
-        return await _accept(session, corpus, waiting)
+        work = Work(lambda: [_accepting(*_asked_about(session, asked))], is_wide=True)
+        return str((await session.edits.command(work, "Accepted the suggestion."))["message"])
+    await session.edits.sync()
+    await session.loader.catch_up()
+    corpus, waiting = _asked_about(session, asked)
     if asked.verdict == "keep":
-        message = keep_as_intended(corpus, waiting)
+        message = keep_as_intended(session.workspace, corpus, waiting)
     else:
-        workspace.review.skip(waiting.suspect)
+        assert session.workspace.review
+        session.workspace.review.skip(waiting)
         message = "Skipped."
     session.refresh()
     return message
 
 
-async def _accept(session: Session, corpus: LiveCorpus, waiting: Waiting) -> str:
-    row, suggestion = waiting.row, waiting.suspect.suggestion
-    if suggestion is None:
+def _asked_about(session: Session, asked: _Verdict) -> tuple[LiveCorpus, Waiting]:
+    corpus = session.workspace.reviewed()
+    waiting = next((each for each in session.workspace.waiting() if asked.id in (None, each.id)), None)
+    if not (waiting and corpus):
+        raise SlotwiseError("That sample is no longer in the review queue.")
+    return corpus, waiting
+
+
+def _accepting(corpus: LiveCorpus, waiting: Waiting) -> Proposal:
+    if waiting.suspect.suggestion is None:
         raise SlotwiseError("There is no suggestion for this sample. Edit it, keep it or skip it.")
-    await session.apply(
-        "Accept the audit's suggestion", await session.edits(lambda: [corpus.edits_for({row: suggestion})])
-    )
-    # Some editors report the change a moment after they confirm it, and the queue must be told as it then is.
-    for _ in range(_ECHO_TRIES):
-        if corpus.index.alive[row]:
-            await asyncio.sleep(_ECHO_SECONDS)
-    return "Accepted the suggestion."
+    return Proposal(corpus, {waiting.row: waiting.suspect.suggestion})

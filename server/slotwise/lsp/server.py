@@ -23,13 +23,12 @@ def serve() -> int:
     """Returns the exit status."""
     sys.setswitchinterval(0.001)
     try:
-        asyncio.run(_serve())
+        return asyncio.run(_serve())
     except (BrokenPipeError, KeyboardInterrupt):
         return 1
-    return 0
 
 
-async def _serve() -> None:
+async def _serve() -> int:
     server = LanguageServer("slotwise", version("slotwise"), protocol_cls=Protocol)
     assert isinstance(server.protocol, Protocol)
     session = Session(server.protocol)
@@ -43,8 +42,8 @@ async def _serve() -> None:
     while (message := await session.pace.inbox.get()) is not None:
         with session.pace.urgent:
             server.protocol.handle_message(message)
-            del message  # It may hold a whole file.
             await asyncio.sleep(0)  # A request starts before the next message can change its document.
+    return 0 if server.protocol.stage == "shut down" else 1
 
 
 @request(types.WORKSPACE_EXECUTE_COMMAND)

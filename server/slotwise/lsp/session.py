@@ -9,24 +9,20 @@ from typing import Any, TypeVar
 
 import msgspec
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException
 
-from slotwise.errors import SlotwiseError
-from slotwise.ide.action import Deferred
 from slotwise.ide.buffer import QUERIES
 from slotwise.ide.model_state import ModelState
-from slotwise.ide.rename import Renaming
 from slotwise.ide.workspace import Preferences, Workspace
 from slotwise.lint.finding import Severity
 from slotwise.lsp.auditor import Auditor
 from slotwise.lsp.client import Client
+from slotwise.lsp.edits import Edits, outdated
 from slotwise.lsp.loader import Loader
 from slotwise.lsp.pace import Pace
 from slotwise.lsp.publisher import Publisher
 from slotwise.lsp.trainer import Trainer
 from slotwise.lsp.transport import Protocol
 from slotwise.lsp.wire import Json, Wire
-from slotwise.text.ranges import TextEdit
 
 _STATUS_SECONDS = 0.2
 _Item = TypeVar("_Item")
@@ -42,8 +38,7 @@ class Session:
         self.loader = Loader(self.workspace, self.client, self.pace, self.refresh)
         self.trainer = Trainer(self.workspace, self.client, self.pace, self._changed.set)
         self.auditor = Auditor(self.workspace, self.client, self.refresh)
-        # The code actions whose edits are not worked out yet, with the revision that they were offered for.
-        self.deferred: dict[str, tuple[int, Deferred]] = {}
+        self.edits = Edits(self.client, self.wire, self.pace, self.loader, self.refresh)
         self._tasks: list[asyncio.Task[None]] = []
         self._status: Json = {}
 
@@ -82,7 +77,7 @@ class Session:
             version = self.wire.version(path)
             await self.loader.if_brief()
             if self.wire.version(path) != version:
-                raise _outdated()
+                raise outdated()
         return path if path and self.workspace.file(path) else None
 
     async def gather(self, items: Iterable[_Item]) -> list[_Item]:
@@ -90,31 +85,9 @@ class Session:
         revision = self.workspace.revision
         return await self.pace.gather(items, lambda: self.expect(revision))
 
-    async def edits(self, work: Deferred, revision: int | None = None) -> list[TextEdit]:
-        """Work out edits that may reach closed files, which must first be known as they are on disk."""
-        revision = self.workspace.revision if revision is None else revision
-        async with self.client.progress("Working out the changes"):
-            self.loader.look()
-            await self.loader.catch_up()
-            self.expect(revision)
-            return [edit for batch in await self.gather(work()) for edit in batch]
-
-    async def rename_edits(self, change: Renaming) -> list[TextEdit]:
-        edits = await self.edits(change.edits)
-        for note in change.notes:
-            self.client.show(note, types.MessageType.Warning)
-        return edits
-
-    async def apply(self, title: str, edits: list[TextEdit]) -> None:
-        params = {"label": title, "edit": self.wire.workspace_edit(edits)}
-        result = await self.client.ask(types.WORKSPACE_APPLY_EDIT, params)
-        if not (result and result.applied):
-            reason = (result and result.failure_reason) or "it gave no reason"
-            raise SlotwiseError(f"The editor did not make the change: {reason}.")
-
     def expect(self, revision: int) -> None:
         if revision != self.workspace.revision:
-            raise _outdated()
+            raise outdated()
 
     def status(self) -> Json:
         workspace = self.workspace
@@ -158,7 +131,3 @@ class Session:
                     _logger.exception("A background task failed")
                     self.client.show(f"Slotwise hit an internal error: {error!r}", types.MessageType.Error)
                 await asyncio.sleep(0)
-
-
-def _outdated() -> JsonRpcException:
-    return JsonRpcException("The corpus changed meanwhile. Try again.", types.LSPErrorCodes.ContentModified)

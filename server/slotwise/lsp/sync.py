@@ -20,10 +20,11 @@ _SECTION = "slotwise"
 _logger = logging.getLogger(__name__)
 
 
-class _Options(msgspec.Struct):
+class _Options(msgspec.Struct, rename="camel"):
     settings: object = None
     commands: frozenset[str] = frozenset()
     trusted: bool = True
+    checks_edits: bool = False
 
 
 @notification(types.INITIALIZE)
@@ -34,11 +35,10 @@ def initialize(session: Session, params: types.InitializeParams) -> None:
     except msgspec.ValidationError as error:
         client.log(f"The initialization options are ignored: {error}.")
         options = _Options()
-    client.capabilities, client.commands, client.trusts_workspace = (
-        params.capabilities,
-        options.commands,
-        options.trusted,
-    )
+    client.capabilities, client.commands = params.capabilities, options.commands
+    client.trusts_workspace, client.checks_edits = options.trusted, options.checks_edits
+    if not client.can("text_document.code_action.code_action_literal_support"):
+        del client.protocol.fm.feature_options[types.TEXT_DOCUMENT_CODE_ACTION]  # Such a client may get only `true`.
     wire.units = UNITS[ServerCapabilitiesBuilder.choose_position_encoding(params.capabilities)]
     wire.versioned_edits = bool(client.can("workspace.workspace_edit.document_changes"))
     uris = [folder.uri for folder in params.workspace_folders or ()] or [params.root_uri or ""]
@@ -96,6 +96,7 @@ def did_change(session: Session, params: types.DidChangeTextDocumentParams) -> N
 def did_save(session: Session, params: types.DidSaveTextDocumentParams) -> None:
     path = session.wire.path(params.text_document.uri)
     if path and path in session.workspace.buffers:
+        session.workspace.buffers[path].is_saved = True
         _take_up(session, path)
     if path not in session.workspace.by_path:  # Perhaps settings, a domain or the accepted findings.
         session.loader.look()

@@ -1,16 +1,18 @@
-"""Messages in and out: pygls's protocol, less the parts that are too slow or wrong for large corpora."""
+"""Messages in and out: pygls's protocol, with the protocol's rules on starting and ending."""
 
 import asyncio
 import json
 import logging
 import threading
 from collections.abc import Callable
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import msgspec
+from cattrs import Converter
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
+from pygls.exceptions import JsonRpcException
 from pygls.io_ import StdoutWriter, run
+from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol
 
 from slotwise.ide.pipes import private_pipes
@@ -33,68 +35,79 @@ def encoded(value: object) -> msgspec.Raw:
         return msgspec.Raw(json.dumps(msgspec.to_builtins(value), ensure_ascii=False).encode("utf-8", "replace"))
 
 
+class Malformed(NamedTuple):
+    """A request that does not fit its method, or, with no id, a message that is not JSON."""
+
+    id: int | str | None
+
+
 class Protocol(LanguageServerProtocol):
-    def _register_builtin_features(self) -> None:
-        super()._register_builtin_features()  # type: ignore[no-untyped-call]
+    def __init__(self, server: LanguageServer, converter: Converter) -> None:
+        super().__init__(server, converter)
+        self.converter = converter
+        self.stage: Literal["new", "running", "shut down"] = "new"
+        converter.register_unstructure_hook(msgspec.Raw, msgspec.json.decode)
         for method in _REPLACED:
             del self.fm.builtin_features[method]
 
+    def get_message_type(self, method: str) -> type[Any] | None:
+        """What we send is plain data, so it has none."""
+        is_ours = method in types.METHOD_TO_TYPES and types.message_direction(method) == "serverToClient"
+        return None if is_ours else super().get_message_type(method)
+
+    def notify(self, method: str, params: Any = None) -> None:
+        """Diagnostics go out after each keystroke, so they are encoded only once."""
+        self._write({"method": method, "params": params})
+
     def handle_message(self, message: Any) -> None:
-        if isinstance(message, Malformed):
-            self._send_response(message.id, error=JsonRpcInvalidParams().to_response_error())
-        elif hasattr(message, "jsonrpc"):
+        method = getattr(message, "method", None)
+        is_request = isinstance(message, Malformed) or (method is not None and hasattr(message, "id"))
+        if is_request and (refusal := self._refusal(message, method)):
+            code, reason = refusal
+            self._write({"id": message.id, "error": {"code": code, "message": reason}})
+        elif is_request or self.stage == "running" or method == types.EXIT:
+            if method == types.INITIALIZE:
+                self.stage = "running"
+            elif method == types.SHUTDOWN:
+                self.stage = "shut down"
             super().handle_message(message)
 
-    def _send_data(self, data: Any) -> None:
-        if self.writer and isinstance(getattr(data, "params", getattr(data, "result", None)), msgspec.Raw):
-            body = msgspec.json.encode(data)
-            self.writer.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
-        else:
-            super()._send_data(data)
+    def _refusal(self, request: Any, method: str | None) -> tuple[int, str] | None:
+        codes = types.ErrorCodes
+        if request.id is None:
+            return codes.ParseError, "The message is not valid JSON."
+        if self.stage == "shut down":
+            return codes.InvalidRequest, "The server has been shut down."
+        if isinstance(request, Malformed):
+            return codes.InvalidParams, "Invalid Params"
+        if self.stage == "new" and method != types.INITIALIZE:
+            return codes.ServerNotInitialized, "The first request must be `initialize`."
+        if self.stage == "running" and method == types.INITIALIZE:
+            return codes.InvalidRequest, "The server is already initialized."
+        return None
 
-
-class Malformed(NamedTuple):
-    """A request that does not fit its method."""
-
-    id: int | str
-
-
-class _Body(bytearray):
-    """A message may be a whole corpus, and pygls would keep its bytes while it parses them, and until the next."""
-
-    def decode(self, encoding: str = "utf-8", errors: str = "strict") -> str:
-        text = super().decode(encoding, errors)
-        self.clear()
-        return text
-
-
-class _Box(list[object]):
-    """pygls keeps the parsed message too, so it gets this in its place."""
+    def _write(self, message: dict[str, object]) -> None:
+        assert self.writer
+        body = encoded({"jsonrpc": "2.0"} | message)
+        self.writer.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
 
 
 class _Relay:
-    """Stands in for the stream and the protocol on the reading thread."""
+    """Stands in for the protocol on the reading thread: it parses messages, and leaves the handling to the loop."""
 
-    def __init__(self, stream: BinaryIO, protocol: Protocol, deliver: Callable[[object], object]) -> None:
-        self._stream, self._protocol, self._deliver = stream, protocol, deliver
-        self.readline = stream.readline
-
-    def read(self, size: int) -> _Body:
-        return _Body(self._stream.read(size))
-
-    def handle_message(self, box: object) -> None:
-        if isinstance(box, _Box):
-            self._deliver(box.pop())
+    def __init__(self, protocol: Protocol, deliver: Callable[[object], None]) -> None:
+        self._protocol, self._deliver = protocol, deliver
 
     def structure_message(self, data: dict[str, Any]) -> object:
-        return _Box([self._structured(data)]) if "jsonrpc" in data else data
-
-    def _structured(self, data: dict[str, Any]) -> object:
         try:
             return self._protocol.structure_message(data)
         except JsonRpcException:
             # pygls would leave a malformed request unanswered.
             return Malformed(data["id"]) if "id" in data and "method" in data else data
+
+    def handle_message(self, message: object) -> None:
+        if isinstance(message, Malformed) or hasattr(message, "jsonrpc"):
+            self._deliver(message)
 
 
 def connect(protocol: Protocol, inbox: asyncio.Queue[Any]) -> None:
@@ -103,19 +116,19 @@ def connect(protocol: Protocol, inbox: asyncio.Queue[Any]) -> None:
     Whole messages are read on a thread of their own, so a burst of keystrokes is all there before any is linted.
     """
     loop = asyncio.get_running_loop()
+    incoming, outgoing = private_pipes()
 
     def deliver(message: object) -> None:
         loop.call_soon_threadsafe(inbox.put_nowait, message)
 
-    def read(stream: BinaryIO) -> None:
-        relay = _Relay(stream, protocol, deliver)
-        run(threading.Event(), relay, relay)  # type: ignore[arg-type]
+    def read() -> None:
+        relay: Any = _Relay(protocol, deliver)
+        run(threading.Event(), incoming, relay, error_handler=lambda *_: deliver(Malformed(None)))
         deliver(None)
 
-    incoming, outgoing = private_pipes()
     protocol.set_writer(StdoutWriter(outgoing))
     logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_unexpected)
-    threading.Thread(target=read, args=[incoming], daemon=True).start()
+    threading.Thread(target=read, daemon=True).start()
 
 
 def _is_unexpected(record: logging.LogRecord) -> bool:

@@ -1,0 +1,141 @@
+"""The one way by which edits leave the server. Each is for the very text that the editor will apply it to."""
+
+import asyncio
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from time import monotonic
+from typing import NamedTuple
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from slotwise.errors import SlotwiseError
+from slotwise.ide.action import Deferred
+from slotwise.ide.proposal import Proposal, merged, read_back
+from slotwise.lsp.client import SYNC, Client
+from slotwise.lsp.loader import Loader
+from slotwise.lsp.pace import Pace
+from slotwise.lsp.wire import Edit, Json, Wire
+from slotwise.text.file import TextFile
+from slotwise.text.ranges import TextEdit, shown_path
+
+_ECHO_SECONDS = 0.5  # Editors report a change this long after they make it, at most.
+_POLL_SECONDS = 0.01
+
+
+class Work(NamedTuple):
+    """A change that is not worked out yet."""
+
+    proposals: Deferred
+    at: Path | None = None  # The document whose text must still be the one that the user saw.
+    is_wide: bool = False  # Whether it depends on other files, so that all on disk must first be looked at.
+
+
+class Edits:
+    def __init__(self, client: Client, wire: Wire, pace: Pace, loader: Loader, refresh: Callable[[], None]) -> None:
+        self._client, self._wire, self._workspace = client, wire, wire.workspace
+        self._pace, self._loader, self._refresh = pace, loader, refresh
+        self._awaited: dict[Path, int] = {}  # The open files of the last edit, with the revisions that they had.
+        self._awaited_until = 0.0
+
+    async def workspace_edit(self, work: Work) -> Json:
+        """For an answer that the editor will apply."""
+        return self._sent(await self._edits(work))
+
+    async def text_edits(self, work: Work) -> list[Edit]:
+        """For an answer about one open document."""
+        edits = await self._edits(work)
+        return list(map(self._wire.places().edit, edits)) if all(e.range.path == work.at for e in edits) else []
+
+    async def offer(self, work: Work) -> Json | None:
+        """For an edit that may be applied later or never. Nobody will tell, so it may change only open files."""
+        edits = await self._edits(work)
+        is_open = edits and all(edit.range.path in self._workspace.buffers for edit in edits)
+        return self._wire.workspace_edit(edits) if is_open else None
+
+    async def command(self, work: Work, message: str) -> Json:
+        """Have the editor make a change now. Returns the command's answer."""
+        if not self._client.can("workspace.apply_edit"):
+            raise SlotwiseError(
+                "This editor does not let the server make changes (`workspace/applyEdit`), so nothing was changed."
+                " Use Rename, a code action or the command line."
+            )
+        edits = await self._edits(work)
+        if not edits:
+            return {"message": "There was nothing to change."}
+        result = await self._client.ask(types.WORKSPACE_APPLY_EDIT, {"label": message, "edit": self._sent(edits)})
+        if result and not result.applied and not result.failed_change:
+            self._awaited.clear()
+            self._workspace.unseen.forget(edit.range.path for edit in edits)
+        if not (result and result.applied):
+            reason = (result and result.failure_reason) or "it gave no reason"
+            raise SlotwiseError(f"The editor did not make the change: {reason}.")
+        await self._echo()
+        return {"message": message}
+
+    async def sync(self) -> None:
+        """Learn all that has changed in the editor."""
+        if self._client.checks_edits:
+            await self._client.ask(SYNC, {})
+        else:
+            await self._echo()
+
+    async def _edits(self, work: Work) -> list[TextEdit]:
+        """Edits that are read back, and fit the files as they are now. Send them before anything is awaited."""
+        workspace = self._workspace
+        asked_at = workspace.revision_of(work.at)
+        async with self._client.progress("Working out the changes"):
+            await self.sync()
+            if work.is_wide:
+                self._loader.look()
+                await self._loader.catch_up()
+            if workspace.revision_of(work.at) != asked_at:
+                raise outdated()
+            revision = workspace.revision
+
+            def expect_no_change() -> None:
+                if workspace.revision != revision:
+                    raise outdated()
+
+            proposal = merged(await self._pace.gather(work.proposals(), expect_no_change))
+        return self._checked(proposal) if proposal else []
+
+    def _checked(self, proposal: Proposal) -> list[TextEdit]:
+        dataset = proposal.corpus.dataset
+        edits = read_back(proposal)
+        for path in {edit.range.path for edit in edits}:
+            # The lines of `seq.in` and `seq.out` pair up, so an edit to one depends on the other.
+            files = dataset.by_path[path].reader.files if path in dataset.by_path else [proposal.outside[path]]
+            self._expect_texts(files)
+        return edits
+
+    def _expect_texts(self, files: Iterable[TextFile]) -> None:
+        workspace = self._workspace
+        for file in files:
+            if workspace.text_to_edit(file.path).lines == file.lines:
+                continue
+            if file.path in workspace.buffers:
+                raise SlotwiseError(f"{shown_path(file.path)} has unsaved changes. Save it, and try again.")
+            if file.path in workspace.by_path:
+                workspace.read_from_disk(file.path)
+                self._refresh()
+            raise outdated()
+
+    def _sent(self, edits: list[TextEdit]) -> Json:
+        workspace, paths = self._workspace, {edit.range.path for edit in edits}
+        self._awaited = {path: workspace.revision_of(path) for path in paths if path in workspace.buffers}
+        self._awaited_until = monotonic() + _ECHO_SECONDS
+        if not self._client.checks_edits:
+            workspace.unseen.add(paths - workspace.buffers.keys())
+        return self._wire.workspace_edit(edits)
+
+    async def _echo(self) -> None:
+        """Give the editor time to report what it made of the last edit."""
+        while monotonic() < self._awaited_until:
+            if all(self._workspace.revision_of(path) != revision for path, revision in self._awaited.items()):
+                return
+            await asyncio.sleep(_POLL_SECONDS)
+
+
+def outdated() -> JsonRpcException:
+    return JsonRpcException("The corpus changed meanwhile. Try again.", types.LSPErrorCodes.ContentModified)
