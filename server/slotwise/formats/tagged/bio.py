@@ -9,36 +9,53 @@ from slotwise.formats.base import Change, Entry, Fields, Format, Layout, Match, 
 from slotwise.formats.joined_intents import join_intents, split_intents
 from slotwise.formats.registry import suffix_of
 from slotwise.formats.tagged.bio_blocks import Block, extent, read_blocks
-from slotwise.formats.tagged.bio_columns import DOCUMENT_START, PROBED_LINES, Columns, columns_of
+from slotwise.formats.tagged.bio_columns import DOCUMENT_START, Columns
+from slotwise.formats.tagged.bio_probe import PROBED_LINES, WORD_HEADING, columns_of, headings
 from slotwise.formats.tagged.bio_edits import block_edits
 from slotwise.formats.tagged.places import intent_ranges, plain_layout, refusals_at, tag_problem
-from slotwise.formats.tagged.tags import OUTSIDE, fit_to_words, is_tag, read_tags, tagged, write_tags
+from slotwise.formats.tagged.tags import OUTSIDE, are_single_words, fit_to_words, is_tag, read_tags, tagged, write_tags
 from slotwise.text.file import LineChange, TextFile, split_lines
 from slotwise.text.ranges import Position, Range, TextEdit
 from slotwise.text.wording import shortened
 
 _OWN_SUFFIXES = (".bio", ".conll", ".iob", ".iob2", ".bioes", ".bmes")
-_SHARED_SUFFIXES = (".txt", ".tsv", ".csv", ".conllu", ".annotated", ".train", ".dev", ".test", ".testa", ".testb")
+_TABLE_SUFFIXES = (".tsv", ".csv")
+_SHARED_SUFFIXES = (".txt", *_TABLE_SUFFIXES, ".conllu", ".annotated", ".train", ".dev", ".test", ".testa", ".testb")
 
 
 class BioReader(Reader):
     _columns = Columns()
 
     def entries(self) -> Iterator[Entry]:
-        self._columns = columns_of(self.file.lines, self.fields)
+        self._columns = self._probe()
+        if fault := self._file_fault():
+            line = min(self._columns.body, len(self.file.lines) - 1)
+            return iter([Entry(Position(line, 0), None, (Problem("syntax-error", fault, self.file.line_range(line)),))])
         return map(self._entry, self._blocks(0, len(self.file.lines)))
 
     def reread(self, file: TextFile, change: LineChange) -> Reread | None:
-        if change.start < PROBED_LINES and columns_of(file.lines, self.fields) != self._columns:
+        if self._file_fault() or (change.start < PROBED_LINES and self._probe() != self._columns):
             return None
         start, end = extent(file.lines, change.start, change.new_end, self._columns)
         return Reread(start, end - change.shift, list(map(self._entry, self._blocks(start, end))))
+
+    def _probe(self) -> Columns:
+        return columns_of(self.file.lines, self.fields, is_table=suffix_of(self.file.path) in _TABLE_SUFFIXES)
+
+    def _file_fault(self) -> str:
+        if self._columns.has_no_breaks:
+            return (
+                "Each row holds one word, but nothing shows where a sentence ends."
+                " Put an empty row after each sentence, or add a column `sentence_id`."
+            )
+        return self._columns.scheme.fault
 
     def _blocks(self, start: int, end: int) -> Iterator[Block]:
         return read_blocks(self.file.lines, start, end, self._columns)
 
     def _block_at(self, position: Position) -> Block:
-        return next(self._blocks(*extent(self.file.lines, position.line, position.line, self._columns)))
+        blocks = self._blocks(*extent(self.file.lines, position.line, position.line, self._columns))
+        return next(block for block in blocks if block.rows[0] == position.line)
 
     def _entry(self, block: Block) -> Entry:
         columns, position = self._columns, Position(block.rows[0], 0)
@@ -48,11 +65,35 @@ class BioReader(Reader):
         words, tags = block.words_and_tags(columns)
         if "" in words.words:
             return Entry(position, None, (self._wordless(block.rows[words.words.index("")]),))
+        if (columns.sentence_columns or columns.intent_column is not None) and (odd := self._odd_row(block)):
+            return Entry(position, None, (odd,))
         spans, faults = read_tags(tags, columns.scheme)
-        intents = split_intents(columns.rest_of(self.file.lines, block.intent)) if block.intent else ()
+        written = self._written_intents(block)
+        intents = split_intents(written[1]) if written else ()
         sample = None if spans is None else Sample(words.text, intents, words.slots(spans))
         problems = [tag_problem(fault, self._cells(block.rows[fault.word])[columns.tag]) for fault in faults]
         return Entry(position, sample, tuple(problems))
+
+    def _written_intents(self, block: Block) -> tuple[Position, str] | None:
+        columns = self._columns
+        if block.intent:
+            return block.intent, columns.rest_of(self.file.lines, block.intent)
+        if columns.intent_column is not None and (cells := block.intent_cells(columns)):
+            line = min(cells)
+            return self._cells(line)[columns.intent_column].start, cells[line]
+        return None
+
+    def _odd_row(self, block: Block) -> Problem | None:
+        """A row that disagrees with its sentence."""
+        if any(column.kind == "id" and not column.cell(block.cells[0]) for column in self._columns.sentence_columns):
+            return Problem("syntax-error", "The row has no sentence id.", self.file.line_range(block.rows[0]))
+        intents = block.intent_cells(self._columns)
+        first = next(iter(intents.values()), "")
+        for line, intent in intents.items():
+            if intent != first:
+                message = f"This row has the intent `{shortened(intent, 40)}`, but its sentence starts with another."
+                return Problem("syntax-error", message, self.file.line_range(line))
+        return None
 
     def _cells(self, line: int) -> list[Range]:
         return [Range.on_line(self.file.path, line, *cell) for cell in self._columns.offsets(self.file.lines[line])]
@@ -63,12 +104,13 @@ class BioReader(Reader):
             return Problem("tag-count", f"The line has {len(cells)} columns, and others have {columns.width}.", where)
         if is_tag(cells[0]):
             return self._wordless(line)
-        row = (columns.separator or " ").join((cells[0], "O") if columns.tag else ("O", cells[0]))
-        fix = TextFix("Tag it `O`", (TextEdit(where, row),)) if columns.width == 2 else None
+        outside = columns.scheme.outside
+        row = (columns.separator or " ").join((cells[0], outside) if columns.tag else (outside, cells[0]))
+        fix = TextFix(f"Tag it `{outside}`", (TextEdit(where, row),), is_guess=True) if columns.width == 2 else None
         return Problem("tag-count", f"`{shortened(cells[0], 40)}` has no tag.", where, fix)
 
     def _wordless(self, line: int) -> Problem:
-        fix = TextFix("Remove the line", (TextEdit(self.file.whole_lines(line, line + 1), ""),))
+        fix = TextFix("Remove the line", (TextEdit(self.file.whole_lines(line, line + 1), ""),), is_guess=True)
         return Problem("tag-count", "The line has a tag but no word.", self.file.line_range(line), fix)
 
     def layout(self, position: Position, sample: Sample) -> Layout:
@@ -78,11 +120,8 @@ class BioReader(Reader):
         last = max(block.rows[-1], block.intent.line if block.intent else 0)
         whole = Range(path, position, self.file.line_range(last).end)
         layout = plain_layout(whole, sample, block.words_and_tags(columns)[0], places, tags)
-        if block.intent is None:
-            return layout
-        return layout._replace(
-            intents=intent_ranges(path, block.intent, columns.rest_of(self.file.lines, block.intent))
-        )
+        written = self._written_intents(block)
+        return layout._replace(intents=intent_ranges(path, *written)) if written else layout
 
     def edits(self, changes: Sequence[Change]) -> list[TextEdit]:
         edits = []
@@ -91,13 +130,19 @@ class BioReader(Reader):
                 edits += block_edits(self.file, self._columns, self._block_at(position), old, new)
         return edits
 
+    def unread_fields(self) -> list[str]:
+        columns, names = self._columns, headings(self._columns)
+        read = {columns.word, columns.tag, columns.intent_column, *(end.column for end in columns.sentence_columns)}
+        unread = (column for column in range(columns.width) if column not in read)
+        return [names[column] if column < len(names) and names[column] else str(column + 1) for column in unread]
+
     def left_behind(self) -> Counter[str]:
         lines = self.file.lines
         comments = {number for number, line in enumerate(lines) if line.startswith("#")}
         for block in self._blocks(0, len(lines)) if comments else ():
             comments.difference_update(block.rows, [block.intent.line] if block.intent else ())
         starts = sum(DOCUMENT_START in line for line in lines)
-        return +Counter({"comment": len(comments), "document start": starts, "extra column": self._columns.width - 2})
+        return +Counter({"comment": len(comments), "document start": starts, "extra column": len(self.unread_fields())})
 
 
 def _recognise(path: Path, head: str, fields: Fields) -> Match:
@@ -107,11 +152,33 @@ def _recognise(path: Path, head: str, fields: Fields) -> Match:
     columns = columns_of(lines, fields)
     blocks = list(read_blocks(lines, 0, len(lines), columns))
     rows = [cells for block in blocks for cells in block.cells]
-    tags = [cells[columns.tag] for cells in rows if len(cells) == columns.width and is_tag(cells[columns.tag])]
+    whole = [cells for cells in rows if len(cells) == columns.width]
+    words, tags = [columns.unquoted(cells[columns.word]) for cells in whole], [cells[columns.tag] for cells in whole]
+    if 3 * len(whole) > 2 * len(rows) and are_single_words(words) and _are_word_rows(columns, tags, len(blocks)):
+        return Match.CERTAIN
+    tags = list(filter(is_tag, tags))
     # Intents such as `e_ticket` look like tags too, but then none is `O`.
     if OUTSIDE.isdisjoint(tags) or 3 * len(tags) < len(rows) or len(rows) > 300 * len(blocks):
         return Match.NO
     return Match.CERTAIN if 3 * len(tags) > 2 * len(rows) and not OUTSIDE.issuperset(tags) else Match.POSSIBLE
+
+
+def _are_word_rows(columns: Columns, tags: Sequence[str], sentences: int) -> bool:
+    """For a file with a single word in each row, even if its tags or its sentences cannot be read."""
+    has_outside = 4 * sum(map(columns.scheme.is_outside, tags)) >= len(tags)
+    has_prefixes = any(tag.upper().startswith(("B-", "I-", "B_", "I_")) for tag in tags)
+    if has_prefixes and 3 * sum(map(columns.is_tag, tags)) > 2 * len(tags):
+        return has_outside or sentences > 1
+    if not 1 < sentences <= len(tags) / 2:
+        return False
+    names = headings(columns)
+    if names and not any(map(WORD_HEADING.fullmatch, names)):
+        return has_outside and not OUTSIDE.isdisjoint(tags)
+    return len(set(tags)) > 1 and (has_outside or bool(names) or (bool(columns.scheme.fault) and _is_mostly_one(tags)))
+
+
+def _is_mostly_one(tags: Sequence[str]) -> bool:
+    return 2 * max(Counter(tags).values()) > len(tags)
 
 
 def _fit(sample: Sample) -> Sample | None:

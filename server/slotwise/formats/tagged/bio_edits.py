@@ -1,6 +1,6 @@
 """Change or remove one sample of a BIO file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rapidfuzz.distance import Levenshtein
 
@@ -19,6 +19,8 @@ def block_edits(file: TextFile, columns: Columns, block: Block, old: Sample, new
     if new is None:
         return _removal(file, columns, block)
     rows = list(_row_edits(file, columns, block, new))
+    if columns.intent_column is not None and not block.intent:
+        return rows
     intents = _intent_edits(file, columns, block, new.intents) if old.intents != new.intents else []
     # Insertions at one place keep their order.
     return rows + intents if columns.intent_line == "last" else intents + rows
@@ -28,8 +30,9 @@ def _removal(file: TextFile, columns: Columns, block: Block) -> list[TextEdit]:
     """Comments such as `# id = 7` go with their sample. Others may be about the file, and stay."""
     gone = [*block.rows, *(line for line in block.comments if METADATA.match(file.lines[line]))]
     gone += [block.intent.line] if block.intent else []
-    end = extent(file.lines, block.rows[0], block.rows[0], columns)[1]
-    gone += [end] if end < len(file.lines) and DOCUMENT_START not in file.lines[end] else []
+    if not columns.sentence_columns:
+        end = extent(file.lines, block.rows[0], block.rows[0], columns)[1]
+        gone += [end] if end < len(file.lines) and DOCUMENT_START not in file.lines[end] else []
     return [_deletion(file, line) for line in sorted(gone)]
 
 
@@ -55,6 +58,9 @@ def _row_edits(file: TextFile, columns: Columns, block: Block, new: Sample) -> I
         require_unspaced(tags)
     if not words:
         raise CannotEditError("a sample needs at least one word")
+    if columns.sentence_columns or columns.intent_column is not None:
+        yield from _table_edits(file, columns, block, words, tags, new.intents)
+        return
     for run in Levenshtein.opcodes(old.words, words):
         lines, targets = block.rows[run.src_start : run.src_end], range(run.dest_start, run.dest_end)
         for line, at in zip(lines, targets, strict=False):
@@ -64,6 +70,21 @@ def _row_edits(file: TextFile, columns: Columns, block: Block, new: Sample) -> I
         for at in targets[len(lines) :]:
             row = _row(file.lines[block.rows[0]], columns, words[at], tags[at], filler="_")
             yield _below(file, block.rows[run.src_end - 1], row) if run.src_end else _above(file, block.rows[0], row)
+
+
+def _table_edits(
+    file: TextFile, columns: Columns, block: Block, words: Sequence[str], tags: Sequence[str], intents: tuple[str, ...]
+) -> Iterator[TextEdit]:
+    """For rows that also hold something of their whole sentence, and so cannot come or go."""
+    if len(words) != len(block.rows):
+        raise CannotEditError("a word cannot be added to this table or removed from it")
+    intent_cells = {} if block.intent else block.intent_cells(columns) or {block.rows[0]: ""}
+    for line, word, tag in zip(block.rows, words, tags, strict=True):
+        row = _row(file.lines[line], columns, word, tag)
+        if columns.intent_column is not None and line in intent_cells:
+            start, end = columns.offsets(row)[columns.intent_column]
+            row = row[:start] + rejoined(intent_cells[line], intents) + row[end:]
+        yield from narrowed_edit(file.path, line, 0, file.lines[line], row)
 
 
 def _row(line: str, columns: Columns, word: str, tag: str, filler: str | None = None) -> str:

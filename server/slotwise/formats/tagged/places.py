@@ -18,7 +18,7 @@ from slotwise.text.ranges import Position, Range, TextEdit, shown_path
 def tag_problem(fault: TagFault, where: Range) -> Problem:
     if fault.repair is None:
         return Problem(fault.rule, fault.message, where)
-    fix = TextFix(fault.title, (TextEdit(where, fault.repair),), fault.safe)
+    fix = TextFix(fault.title, (TextEdit(where, fault.repair),), fault.safe, fault.is_guess)
     return Problem(fault.rule, fault.message, where, fix)
 
 

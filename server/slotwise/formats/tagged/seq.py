@@ -98,7 +98,9 @@ class SeqReader(Reader):
     def _miscounted(self, file: TextFile, line: int, words: int, tags: list[str]) -> Problem:
         message, title, wanted = tagging.count_fault(words, tags)
         written = file.lines[line]
-        fix = TextFix(title, tuple(narrowed_edit(file.path, line, 0, written, respaced(written, wanted))))
+        fix = TextFix(
+            title, tuple(narrowed_edit(file.path, line, 0, written, respaced(written, wanted))), is_guess=True
+        )
         return Problem("tag-count", message, file.line_range(line), fix if wanted else None)
 
     def layout(self, position: Position, sample: Sample) -> Layout:

@@ -8,14 +8,16 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from slotwise.corpus.sample import Sample, Slot
-from slotwise.corpus.tokens import pieces
+from slotwise.corpus.tokens import cut_word, pieces
 from slotwise.formats.base import CannotEditError, ProblemRule
 from slotwise.formats.joined_intents import fit_intents
-from slotwise.text.wording import counted, shortened
+from slotwise.formats.tagged.unprefixed import is_label, is_prefix_alone, outside_mark, why_no_tag, why_unreadable
+from slotwise.text.wording import counted
 
 OUTSIDE = frozenset({"O", "o"})
 
-_PREFIXED = re.compile(r"([BIESLUM][-_])(.+)", re.IGNORECASE | re.ASCII)
+_PREFIXED = re.compile(r"([BIESLUM][-_])(?!.+[|+][BI]-)(.+)", re.IGNORECASE | re.ASCII)
+_MOST_TOKENS_IN_WORD = 4
 _CONTINUES = frozenset("IMEL")
 _CLOSES = frozenset("ELSU")
 
@@ -27,6 +29,11 @@ class Scheme(NamedTuple):
     inner: str = "I-"
     last: str = "I-"
     only: str = "B-"
+    outside: str = "O"  # The whole tag of a word in no slot. `O` is always read as that too.
+    fault: str = ""  # Why none of the file's tags can be read.
+
+    def is_outside(self, tag: str) -> bool:
+        return tag in OUTSIDE or tag == self.outside
 
     @property
     def marks_starts(self) -> bool:
@@ -38,7 +45,6 @@ class Scheme(NamedTuple):
 
 
 IOB2 = Scheme()
-_BARE = Scheme("", "", "", "")
 
 Span = tuple[str, int, int]  # A label, its first word, and the word after its last.
 
@@ -49,6 +55,11 @@ class TagFault(NamedTuple):
     word: int
     repair: str | None = None  # The tag that the word should have.
     safe: bool = False
+
+    @property
+    def is_guess(self) -> bool:
+        """After another slot, a stray `I-` may have the wrong label just as well as the wrong prefix."""
+        return self.rule == "tag-sequence" and not self.safe
 
     @property
     def title(self) -> str:
@@ -109,20 +120,40 @@ def is_tag(cell: str) -> bool:
     return cell in OUTSIDE or bool(_parts(cell)[0])
 
 
+def are_single_words(cells: Sequence[str]) -> bool:
+    """Whether nearly all cells hold one word, and most have letters. A sentence in Chinese is not one word."""
+    single = [cell for cell in cells if " " not in cell and len(cut_word(cell)) <= _MOST_TOKENS_IN_WORD]
+    return 10 * len(single) > 8 * len(cells) and 2 * sum(any(map(str.isalpha, cell)) for cell in single) > len(cells)
+
+
 def scheme_of(rows: Iterable[Sequence[str]]) -> Scheme:
     """The scheme that most of some rows of tags follow."""
+    rows = list(rows)
+    counts = Counter(tag for tags in rows for tag in tags if tag)
+    unprefixed = Counter({tag: count for tag, count in counts.items() if not is_tag(tag)})
+    prefixed = sum(count for tag, count in counts.items() if _parts(tag)[0])
+    outside = outside_mark(unprefixed, prefixed) if OUTSIDE.isdisjoint(counts) else "O"
+    del unprefixed[outside]
+    if unprefixed.total() > max(1, prefixed) and not all(map(is_prefix_alone, unprefixed)):
+        has_outside = outside in counts or not OUTSIDE.isdisjoint(counts)
+        if fault := why_unreadable(unprefixed, has_outside=has_outside):
+            return Scheme("", "", "", "", outside, fault)
+        if sum(count for tag, count in unprefixed.items() if is_label(tag)) > prefixed:
+            return Scheme("", "", "", "", outside)
+    return _prefixed_scheme(rows, outside)
+
+
+def _prefixed_scheme(rows: Iterable[Sequence[str]], outside: str) -> Scheme:
     letters, openers, joiners = Counter[str](), Counter[str](), Counter[str]()
     for tags in rows:
         before = ""
         for tag in tags:
-            letter, label = ("O", "") if tag in OUTSIDE else _parts(tag)
-            if label:
+            letter, label = _parts(tag)
+            if letter:
                 letters[letter] += 1
-                joiners[tag[1:2]] += 1
+                joiners[tag[1]] += 1
                 openers[letter] += label != before
-            before = label
-    if letters[""] > max(1, letters.total() / 2):
-        return _BARE
+            before = label if letter else ""
     # One stray tag is a mistake, not a scheme.
     closers = sum(letters[letter] for letter in _CLOSES)
     if 2 * closers > max(openers.total(), 1):
@@ -131,21 +162,23 @@ def scheme_of(rows: Iterable[Sequence[str]]) -> Scheme:
     else:
         prefixes = "IIII" if openers["I"] > max(1, 4 * openers["B"]) else "BIIB"
     joiner = "_" if joiners["_"] > joiners["-"] else "-"
-    return Scheme(*(letter + joiner for letter in prefixes))
+    first, inner, last, only = (letter + joiner for letter in prefixes)
+    return Scheme(first, inner, last, only, outside)
 
 
 def read_tags(tags: Sequence[str], scheme: Scheme) -> tuple[list[Span] | None, Sequence[TagFault]]:
     """The spans that tags mark, as conlleval reads them. There are none if a tag cannot be read."""
+    if scheme.fault and tags:
+        return None, [TagFault("syntax-error", scheme.fault, 0)]
     spans: list[Span] = []
-    prefixed, irregular = bool(scheme.first), scheme.marks_ends
+    prefixed, irregular, outside = bool(scheme.first), scheme.marks_ends, scheme.outside
     open_label, open_end = "", -1
     for word, tag in enumerate(tags):
-        if tag in OUTSIDE:
+        if tag in OUTSIDE or tag == outside:
             continue
-        letter, label = _parts(tag) if prefixed else ("I", tag)
-        if not letter or not label:
-            message = f"`{shortened(tag, 40)}` is not a tag. A tag is `O`, or a label with a prefix such as `B-`."
-            return None, [TagFault("syntax-error", message, word, "O" if tag == "0" else None)]
+        letter, label = _parts(tag) if prefixed else ("I" if is_label(tag) else "", tag)
+        if not letter:
+            return None, [TagFault("syntax-error", why_no_tag(tag), word, outside if tag == "0" else None)]
         if letter not in _CONTINUES:
             spans.append((label, word, word + 1))
         elif open_end == word and open_label == label:
@@ -163,13 +196,13 @@ def _sequence_faults(tags: Sequence[str], spans: Sequence[Span], scheme: Scheme)
     for label, first, end in spans:
         if _parts(tags[first])[0] in _CONTINUES:
             # After another slot, the label may be what is wrong, not the prefix.
-            alone = not first or tags[first - 1] in OUTSIDE
+            alone = not first or scheme.is_outside(tags[first - 1])
             place = "follows no" if alone else f"follows `{tags[first - 1]}`, not"
             message = f"`{tags[first]}` {place} `{scheme.first}{label}`."
             faults.append(TagFault("tag-sequence", message, first, proper[first], alone))
         elif scheme.marks_ends and _parts(tags[end - 1])[0] not in _CLOSES:
             message = f"`{tags[end - 1]}` is followed by no `{scheme.last}{label}`."
-            alone = end == len(tags) or tags[end] in OUTSIDE
+            alone = end == len(tags) or scheme.is_outside(tags[end])
             faults.append(TagFault("tag-sequence", message, end - 1, proper[end - 1], alone))
     return faults
 
@@ -182,7 +215,7 @@ def count_fault(words: int, tags: list[str]) -> tuple[str, str, list[str]]:
 
 
 def write_tags(spans: Iterable[Span], length: int, scheme: Scheme = IOB2) -> list[str]:
-    tags = ["O"] * length
+    tags = [scheme.outside] * length
     before = ("", -1)
     for label, first, end in spans:
         tags[first:end] = [scheme.inner + label] * (end - first)
@@ -219,7 +252,10 @@ def retagged(old: Words, tags: Sequence[str], new: Sample, scheme: Scheme) -> tu
         raise CannotEditError("tags with no prefix cannot tell these slots apart")
     if words is not old.words:
         return words, fresh
-    kept = [before if before in OUTSIDE and after == "O" else after for before, after in zip(tags, fresh, strict=True)]
+    kept = [
+        before if scheme.is_outside(before) and scheme.is_outside(after) else after
+        for before, after in zip(tags, fresh, strict=True)
+    ]
     old_labels = {(first, end): label for label, first, end in read_tags(tags, scheme)[0] or ()}
     for label, first, end in spans:
         if old_label := old_labels.get((first, end)):
