@@ -5,6 +5,8 @@ import pytest
 
 from slotwise.corpus.sample import Sample
 from slotwise.errors import SlotwiseError
+from slotwise.formats.base import CannotEditError
+from slotwise.formats.records.csv import FORMAT
 from slotwise.project.convert import write_samples
 from slotwise.text.ranges import Position
 from tests.formats.reading import changed, faults, lines, opened
@@ -125,3 +127,31 @@ def test_other_tables_are_not_corpora(folder):
     write(folder, {"sales.csv": "region,total\nnorth,7\n", "people.csv": "Ann Lee,ann\nBo van Dam,bo\n"})
     with pytest.raises(SlotwiseError, match="no corpus files"):
         load(folder)
+
+
+def test_the_writer_says_how_many_cells_got_an_apostrophe():
+    assert "2 cells" in FORMAT.writer.notes([Sample("-5 degrees", ("=x",)), Sample("hi", ("greet",))])[0]
+    assert FORMAT.writer.notes([Sample("hi")]) == []
+
+
+def test_only_prodigys_own_rows_are_skipped():
+    assert lines(table("text,intent,answer\nno,deny,reject\n")) == ["no -> deny"]
+    dataset = table("text,label,answer,_task_hash\nno,deny,reject,1\nhi,greet,accept,2\n")
+    assert lines(dataset) == ["hi -> greet"]
+    assert dataset.documents[0].reader.left_behind()["rejected record"] == 1
+
+
+def test_a_column_for_each_intent():
+    text = "id,text,book,greet\n1,hi,0,1\n2,hi book it,1,1\n3,hm,0,0\n"
+    assert lines(table(text)) == ["hi -> greet", "hi book it -> book, greet", "hm"]
+    assert changed(table(text), "hi -> book") == text.replace("hi,0,1", "hi,1,0")
+    with pytest.raises(CannotEditError, match="by hand"):
+        changed(table(text), "hi -> hello")
+    assert lines(table("text,a,b,mood\nhi,0,1,fine\n", intent="a,b")) == ["hi -> b"]
+
+
+@pytest.mark.parametrize("header", ["id,words,labels\n", "id,text,label\n", "id,tokens,tags\n"])
+def test_rows_of_single_words_are_not_samples(header):
+    dataset = table(header + "1,go,O\n1,to,O\n1,Bern,B-city\n2,stop,O\n")
+    assert lines(dataset) == []
+    assert "one word" in dataset.unreadable()[0].message

@@ -32,3 +32,9 @@ def test_cx(folder):
 
 def test_real_files(data):
     assert sum(sizes(data / "dialogflow").values()) == 13
+
+
+def test_languages_and_input_contexts_are_the_scope(folder):
+    write(folder, {"intents/yes.json": json.dumps({"name": "yes", "contexts": ["Pay-followup", "cart"]})})
+    dataset = read(folder, "intents/yes_usersays_pt-br.json", [{"data": [{"text": "sim"}]}], "dialogflow")
+    assert dataset.index.scope_of(0) == ("pt", ("cart", "pay-followup"))

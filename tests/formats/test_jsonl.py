@@ -34,10 +34,20 @@ def span(start, end, **rest):
         ({"annot_utt": "to [city:Oslo], now"}, OSLO + ", now"),
         ({"sentence": "to Oslo", "sentence_annotation": "to [city : Oslo]", "entities": [{"span": [1]}]}, OSLO),
         ({"text": "[a : b]", "slots": []}, "[a : b]"),
-        (
-            {"text": "see [note: this] and [that](https://example.org)"},
-            "see [note: this] and [that](https://example.org)",
-        ),
+        ({"text": "see [that](https://example.org)"}, "see [that](https://example.org)"),
+        ({"text": "to [city\xa0:\xa0Oslo]"}, OSLO),
+        ({"text": "to [city\u202f: Oslo]"}, OSLO),
+        ({"text": "hi", "label": 3.0}, "hi -> 3"),
+        ({"text": "hi", "label": float("nan")}, "hi"),
+        ({"text": "S-Bahn", "labels": ["S-Bahn"]}, "S-Bahn -> S-Bahn"),
+        ({"tokens": ["a", "b"], "labels": ["U-Bahn"]}, "a b -> U-Bahn"),
+        ({"text": "Oslo", "labels": ["B-city"]}, "{ city Oslo }"),
+        ({"text": "to Oslo", "slots": [["city", 3, 7]]}, OSLO),
+        ({"text": "to Oslo", "slots": [span(3, 7, role=None, group=None, value=None)], "split": None}, OSLO),
+        ({"text": None, "slots": None, "tokens": ["to", "Oslo"], "tags": ["O", "B-city"]}, OSLO),
+        ({"text": "to Oslo", "annot_utt": None, "tokens": None, "tags": None, "entities": [span(3, 7)]}, OSLO),
+        ({"text": "to Oslo", "slots": [], "tokens": ["to", "Oslo"], "tags": ["O", "B-city"]}, OSLO),
+        ({"text": "😀 Oslo", "entities": [{"category": "city", "offset": 3, "length": 4}]}, "😀 { city Oslo }"),
         ({"text": "hi", "label": 3}, "hi -> 3"),
         ({"text": "hi", "label": 3, "label_text": "greet"}, "hi -> greet"),
         ({"text": "hi", "labels": ["e_mail", "a#b"], "tags": ["easy"]}, "hi -> e_mail, a#b"),
@@ -85,6 +95,8 @@ def test_splits_and_rejected_tasks():
         ('{"text": "a", "slots": [["0", 1, "x"]]}', '["0", 1, "x"]', "whole numbers"),
         ('{"text": "abc", "slots": [[0, 2, "x"], [1, 3, "y"]]}', '[1, 3, "y"]', "overlaps"),
         ('{"tokens": ["a"], "ner_tags": [0]}', "[0]", "numbers by their names"),
+        ('{"tokens": ["a", "b"], "labels": [0, 1]}', "[0, 1]", "numbers by their names"),
+        ('{"text": "a", "labels": [0, 1, 0]}', "[0, 1, 0]", "no names"),
         ('{"tokens": "a b", "tags": "O B-x I-x"}', '"O B-x I-x"', "2 words but 3 tags"),
         ('{"annot_utt": "\\u00e9 [city : Oslo"}', "[city : ", "no `]`"),
     ],
@@ -171,3 +183,40 @@ def test_logs_are_not_corpora(folder):
     write(folder, {"train.json": '{"text": "a", "label": "x", "level": 1}\n{"text": "b", "label": "y"}\n'})
     assert lines(load(folder)) == ["a -> x", "b -> y"]
     assert lines(load("docs.jsonl")) == ["a"]
+
+
+def test_markup_that_may_be_text_is_not_passed_over():
+    dataset = jsonl({"text": "see [note: this]"})
+    assert (lines(dataset), faults(dataset)) == (["see [note: this]"], [("misread-markup", 1, "[note: this]")])
+
+
+def test_records_may_differ_in_their_keys():
+    dataset = jsonl(
+        {"text": "hi"},
+        {"text": "to Oslo", "entities": [span(3, 7)]},
+        {"text": "bye", "category": "leave"},
+        {"tokens": ["Oslo"], "ner_tags": ["B-city"]},
+    )
+    assert (lines(dataset), faults(dataset)) == (["hi", OSLO, "bye -> leave", "{ city Oslo }"], [])
+
+
+def test_a_category_beside_intents_does_not_stand_in_for_a_missing_one():
+    dataset = jsonl({"text": "a", "intent": "x", "category": "c"}, {"text": "b", "category": "c"})
+    assert lines(dataset) == ["a -> x", "b"]
+
+
+def test_spans_and_tags_of_one_record_change_together():
+    record = {"text": "to Oslo", "slots": [span(3, 7)], "tokens": ["to", "Oslo"], "tags": ["O", "B-city"]}
+    assert changed(jsonl(record), "to { town Oslo }") == json.dumps(record).replace("city", "town") + "\n"
+
+
+def test_offsets_of_luis_are_written_as_they_are_read():
+    record = {"text": "😀 New York", "entities": [{"entity": "city", "startPos": 7, "endPos": 10}]}
+    assert lines(jsonl(record)) == ["😀 New { city York }"]
+    assert changed(jsonl(record), "😀 { city New York }") == json.dumps(record).replace("7", "3") + "\n"
+
+
+def test_a_records_language_is_its_scope_through_edits():
+    dataset = jsonl({"text": "a", "locale": "de-AT"}, {"text": "b", "lang": "TR"}, {"text": "c", "lang": None})
+    changed(dataset, "d -> x", 1)
+    assert [dataset.index.scope_of(row).language for row in dataset.documents[0].rows.tolist()] == ["de", "tr", ""]

@@ -65,3 +65,33 @@ def test_each_line_of_real_files_is_a_sample_or_a_pattern(data):
     counts = [(len(document.rows), document.reader.left_behind()["pattern"]) for document in dataset.documents]
     assert (list(map(sum, counts)), dataset.problems()) == ([1288, 620], [])
     assert all(patterns < 20 for _, patterns in counts)
+
+
+@pytest.mark.parametrize(
+    ("settings", "intents"),
+    [
+        ("", ["Add", "Drop", "Help", "More"]),
+        ("> !# @enableSections = true", ["Trip", "Trip", "Help", "More"]),
+        ("> !# @enableSections = true\n> !# @enableMergeIntents = false", ["Trip.Add", "Trip.Drop", "Help", "More"]),
+    ],
+)
+def test_sections(folder, settings, intents):
+    dataset = read(
+        folder, "a.lu", settings + "\n# Trip\n## Add\n- a\n## Drop\n- b\n# Help\n- c\n## More\n- d\n", "luis"
+    )
+    assert [found.intents[0] for found in samples_of(dataset)] == intents
+
+
+def test_an_outer_label_is_reported_as_unread(folder):
+    dataset = luis(folder, "- {a=x}", "- {order={size=big} tea}")
+    assert [where.start.line for where in dataset.documents[0].reader.unread_labels()] == [3]
+
+
+@pytest.mark.parametrize("is_child", [False, True])
+def test_json_keeps_the_innermost_labels(folder, is_child):
+    size = {"entityName": "size", "startCharIndex": 2, "endCharIndex": 4, "role": ""}
+    order = {"entityName": "order", "startCharIndex": 2, "endCharIndex": 8}
+    labels = [order | {"children": [size]}] if is_child else [size, order]
+    dataset = read(folder, "a.json", [{"text": "a big tea", "intentName": "Ask", "entityLabels": labels}], "json")
+    assert samples_of(dataset) == [sample("a { size big } tea -> Ask")]
+    assert len(dataset.documents[0].reader.unread_labels()) == 1

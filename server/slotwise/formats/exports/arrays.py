@@ -9,6 +9,7 @@ from pathlib import Path
 from slotwise.corpus.sample import Sample, Split
 from slotwise.formats.base import Entry, Fields, Format, Match
 from slotwise.formats.exports.cursor import Cursor, Found
+from slotwise.formats.exports.luis_json import without_outer_labels
 from slotwise.formats.exports.reader import JsonReader
 from slotwise.formats.records.jsonl import as_record
 from slotwise.formats.records.parser import Reading, RecordParser
@@ -24,15 +25,16 @@ class _ArraysReader(JsonReader):
             return
         for key in cursor.each_key():
             elements = cursor.elements(key)
-            first = next(elements, None)
+            passed = []
             # Beside the samples there may be other lists, such as one of all labels.
-            if first and (_split_in(key) or self.is_sample(first.value)):
-                yield first
-                yield from elements
+            for element in elements:
+                passed.append(element)
+                if _split_in(key) or self.is_sample(element.value):
+                    yield from passed
+                    yield from elements
+                    break
             else:
-                self.left[f"`{key}` field"] += 1
-                for _ in elements:
-                    pass
+                self.leave_fields([key])
 
     def is_sample(self, value: object) -> bool:
         record = as_record(value)
@@ -55,11 +57,17 @@ class RecordsReader(_ArraysReader):
         self._parser = RecordParser(self.fields, filter(None, (as_record(r.value) for r in self.first_records())))
         return super().entries()
 
+    def refusal(self) -> str:
+        return self._parser.refusal
+
     def read(self, record: Found) -> Reading:
-        fields = self.fields_of(record)
+        fields, outer_labels = without_outer_labels(self.fields_of(record))
         reading = self._parser.read(fields)
+        self.unused_keys |= dict.fromkeys(self._parser.unused_keys(fields, reading))
         if reading.sample is not None:
-            self.left.update(f"`{key}` field" for key in self._parser.unused_keys(fields, reading))
+            self.left.update(f"`{key}` field" for key in self._parser.unwritten_keys(fields, reading))
+            for _ in range(outer_labels):
+                self.leave_label(record, "outer label")
         elif not reading.faults:
             self.left["rejected record"] += 1
         return reading._replace(split=reading.split or _split_in(record.under))

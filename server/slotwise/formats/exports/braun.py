@@ -26,7 +26,7 @@ class BraunReader(JsonReader):
             case {"text": str(text), "intent": str(intent), "entities": list(entities), **rest}:
                 training = rest.pop("training", None)
                 split: Split | None = None if training is None else "train" if training else "test"
-                self.left.update(f"`{key}` field" for key in rest)
+                self.leave_fields(map(str, rest))
             case _:
                 raise UnreadableError("A sentence needs a `text`, an `intent` and a list of `entities`.")
         tokens = [token.span() for token in _TOKEN.finditer(text)]
@@ -34,7 +34,7 @@ class BraunReader(JsonReader):
         for entity in entities:
             slot, fault = _slot(text, tokens, entity)
             if any(other.start < slot.end and slot.start < other.end for other in sample.slots):
-                self.left["overlapping entity label"] += 1
+                self.leave_label(record, "overlapping entity label")
                 continue
             sample = sample.with_slots([*sample.slots, slot])
             faults += [fault] if fault else []

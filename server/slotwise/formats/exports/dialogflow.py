@@ -5,21 +5,31 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from slotwise.corpus.sample import Sample
 from slotwise.formats.base import Fields, Format, Match
 from slotwise.formats.exports.chunks import Chunk, chunks_in, joined
 from slotwise.formats.exports.cursor import Cursor, Found
 from slotwise.formats.exports.reader import JsonReader
+from slotwise.formats.languages import language_scope
 from slotwise.formats.records.parser import Reading
 
-_PHRASE_FILE = r"(.+)_usersays_[\w-]+\.json"
+_PHRASE_FILE = r"(.+)_usersays_([\w-]+)\.json"
 _CHUNK_KEYS = ("data", "parts")
+_INTENT_KEYS = ("name", "displayName", "contexts", "inputContextNames")
+_PHRASE_KEYS = (*_CHUNK_KEYS, "isTemplate", "lang", "languageCode")
 
 
 class DialogflowReader(JsonReader):
+    _states: tuple[str, ...] = ()
+
     def records(self, cursor: Cursor) -> Iterator[Found]:
-        intent = self._intent()
+        about = self._about_intent()
+        name = about.get("displayName") or about.get("name")
+        # The intent's own file has its true name; a file's name cannot hold every character.
+        intent = name if isinstance(name, str) else _intent_file(self.file.path).stem
+        self._states = _input_contexts(about.get("contexts") or about.get("inputContextNames"))
         if cursor.opens == "[":
             yield from cursor.elements(intent)
             return
@@ -32,19 +42,31 @@ class DialogflowReader(JsonReader):
         if record.value.get("isTemplate"):
             self.left["template"] += 1
             return Reading(None)
-        return Reading(joined(chunks, record.under, _label))
+        self.unused_keys |= dict.fromkeys(key for key in record.value if key not in _PHRASE_KEYS)
+        locale = _locale_in(self.file.path) or record.value.get("languageCode") or record.value.get("lang") or ""
+        scope = language_scope(str(locale))._replace(dialogue_states=self._states)
+        return Reading(joined(chunks, record.under, _label), scope=scope)
 
     def pieces(self, record: Found, sample: Sample) -> list[str]:
         return [chunk["text"] for chunk in chunks_in(record.value, *_CHUNK_KEYS)]
 
-    def _intent(self) -> str:
-        """The intent's own file has its true name; a file's name cannot hold every character."""
+    def _about_intent(self) -> dict[str, Any]:
         with suppress(json.JSONDecodeError):
             cursor = Cursor(self.files[-1].text)
-            names = {key: cursor.take().value for key in cursor.each_key() if key in ("name", "displayName")}
-            if isinstance(name := names.get("displayName") or names.get("name"), str):
-                return name
-        return _intent_file(self.file.path).stem
+            return {key: cursor.take().value for key in cursor.each_key() if key in _INTENT_KEYS}
+        return {}
+
+
+def _input_contexts(contexts: object) -> tuple[str, ...]:
+    """The API writes each as a path that ends in its name."""
+    names = [name for name in contexts if isinstance(name, str)] if isinstance(contexts, list) else []
+    return tuple(sorted({name.rpartition("/")[2].casefold() for name in names}))
+
+
+def _locale_in(path: Path) -> str:
+    if match := re.fullmatch(_PHRASE_FILE, path.name):
+        return match[2]
+    return path.stem if path.parent.name == "trainingPhrases" else ""
 
 
 def _label(chunk: Chunk) -> object:

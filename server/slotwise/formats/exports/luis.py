@@ -14,7 +14,8 @@ from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position, Range
 
 _BULLET = re.compile(r"\s*[-+*]\s*")
-_HEADING = re.compile(r"\s*#+\s*(.*)")
+_HEADING = re.compile(r"\s*(#+)\s*(.*)")
+_SETTING = re.compile(r"\s*>\s*!#\s*@(\w+)\s*=\s*(\S*)")
 _DECLARATION = (
     r"""\s*@\s*(?:(?:ml|simple|list|regex|prebuilt|composite|patternany)\s+)?("[^"]*"|'[^']*'|[^\s=]+)"""
     r"\s*(?:hasRoles?\s)?((?:(?!usesFeatures?\s)[^=])*)"
@@ -28,9 +29,11 @@ class LuisReader(Reader):
         super().__init__(files, fields)
         self._left: Counter[str] = Counter()
         self._entities_by_role: dict[str, str] = {}
+        self._outer_labels: list[Range] = []
 
     def entries(self) -> Iterator[Entry]:
         self._left, self._entities_by_role = Counter(), _entities_by_role(self.file.lines)
+        self._outer_labels = []
         entries: list[Entry] = []
         labelled: dict[tuple[str, str], int] = {}
         for number, intent in self._lines_of_intents():
@@ -55,12 +58,18 @@ class LuisReader(Reader):
         whole = Range.on_line(path, number, column, len(line.rstrip()))
         return Layout.coarse(whole, sample)._replace(text=text, slots=slots)
 
+    def unread_labels(self) -> list[Range]:
+        return self._outer_labels
+
     def left_behind(self) -> Counter[str]:
         self.entries()
         return +self._left
 
     def _lines_of_intents(self) -> Iterator[tuple[int, str]]:
         intent, fenced = "", False
+        settings = {found[1]: found[2] for found in map(_SETTING.match, self.file.lines) if found}
+        section = ""  # A `#` heading with no utterances of its own, whose `##` headings are its parts.
+        is_in_part = False
         for number, line in enumerate(self.file.lines):
             sign = line.lstrip()[:1]
             if line.lstrip().startswith("```"):
@@ -68,13 +77,19 @@ class LuisReader(Reader):
             elif fenced or not sign:
                 continue
             elif heading := _HEADING.match(line):
-                is_question = heading[1].startswith("?")
-                intent = "" if is_question else heading[1].strip()
+                is_question = heading[2].startswith("?")
+                intent = "" if is_question else heading[2].strip()
+                is_in_part = bool(section and intent) and heading[1] != "#"
+                if not is_in_part:
+                    section = intent if heading[1] == "#" and settings.get("enableSections") == "true" else ""
+                else:
+                    intent = f"{section}.{intent}" if settings.get("enableMergeIntents") == "false" else section
                 self._left["question and answer"] += is_question
             elif sign in _NOUNS:
                 self._left[_NOUNS[sign]] += 1
                 intent = "" if sign in "@$" else intent
             elif intent:
+                section = section if is_in_part else ""
                 yield number, intent
 
     def _entry(self, number: int, intent: str) -> Entry | None:
@@ -95,6 +110,7 @@ class LuisReader(Reader):
             where = Range.on_line(self.file.path, number, found.start, found.end)
             return Entry(position, None, (Problem("syntax-error", found.message, where),))
         self._left["outer label"] += found.outer_labels
+        self._outer_labels += [self.file.line_range(number)] * found.outer_labels
         return Entry(position, Sample(found.text, (intent,), tuple(found.slots)))
 
 

@@ -4,7 +4,7 @@ import json
 from abc import abstractmethod
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate, islice
 from pathlib import Path
@@ -26,6 +26,8 @@ class JsonReader(Reader):
     def __init__(self, files: Sequence[TextFile], fields: Fields) -> None:
         super().__init__(files, fields)
         self.left: Counter[str] = Counter()  # What the last reading passed over.
+        self.unused_keys: dict[str, None] = {}  # In the order in which they first appear.
+        self._unread_labels: list[Range] = []
         self._source = ""
         self._line_starts: list[int] = []
         self._record_starts: list[int] = []
@@ -46,6 +48,20 @@ class JsonReader(Reader):
         """The strings in a record that make up the sample's text."""
         return [sample.text]
 
+    def refusal(self) -> str:
+        """Why no record is to be read."""
+        return ""
+
+    def leave_fields(self, keys: Iterable[str]) -> None:
+        for key in keys:
+            self.left[f"`{key}` field"] += 1
+            self.unused_keys[key] = None
+
+    def leave_label(self, record: Found, noun: str) -> None:
+        """Note a label of a record that its sample cannot hold."""
+        self.left[noun] += 1
+        self._unread_labels.append(self._range(record.start, record.end))
+
     def first_records(self) -> list[Found]:
         """Enough to know the format by. The file may be cut short."""
         found = []
@@ -58,9 +74,15 @@ class JsonReader(Reader):
         self._source = "\n".join(self.file.lines)
         self._line_starts = [0, *accumulate(len(line) + 1 for line in self.file.lines)]
         self._record_starts, self.left = [], Counter()
+        self.unused_keys, self._unread_labels = {}, []
+        refusal = self.refusal()
         cursor = Cursor(self._source)
         try:
             for record in self.records(cursor):
+                if refusal:
+                    where = self._range(record.start, record.end)
+                    yield Entry(where.start, None, (Problem("syntax-error", refusal, where),))
+                    return
                 if entry := self._entry(record):
                     yield entry
             cursor.finish()
@@ -95,6 +117,12 @@ class JsonReader(Reader):
         coarse = Layout.coarse(self._range(offset, ends[-1]), sample)
         return coarse._replace(text=text, slots=[text(slot.start, slot.end) for slot in sample.slots])
 
+    def unread_fields(self) -> list[str]:
+        return list(self.unused_keys)
+
+    def unread_labels(self) -> list[Range]:
+        return self._unread_labels
+
     def left_behind(self) -> Counter[str]:
         for _ in self.entries():
             pass
@@ -102,9 +130,9 @@ class JsonReader(Reader):
 
     def _entry(self, record: Found) -> Entry | None:
         try:
-            sample, faults, split = self.read(record)
+            sample, faults, split, scope = self.read(record)
         except UnreadableError as error:
-            sample, faults, split = None, [error.fault], None
+            sample, faults, split, scope = Reading(None, [error.fault])
         if sample is None and not faults:
             return None
         self._record_starts.append(record.start)
@@ -113,7 +141,8 @@ class JsonReader(Reader):
         span = None if first is None else find_string(self._source, first, record.start, record.end)
         start, end = span or (record.start, record.end)
         problems = tuple(Problem(fault.rule, fault.message, self._range(start, end)) for fault in faults)
-        return Entry(self._position(start), sample, problems, split)
+        self._unread_labels += [self._range(start, end) for fault in faults if fault.is_unread_label]
+        return Entry(self._position(start), sample, problems, split, scope=scope)
 
     def _range(self, start: int, end: int) -> Range:
         return Range(self.file.path, self._position(start), self._position(end))

@@ -35,6 +35,7 @@ class SnipsReader(JsonReader):
 
     def read(self, record: Found) -> Reading:
         chunks = chunks_in(record.value, "data")
+        self.leave_fields(key for key in record.value if key != "data")
         if types := sum("slot_name" in chunk and chunk.get("entity") != chunk["slot_name"] for chunk in chunks):
             self.left["entity type"] += types
         return Reading(joined(chunks, record.under, lambda chunk: chunk.get("slot_name") or chunk.get("entity")))

@@ -17,12 +17,15 @@ from slotwise.formats.records.csv_rows import MAX_ROW_LINES, Cell, Dialect, Row,
 from slotwise.formats.records.csv_table import Table, table_of
 from slotwise.formats.records.json_source import JsonStyle, dumped, find_value
 from slotwise.formats.records.markup import LABEL_FIRST
+from slotwise.formats.records.parser import Reading
 from slotwise.formats.records.parts import Keys, Locate, Updates
 from slotwise.formats.records.reader import RecordReader, Rows
+from slotwise.formats.records.shape import Record
 from slotwise.formats.records.spelling import source_part
 from slotwise.formats.registry import suffix_of
 from slotwise.text.file import LineChange, TextFile, split_lines
 from slotwise.text.ranges import Position, Range, TextEdit
+from slotwise.text.wording import counted
 
 _ROW_START, _INSIDE_ROW, _IRREGULAR_ROW = range(3)
 _OWN_SUFFIXES = (".csv", ".tsv")
@@ -31,7 +34,7 @@ _INLINE_LABEL = re.compile(r"[^\s\[\]{}:\0]+")
 
 
 class CsvReader(RecordReader):
-    field_noun = "cell"
+    is_table = True
 
     def __init__(self, files: Sequence[TextFile], fields: Fields) -> None:
         super().__init__(files, fields)
@@ -42,6 +45,7 @@ class CsvReader(RecordReader):
         table = table_of(self.file.lines, self.fields)
         self._line_kinds = bytearray()
         if isinstance(table, str):
+            self._table = Table(Dialect(","), (), self.fields)
             yield Entry(Position(0, 0), None, (self._fault(0, table),))
             return
         self._table = table
@@ -51,7 +55,7 @@ class CsvReader(RecordReader):
 
     def reread(self, file: TextFile, change: LineChange) -> Reread | None:
         kinds = self._line_kinds
-        if not kinds or change.start < self._table.body:
+        if not kinds or self._parser.refusal or change.start < self._table.body:
             return None
         # An edit can close a quote that was left open some lines above.
         stray = kinds.find(_IRREGULAR_ROW, max(change.start - MAX_ROW_LINES, 0), change.start)
@@ -82,6 +86,9 @@ class CsvReader(RecordReader):
 
     def _raw_rows(self, start: int) -> Iterator[Row]:
         return self._table.dialect.rows(self.file.lines, max(start, self._table.body))
+
+    def _readings(self) -> Iterator[tuple[int, Record, Reading]]:
+        return super()._readings() if self._table.names else iter(())
 
     def _rows(self, start: int = 0) -> Rows:
         return self._records(self._raw_rows(start))
@@ -150,7 +157,7 @@ class CsvReader(RecordReader):
         return False
 
     def left_behind(self) -> Counter[str]:
-        return super().left_behind() + Counter({"title row": self._table.titles}) if self._line_kinds else Counter()
+        return super().left_behind() + Counter({"title row": self._table.titles})
 
 
 def _guarded_like(old: str, new: str) -> str:
@@ -162,13 +169,16 @@ def _guarded_like(old: str, new: str) -> str:
 def _recognise(path: Path, head: str, fields: Fields) -> Match:
     lines = split_lines(head)[: csv_table.PROBED_LINES]
     table, is_own = table_of(lines, fields), suffix_of(path) in _OWN_SUFFIXES
-    if isinstance(table, str) or not table.shape.is_annotated:
+    if isinstance(table, str) or not (table.shape.is_annotated or is_own):
         return Match.POSSIBLE if is_own else Match.NO
-    if table.body:
+    if table.body and table.shape.is_annotated:
         return Match.LIKELY
-    # Any two columns could be texts and intents, but only intents repeat.
     entries = CsvReader([TextFile.of(path, "\n".join(lines))], fields).entries()
     samples = [entry.sample for entry in entries if entry.sample]
+    if not table.shape.is_annotated:  # Its labels may be in the texts, or be columns of 0 and 1.
+        labelled = sum(bool(sample.slots or sample.intents) for sample in samples)
+        return Match.LIKELY if 2 * labelled > len(samples) else Match.POSSIBLE
+    # Any two columns could be texts and intents, but only intents repeat.
     repeats = len({sample.intents for sample in samples}) < len({sample.text for sample in samples})
     return Match.LIKELY if is_own and repeats else Match.POSSIBLE
 
@@ -184,7 +194,7 @@ def _fits_inline(sample: Sample) -> bool:
     return plain_slots and "[" not in sample.text and "]" not in sample.text and "{" not in sample.text
 
 
-def _write(samples: Sequence[Sample], path: Path) -> dict[Path, str]:
+def _written_rows(samples: Sequence[Sample]) -> list[tuple[str, ...]]:
     """Slots go in the text, unless that would lose something: then they get a column of JSON."""
     rows: list[tuple[str, ...]]
     if all(map(_fits_inline, samples)):
@@ -192,10 +202,29 @@ def _write(samples: Sequence[Sample], path: Path) -> dict[Path, str]:
         rows = [_HEADER[:2], *zip(marked, (join_intents(sample.intents) for sample in samples), strict=True)]
     else:
         rows = [_HEADER, *((s.text, join_intents(s.intents), dumped(s.to_json()["slots"])) for s in samples)]
+    return rows
+
+
+def _notes(samples: Sequence[Sample]) -> list[str]:
+    guarded = sum(defused(cell) != cell for row in _written_rows(samples) for cell in row)
+    note = (
+        f"An apostrophe was put before {counted(guarded, 'cell')} that a spreadsheet would run as a formula."
+        " Slotwise takes it off when it reads the file, but other programs do not."
+    )
+    return [note] if guarded else []
+
+
+def _write(samples: Sequence[Sample], path: Path) -> dict[Path, str]:
+    rows = _written_rows(samples)
     dialect = Dialect("\t" if suffix_of(path) == ".tsv" else ",")
     return {path: "".join(dialect.separator.join(map(dialect.written, map(defused, row))) + "\n" for row in rows)}
 
 
 FORMAT = Format(
-    "csv", "CSV or TSV", (*_OWN_SUFFIXES, ".txt"), _recognise, CsvReader, Writer(_write, _fit, _OWN_SUFFIXES)
+    "csv",
+    "CSV or TSV",
+    (*_OWN_SUFFIXES, ".txt"),
+    _recognise,
+    CsvReader,
+    Writer(_write, _fit, _OWN_SUFFIXES, notes=_notes),
 )

@@ -36,7 +36,7 @@ class JsonLinesReader(RecordReader):
 
     def reread(self, file: TextFile, change: LineChange) -> Reread | None:
         self._unicode_is_escaped.cache_clear()
-        if change.start < PROBED_LINES and not self._learn_habits(self.fields):
+        if self._parser.refusal or (change.start < PROBED_LINES and not self._learn_habits(self.fields)):
             return None
         return Reread(change.start, change.old_end, list(self._entries(self._rows(change.start, change.new_end))))
 
@@ -123,7 +123,7 @@ def _recognise(path: Path, head: str, fields: Fields) -> Match:
     def is_annotated(record: Record) -> bool:
         shape, sample = shape_of(record, fields), parser.read(record).sample
         is_log = shape.text == "message" and not _LOG_KEYS.isdisjoint(record)
-        return not is_log and (shape.is_annotated or bool(sample and sample.slots))
+        return not is_log and (shape.is_annotated or bool(sample and (sample.slots or sample.intents)))
 
     return Match.LIKELY if 2 * sum(map(is_annotated, records)) > len(records) else Match.POSSIBLE
 

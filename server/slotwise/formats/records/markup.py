@@ -11,6 +11,9 @@ from slotwise.syntax.line import Fault, LineColumns, SlotColumns, line_columns, 
 from slotwise.syntax.printer import print_line
 from slotwise.syntax.reprint import reprint_line
 
+# Spreadsheets and word processors put no-break spaces around a colon.
+_SPACE = "[ \xa0\u2000-\u200a\u202f\u3000]"
+
 
 class Markup(ABC):
     sign: re.Pattern[str]  # What shows that a field uses it.
@@ -32,8 +35,8 @@ class _LabelFirst(Markup):
     """As in MASSIVE, SLURP and HWU. It has no escapes and no attributes."""
 
     _LABEL = r"(?!\d+:)[^\s\[\]:]++(?: [^\s\[\]:]++)*+"
-    sign = re.compile(rf"\[{_LABEL} : ")
-    hint = re.compile(rf"\[ *+(?P<label>{_LABEL}) *+:(?!//) ?(?P<text>[^\[\]]*+)\]")
+    sign = re.compile(rf"\[{_LABEL}{_SPACE}++:{_SPACE}")
+    hint = re.compile(rf"\[{_SPACE}*+(?P<label>{_LABEL}){_SPACE}*+:(?!//){_SPACE}?(?P<text>[^\[\]]*+)\]")
     fewest_hints = 2
 
     def read(self, written: str) -> Sample | Fault:
@@ -95,8 +98,8 @@ class _TextFirst(Markup):
 class _Braces(Markup):
     """The `.nlu` format's own."""
 
-    sign = re.compile(r"\{ (?:[A-Z]{2,}|[^\W_]++[_.][\w.]++)[ (]")
-    hint = re.compile(r"\{ [^\W\d][\w./-]*+[ (]")
+    sign = re.compile(rf"\{{{_SPACE}(?:[A-Z]{{2,}}|[^\W_]++[_.][\w.]++)(?:{_SPACE}|\()")
+    hint = re.compile(rf"\{{{_SPACE}[^\W\d][\w./-]*+(?:{_SPACE}|\()")
 
     def read(self, written: str) -> Sample | Fault:
         parsed = None if "\n" in written else parse_line(written)
@@ -141,6 +144,13 @@ def markup_in(written: str, usual: Markup | None) -> Markup | None:
     if usual and usual.hint.search(written):
         return usual
     return next((markup for markup in _MARKUPS if markup.sign.search(written)), None)
+
+
+def doubtful_markup(written: str) -> tuple[int, int] | None:
+    """Where a text that is read as plain has something that looks like a slot."""
+    if "[" not in written and "{" not in written:
+        return None
+    return next((found.span() for markup in _MARKUPS if (found := markup.hint.search(written))), None)
 
 
 def read_marked(written: str, usual: Markup | None) -> Sample | Fault:

@@ -1,24 +1,75 @@
 """Find the stretch of a text that a span means, when its offsets are wrong or missing."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple, TypeAlias
 
 from rapidfuzz import fuzz
 
 from slotwise.corpus.sample import Slot
-from slotwise.corpus.tokens import fold
+from slotwise.corpus.tokens import fold, tokenize
+from slotwise.text.wording import shortened
 
 _SIMILAR = 75  # Out of 100: how alike a stated text and a stretch of the sample must be to be the same thing.
 _NEARBY = range(-2, 3)
 
+Place: TypeAlias = tuple[int, int]
 
-def first_free(text: str, stated: str, taken: Sequence[Slot], *, ignore_case: bool = False) -> tuple[int, int] | None:
-    """Where a span with no offsets stands: as whole words if it can."""
-    for pattern in (rf"(?<!\w){re.escape(stated)}(?!\w)", re.escape(stated)) if stated else ():
-        for found in re.finditer(pattern, text, re.IGNORECASE if ignore_case else re.NOFLAG):
-            if all(slot.end <= found.start() or found.end() <= slot.start for slot in taken):
-                return found.span()
-    return None
+
+class Wanted(NamedTuple):
+    """A slot of which only the words are known."""
+
+    label: str
+    words: str
+    role: str | None = None
+
+
+def sure_places(text: str, values: Sequence[Wanted], taken: Sequence[Slot] = ()) -> list[Place | None]:
+    """Where each of some values with no offsets stands, or `None` if that would be a guess.
+
+    A place is sure if it is whole words, and if no other place or other label could be meant.
+    """
+    edges = _word_edges(text)
+    used = [(slot.start, slot.end) for slot in taken]
+    places: list[Place | None] = [None] * len(values)
+    # The longest first, so that `York` does not take the end of `New York`.
+    for words in sorted(dict.fromkeys(value.words for value in values), key=len, reverse=True):
+        numbers = [number for number, value in enumerate(values) if value.words == words]
+        found = _free(text, words, edges, used, re.NOFLAG) or _free(text, words, edges, used, re.IGNORECASE)
+        used += found
+        are_apart = all(before[1] <= after[0] for before, after in pairwise(found))
+        if are_apart and len(found) == len(numbers) and len({values[number] for number in numbers}) == 1:
+            for number, place in zip(numbers, found, strict=True):
+                places[number] = place
+    return places
+
+
+def is_in_text(text: str, words: str) -> bool:
+    return bool(words and re.search(re.escape(words), text, re.IGNORECASE))
+
+
+def unplaced_message(text: str, value: Wanted) -> str:
+    shown = f"`{shortened(value.words, 60)}`"
+    if not is_in_text(text, value.words):
+        return f"The text does not hold {shown}."
+    return (
+        f"{shown} has no sure place in the text, so the sample is read without this `{shortened(value.label, 40)}`."
+        " It is part of a word, or more than one place or label fits. Give the slot a `start` and an `end`."
+    )
+
+
+def _word_edges(text: str) -> set[int]:
+    edges = {edge for token in tokenize(text) for edge in (token.start, token.end)}
+    # `$80` is one token, but its number is a value of its own.
+    return edges | {at + 1 for at, character in enumerate(text) if unicodedata.category(character) == "Sc"}
+
+
+def _free(text: str, words: str, edges: set[int], used: Sequence[Place], flags: re.RegexFlag) -> list[Place]:
+    found = (match.span(1) for match in re.finditer(f"(?=({re.escape(words.strip())}))", text, flags))
+    whole = ((start, end) for start, end in found if start < end and start in edges and end in edges)
+    return [(start, end) for start, end in whole if all(end <= first or last <= start for first, last in used)]
 
 
 def is_displaced(text: str, slot: Slot, value: str) -> bool:

@@ -3,15 +3,17 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
-from slotwise.corpus.sample import Sample, Split
+from slotwise.corpus.sample import Sample, Scope, Slot, Split
 from slotwise.formats.base import Fields, Layout
-from slotwise.formats.records.intents import intent_places, intent_updates, read_intents
-from slotwise.formats.records.markup import LABEL_FIRST, Markup, markup_in, read_marked, remarked, usual_markup
+from slotwise.formats.languages import language_scope
+from slotwise.formats.records.habits import habits_of
+from slotwise.formats.records.intents import flag_updates, flagged_intents, intent_places, intent_updates, read_intents
+from slotwise.formats.records.markup import LABEL_FIRST, Markup, doubtful_markup, markup_in, read_marked, remarked
 from slotwise.formats.records.named_values import NamedValues
 from slotwise.formats.records.parts import (
-    Habits,
     Locate,
     RecordFault,
     SlotKeeping,
@@ -20,15 +22,29 @@ from slotwise.formats.records.parts import (
     no_such_field,
     text_of,
 )
-from slotwise.formats.records.shape import Record, Shape, key_named, shape_of
+from slotwise.formats.records.shape import NO_FIELD, Record, Shape, key_named, shape_of
 from slotwise.formats.records.spans import CharacterSpans
-from slotwise.formats.records.tokens import TaggedTokens, strings_of
+from slotwise.formats.records.tokens import TaggedTokens
+from slotwise.formats.records.unread import (
+    is_empty,
+    is_metadata,
+    may_be_second_intent_field,
+    may_hold_intents,
+    may_hold_slots,
+    unread_message,
+)
 from slotwise.formats.split_names import split_named
-from slotwise.formats.tagged.tags import scheme_of
 from slotwise.syntax.line import Fault
 from slotwise.text.ranges import Range
 
 _split_named = lru_cache(maxsize=64)(split_named)
+
+
+_PRODIGY_KEYS = ("_input_hash", "_task_hash", "_view_id")
+_WORD_ROWS = (
+    "Each record holds one word, not a sample. Save them as a table with the columns `sentence_id`, `word` and"
+    " `tag`, which is read as the format `bio`."
+)
 
 
 class Reading(NamedTuple):
@@ -37,22 +53,26 @@ class Reading(NamedTuple):
     sample: Sample | None
     faults: Sequence[RecordFault] = ()
     split: Split | None = None
+    scope: Scope = Scope()
 
 
 class RecordParser:
     """Reads and changes the records of one file. Its `first` ones show the file's habits, such as its tag scheme."""
 
-    def __init__(self, fields: Fields, first: Iterable[Record] = ()) -> None:
+    def __init__(self, fields: Fields, first: Iterable[Record] = (), *, is_table: bool = False) -> None:
+        records = list(first)
         self.fields = fields
-        self.habits = _habits(list(first), fields)
+        self.habits = habits_of(records, fields)
+        self._is_table = is_table
         self._spans = CharacterSpans(self.habits)
         self._named = NamedValues(self.habits)
         self._tokens = TaggedTokens(self.habits)
         self._inline = _InlineSlots(self.habits)
+        self.refusal = self._refusal(records)  # Why none of the file is to be read.
 
     def read(self, record: Record) -> Reading:
-        shape = shape_of(record, self.fields)
-        if shape.verdict and _is_rejected(record[shape.verdict]):
+        shape = self._shape(record)
+        if (shape.verdict or "answer" in record) and self._is_rejected(record, shape):
             return Reading(None)
         try:
             if self.habits.missing and not key_named(record, (), self.habits.missing):
@@ -60,17 +80,81 @@ class RecordParser:
             sample, faults = self._way(record, shape).read(record, shape)
             if sample is not None and shape.intent:
                 sample = Sample(sample.text, read_intents(record, shape), sample.slots)
+            elif sample is not None and self.habits.flag_keys:
+                sample = Sample(sample.text, flagged_intents(record, self.habits.flag_keys), sample.slots)
         except UnreadableError as error:
             return Reading(None, [error.fault])
-        return Reading(sample, faults, _split_named(str(record[shape.split])) if shape.split else None)
+        if sample is not None and shape.others and not (sample.intents and sample.slots):
+            intent_keys, slot_keys = self._unread_labels(record, shape, sample)
+            if intent_keys or slot_keys:
+                message, key = unread_message(intent_keys, slot_keys), [*intent_keys, *slot_keys][0]
+                return Reading(None, [RecordFault("syntax-error", message, (key,))])
+        split = _split_named(str(record[shape.split])) if shape.split else None
+        if shape.language and isinstance(language := record[shape.language], str):
+            return Reading(sample, faults, split, language_scope(language))
+        return Reading(sample, faults, split)
+
+    def _shape(self, record: Record) -> Shape:
+        shape = shape_of(record, self.fields, self.habits.tags_key)
+        if shape.intent in self.habits.not_intents and shape.intent:  # A `category` that stands beside `intent`.
+            return shape._replace(intent=None, others=(*shape.others, shape.intent))
+        return shape
+
+    def _refusal(self, records: Sequence[Record]) -> str:
+        if self.habits.has_word_rows:
+            return _WORD_ROWS
+        if self.habits.scheme.fault:
+            return self.habits.scheme.fault
+        unread = []
+        for record in records:
+            shape = self._shape(record)
+            with suppress(UnreadableError):
+                if shape.others and (sample := self._way(record, shape).read(record, shape)[0]):
+                    unread.append(self._unread_labels(record, shape, sample))
+        if 2 * sum(map(any, unread)) <= len(records):
+            return ""
+        intent_keys, slot_keys = (list(dict.fromkeys(chain(*keys))) for keys in zip(*unread, strict=True))
+        return unread_message([key for key in intent_keys if key not in slot_keys], slot_keys)
+
+    def _unread_labels(self, record: Record, shape: Shape, sample: Sample) -> tuple[list[str], list[str]]:
+        """The fields that may hold the intents, and the slots, of a record from which none are read."""
+        habits, fields, text = self.habits, self.fields, sample.text
+        keys = [key for key in shape.others if not is_metadata(key) and key not in habits.flag_keys]
+        if "answer" in keys and self._is_prodigys(record):
+            keys.remove("answer")
+        slot_keys = []
+        if not (sample.slots or shape.is_marked or shape.tags or fields.slots):
+            slot_keys = [key for key in keys if may_hold_slots(key, record[key], text)]
+        has_named_labels = any(name not in (None, NO_FIELD) for name in (fields.slots, fields.tags))
+        if fields.intent or has_named_labels or (shape.intent and record[shape.intent] not in (None, "")):
+            return [], slot_keys
+        keys = [key for key in keys if key not in habits.not_intents and key not in slot_keys]
+        if shape.intent:
+            return [key for key in keys if may_be_second_intent_field(key, record[key])], slot_keys
+        has_slots = shape.is_annotated or bool(sample.slots or habits.markup or habits.span_key or habits.values_key)
+        return [key for key in keys if may_hold_intents(key, record[key], text, has_slots=has_slots)], slot_keys
+
+    def _is_rejected(self, record: Record, shape: Shape) -> bool:
+        """Prodigy keeps the tasks that were turned down, and HWU the answers that it found irrelevant."""
+        if shape.verdict:
+            return str(record[shape.verdict]).partition("_")[0] == "IRR"
+        return record["answer"] in ("reject", "ignore") and self._is_prodigys(record)
+
+    def _is_prodigys(self, record: Record) -> bool:
+        if record["answer"] not in ("accept", "reject", "ignore"):
+            return False
+        has_its_lists = not self._is_table and any(isinstance(record.get(key), list) for key in ("spans", "accept"))
+        return has_its_lists or any(key in record for key in _PRODIGY_KEYS)
 
     def layout(self, record: Record, sample: Sample, locate: Locate) -> Layout:
-        shape = shape_of(record, self.fields)
+        shape = self._shape(record)
         layout = self._way(record, shape).layout(record, shape, sample, locate)
+        if self.habits.flag_keys and not shape.intent:
+            return layout._replace(intents=[locate((name,)) for name in sample.intents])
         return layout._replace(intents=intent_places(record, shape, sample.intents, locate))
 
     def updates(self, record: Record, old: Sample, new: Sample) -> Updates:
-        shape = shape_of(record, self.fields)
+        shape = self._shape(record)
         updates: Updates = {}
         if old.text != new.text and old.text:  # As in MASSIVE, the bare text may have a field of its own.
             updates = {key: new.text for key, value in record.items() if value == old.text and key != shape.intent}
@@ -78,19 +162,35 @@ class RecordParser:
             way = self._way(record, shape)
             if way is self._inline and not (old.slots or shape.is_marked):  # Its first slot: as the others keep theirs.
                 way = self._spans if self.habits.span_key else self._named if self.habits.values_key else way
+            if shape.spans and shape.tags:  # The record has its slots twice, and both must stay true.
+                bare = new.with_slots(Slot(*slot[:3]) for slot in new.slots)
+                updates |= self._tokens.updates(record, shape, old, bare)
+                shape = shape._replace(tokens=None)
             updates |= way.updates(record, shape, old, new)
-        if old.intents != new.intents:
-            updates |= intent_updates(record, shape, new.intents, self.fields.intent or self.habits.intent_key)
+        if old.intents != new.intents and self.habits.flag_keys and not shape.intent:
+            updates |= flag_updates(record, self.habits.flag_keys, new.intents)
+        elif old.intents != new.intents:
+            named = None if self.fields.intent == NO_FIELD else self.fields.intent
+            updates |= intent_updates(record, shape, new.intents, named or self.habits.intent_key)
         return updates
 
     def unused_keys(self, record: Record, reading: Reading) -> list[str]:
         """The fields that hold something which the reading does not."""
-        shape = shape_of(record, self.fields)
-        # Beside a text, tokens without tags are only someone's way to cut it.
-        tokens = shape.tokens if shape.tags or not shape.text else None
-        used = shape._replace(split=shape.split if reading.split else None, tokens=tokens)
+        shape = self._shape(record)
+        unused = {*shape.others} - {*self.habits.flag_keys}
+        if "answer" in unused and self._is_prodigys(record):
+            unused.remove("answer")
+        if shape.split and not reading.split:
+            unused.add(shape.split)
+        if shape.tokens and shape.text and not shape.tags:  # Tokens without tags are only someone's way to cut a text.
+            unused.add(shape.tokens)
         text = reading.sample.text if reading.sample else None
-        return [key for key, value in record.items() if key not in used and value not in (None, "", [], text)]
+        return [key for key, value in record.items() if key in unused and not is_empty(value) and value != text]
+
+    def unwritten_keys(self, record: Record, reading: Reading) -> list[str]:
+        """The fields that a conversion loses. The language is read, but no writer keeps it."""
+        language = self._shape(record).language
+        return self.unused_keys(record, reading) + ([language] if language and record[language] else [])
 
     def _way(self, record: Record, shape: Shape) -> SlotKeeping:
         if shape.spans:
@@ -104,6 +204,12 @@ class _InlineSlots(SlotKeeping):
         sample = read_marked(written, self._usual(shape))
         if isinstance(sample, Fault):
             raise UnreadableError(sample.message, key, part=(sample.start, sample.end))
+        if not sample.slots and (part := doubtful_markup(written)):
+            message = (
+                "This looks like a slot, but it is read as text, as the file's first records have no slots in this"
+                " form. If it is one, write it as `[city : Oslo]`."
+            )
+            return sample, [RecordFault("misread-markup", message, (key,), part)]
         return sample, ()
 
     def layout(self, record: Record, shape: Shape, sample: Sample, locate: Locate) -> Layout:
@@ -125,28 +231,3 @@ class _InlineSlots(SlotKeeping):
 
     def _usual(self, shape: Shape) -> Markup | None:
         return self.habits.markup or (LABEL_FIRST if shape.is_marked else None)
-
-
-def _is_rejected(verdict: object) -> bool:
-    """Prodigy keeps the tasks that were turned down, and HWU the answers that it found irrelevant."""
-    return isinstance(verdict, str) and (verdict in ("reject", "ignore", "IRR") or verdict.startswith("IRR_"))
-
-
-def _habits(records: Sequence[Record], fields: Fields) -> Habits:
-    keys = {key for record in records for key in record}
-    missing = (name for name in vars(fields).values() if name and keys and not key_named(keys, (), name))
-    habits, tags, texts = Habits(missing=next(missing, None)), [], []
-    for record in reversed(records):
-        shape = shape_of(record, fields)
-        habits.intent_key = shape.intent or habits.intent_key
-        with suppress(UnreadableError):
-            if shape.tags:
-                tags.append(strings_of(record, shape.tags))
-            elif shape.spans and (spans := record[shape.spans]) and isinstance(spans, list):
-                habits.span_key, habits.span = shape.spans, spans[0]
-            elif shape.spans and isinstance(record[shape.spans], dict):
-                habits.values_key = shape.spans
-            else:
-                texts.append(text_of(record, shape)[1])
-    habits.scheme, habits.markup = scheme_of(tags), usual_markup(texts)
-    return habits

@@ -26,6 +26,7 @@ class Repair(NamedTuple):
     title: str
     updates: Updates
     safe: bool = False
+    is_guess: bool = False
 
 
 class RecordFault(NamedTuple):
@@ -36,6 +37,7 @@ class RecordFault(NamedTuple):
     keys: Keys = ()
     part: tuple[int, int] | None = None
     repair: Repair | None = None
+    is_unread_label: bool = False  # The sample is read, but without this label.
 
 
 class UnreadableError(Exception):
@@ -54,9 +56,15 @@ class Habits:
     values_key: str | None = None  # Of slots as values by their label.
     intent_key: str = "intent"
     missing: str | None = None  # A field that the user named and none of them has.
+    tags_key: str | None = None
+    flag_keys: tuple[str, ...] = ()  # Fields that are named after an intent, and hold 0 or 1.
+    not_intents: frozenset[str] = frozenset()  # Fields that were seen to number the records, or beside an intent.
+    has_word_rows: bool = False  # Each record is one word, and not a sample.
 
     def reads_like(self, other: "Habits") -> bool:
-        return (self.scheme, self.markup, self.missing) == (other.scheme, other.markup, other.missing)
+        """The habits that only edits follow do not count."""
+        edits_only = {"span": None, "span_key": None, "values_key": None, "intent_key": ""}
+        return vars(self) | edits_only == vars(other) | edits_only
 
 
 class SlotKeeping(ABC):

@@ -3,16 +3,16 @@
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 
 from slotwise.corpus.sample import Sample
 from slotwise.formats.base import Change, Entry, Fields, Layout, Problem, Reader, TextFix
-from slotwise.formats.records.parser import RecordParser
+from slotwise.formats.records.parser import Reading, RecordParser
 from slotwise.formats.records.parts import Locate, RecordFault, Updates
 from slotwise.formats.records.shape import Record
 from slotwise.formats.tagged.places import refusals_at
 from slotwise.text.file import TextFile
-from slotwise.text.ranges import Position, TextEdit
+from slotwise.text.ranges import Position, Range, TextEdit
 
 PROBED_LINES = 100
 
@@ -20,7 +20,7 @@ Rows = Iterator[tuple[int, Record | Problem]]  # Each record with its first line
 
 
 class RecordReader(Reader):
-    field_noun = "field"
+    is_table = False
 
     def __init__(self, files: Sequence[TextFile], fields: Fields) -> None:
         super().__init__(files, fields)
@@ -39,25 +39,33 @@ class RecordReader(Reader):
     def _learn_habits(self, fields: Fields) -> bool:
         """Look at the first records again. Says whether the others still read as they did."""
         first = takewhile(lambda row: row[0] < PROBED_LINES, islice(self._rows(), PROBED_LINES))
-        before = self._parser.habits
-        self._parser = RecordParser(fields, [record for _, record in first if not isinstance(record, Problem)])
-        return before.reads_like(self._parser.habits)
+        before, records = self._parser, [record for _, record in first if not isinstance(record, Problem)]
+        self._parser = RecordParser(fields, records, is_table=self.is_table)
+        return before.habits.reads_like(self._parser.habits) and not self._parser.refusal and not before.refusal
 
     def _entries(self, rows: Rows) -> Iterator[Entry]:
+        if self._parser.refusal:
+            line = next(self._rows())[0]
+            yield Entry(
+                Position(line, 0), None, (Problem("syntax-error", self._parser.refusal, self.file.line_range(line)),)
+            )
+            return
         read = self._parser.read
         for line, record in rows:
             if isinstance(record, Problem):
                 yield Entry(Position(line, 0), None, (record,))
                 continue
-            sample, faults, split = read(record)
+            sample, faults, split, scope = read(record)
             if faults:
-                yield Entry(Position(line, 0), sample, tuple(self._problem(line, fault) for fault in faults), split)
+                problems = tuple(self._problem(line, fault) for fault in faults)
+                yield Entry(Position(line, 0), sample, problems, split, False, scope)
             elif sample is not None:
-                yield Entry(Position(line, 0), sample, (), split)
+                yield Entry(Position(line, 0), sample, (), split, False, scope)
 
     def _problem(self, line: int, fault: RecordFault) -> Problem:
-        repair = fault.repair
-        fix = TextFix(repair.title, tuple(self._updated(line, repair.updates)), repair.safe) if repair else None
+        fix = None
+        if repair := fault.repair:
+            fix = TextFix(repair.title, tuple(self._updated(line, repair.updates)), repair.safe, repair.is_guess)
         return Problem(fault.rule, fault.message, self._locator(line)(fault.keys, fault.part), fix)
 
     def _record_at(self, line: int) -> Record:
@@ -78,13 +86,23 @@ class RecordReader(Reader):
                     edits += self._updated(line, self._parser.updates(self._record_at(line), old, new))
         return edits
 
+    def unread_fields(self) -> list[str]:
+        unused = (self._parser.unused_keys(record, reading) for _, record, reading in self._readings())
+        return list(dict.fromkeys(chain.from_iterable(unused)))
+
+    def unread_labels(self) -> list[Range]:
+        faults = ((line, fault) for line, _, reading in self._readings() for fault in reading.faults)
+        return [self._locator(line)(fault.keys) for line, fault in faults if fault.is_unread_label]
+
     def left_behind(self) -> Counter[str]:
-        keys, rejected = Counter[str](), 0
-        for _, record in self._rows():
+        left, noun = Counter[str](), "cell" if self.is_table else "field"
+        for _, record, reading in self._readings():
+            left["rejected record"] += reading.sample is None and not reading.faults
+            if reading.sample is not None:
+                left.update(f"`{key}` {noun}" for key in self._parser.unwritten_keys(record, reading))
+        return +left
+
+    def _readings(self) -> Iterator[tuple[int, Record, Reading]]:
+        for line, record in self._rows():
             if not isinstance(record, Problem):
-                reading = self._parser.read(record)
-                if reading.sample is not None:
-                    keys.update(self._parser.unused_keys(record, reading))
-                rejected += reading.sample is None and not reading.faults
-        fields = {f"`{key}` {self.field_noun}": count for key, count in keys.items()}
-        return +Counter({"rejected record": rejected, **fields})
+                yield line, record, self._parser.read(record)

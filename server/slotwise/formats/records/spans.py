@@ -2,62 +2,37 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from slotwise.corpus.sample import ATTRIBUTES, Sample, Slot
 from slotwise.formats.base import CannotEditError, Layout
-from slotwise.formats.records.offsets import first_free, is_displaced, real_span
+from slotwise.formats.records.offsets import Wanted, is_displaced, is_in_text, real_span, sure_places, unplaced_message
 from slotwise.formats.records.parts import Locate, RecordFault, Repair, SlotKeeping, UnreadableError, Updates, text_of
-from slotwise.formats.records.shape import Record, Shape, key_named
-from slotwise.text.wording import shortened
-
-
-class _SpanKeys(NamedTuple):
-    label: Any
-    start: Any
-    end: Any
-    text: Any = None
-    has_attributes: bool = False
-
-
-_TRIPLE = _SpanKeys(2, 0, 1)
-_QUADRUPLE = _SpanKeys(2, 0, 1, 3)
-
-
-def _keys_of(span: Any) -> _SpanKeys | None:
-    if isinstance(span, dict):
-        return _named_keys(tuple(span))
-    return {3: _TRIPLE, 4: _QUADRUPLE}.get(len(span)) if isinstance(span, list) else None
-
-
-@lru_cache(maxsize=256)
-def _named_keys(keys: tuple[str, ...]) -> _SpanKeys | None:
-    label = key_named(keys, ["label", "entity", "slot", "slot_name", "entity_type", "type", "tag", "name"])
-    start = key_named(keys, ["start", "start_offset", "start_char", "startoffset", "start_index", "begin"])
-    end = key_named(keys, ["end", "end_offset", "end_char", "endoffset", "exclusive_end", "end_index"])
-    text = key_named(keys, ["text", "surface", "word", *["value"] * (start is None)])
-    has_attributes = any(name in keys and name != text for name in ATTRIBUTES)
-    return _SpanKeys(label, start, end, text, has_attributes) if label and ((start and end) or text) else None
+from slotwise.formats.records.shape import Record, Shape
+from slotwise.formats.records.span_keys import TRIPLE, SpanKeys, keys_of
+from slotwise.text.wording import listed, shortened
 
 
 class CharacterSpans(SlotKeeping):
     def read(self, record: Record, shape: Shape) -> tuple[Sample | None, Sequence[RecordFault]]:
         text, key = text_of(record, shape)[1], shape.spans or ""
-        slots, faults = _slots(text, record, key)
-        if len(slots) < len(record[key] or ()):
+        by_span, faults = _slots(text, record, key)
+        slots = list(by_span.values())
+        if faults and len(slots) + sum(fault.is_unread_label for fault in faults) < len(record[key]):
             return None, faults
         done = 0
         for slot in (ordered := sorted(slots, key=_place) if len(slots) > 1 else slots):
             if slot.start < done:
-                raise UnreadableError(f"This `{slot.label}` overlaps another slot.", key, slots.index(slot))
+                raise UnreadableError(
+                    f"This `{slot.label}` overlaps another slot.", key, list(by_span)[slots.index(slot)]
+                )
             done = slot.end
         return Sample(text, (), tuple(ordered)), faults
 
     def layout(self, record: Record, shape: Shape, sample: Sample, locate: Locate) -> Layout:
         text_key, key = text_of(record, shape)[0], shape.spans or ""
         slots = _slots(sample.text, record, key)[0]
-        order = sorted(range(len(slots)), key=lambda at: _place(slots[at]))
+        order = sorted(slots, key=lambda at: _place(slots[at]))
         labels = [[locate((key, at, _sound_keys(record[key][at]).label), (0, len(slots[at].label)))] for at in order]
         ranges = [locate((text_key,), _place(slot)) for slot in sample.slots]
         return Layout(locate(()), lambda start, end: locate((text_key,), (start, end)), ranges, labels, ())
@@ -67,7 +42,9 @@ class CharacterSpans(SlotKeeping):
         if old.text != new.text and shape.tokens:
             raise CannotEditError(f"`{shape.tokens}` would no longer match the text")
         written = record.get(key) or []
-        slots = _slots(old.text, record, key)[0] if written else []
+        slots = list(_slots(old.text, record, key)[0].values()) if written else []
+        if len(slots) < len(written):
+            raise CannotEditError("a value with no sure place in the text needs a `start` and an `end` first")
         waiting = list(new.slots)
         spans = []
         for span, slot, successor in zip(written, slots, _successors(slots, waiting), strict=True):
@@ -89,51 +66,69 @@ def _place(slot: Slot) -> tuple[int, int]:
     return slot.start, slot.end
 
 
-def _sound_keys(span: Any) -> _SpanKeys:
-    return _keys_of(span) or _TRIPLE
+def _sound_keys(span: Any) -> SpanKeys:
+    return keys_of(span) or TRIPLE
 
 
-def _slots(text: str, record: Record, key: str) -> tuple[list[Slot], list[RecordFault]]:
-    """The slots that lie in the text, in the record's order, and what is wrong with any."""
+def _slots(text: str, record: Record, key: str) -> tuple[dict[int, Slot], list[RecordFault]]:
+    """The slots that lie in the text, by the number of their span and in that order, and what is wrong with any."""
     spans = record[key] or []
     if not isinstance(spans, list):
         raise UnreadableError(f"`{key}` must be a list of character spans.", key)
-    slots: list[Slot] = []
+    slots: dict[int, Slot] = {}
+    wanted: dict[int, Wanted] = {}
     faults = []
     for at, span in enumerate(spans):
-        keys = _keys_of(span)
+        keys = keys_of(span)
         if keys is None or not isinstance(label := span[keys.label], str) or not label:
-            raise UnreadableError("A span needs a label, a start and an end.", key, at)
+            raise UnreadableError(_why_no_span(span), key, at)
+        if isinstance(span, dict) and span.get("children"):
+            raise UnreadableError("This span has `children`, but slots cannot be nested.", key, at)
         stated = None if keys.text is None or span[keys.text] is None else str(span[keys.text])
         if keys.start is None or keys.end is None:
-            start, end = first_free(text, stated or "", slots) or (-1, -1)
-        elif type(start := span[keys.start]) is not int or type(end := span[keys.end]) is not int:
+            wanted[at] = Wanted(label, stated or "", _attributes(span, keys, "")[0])
+            continue
+        if type(span[keys.start]) is not int or type(span[keys.end]) is not int:
             raise UnreadableError("A span's start and end must be whole numbers.", key, at)
+        start, end = keys.place(span, text)
         attributes = _attributes(span, keys, text[start:end]) if keys.has_attributes else ()
         slot = Slot(label, start, end, *attributes)
         if stated is None and slot.value and is_displaced(text, slot, slot.value):
             stated = slot.value
         inside = 0 <= start <= end <= len(text)
         if inside:
-            slots.append(slot)
+            slots[at] = slot
         if not inside or stated not in (None, text[start:end]):
             faults.append(_mismatch(text, record, key, at, slot, stated))
-    return slots, faults
+    if not wanted:
+        return slots, faults
+    places = sure_places(text, list(wanted.values()), list(slots.values()))
+    for (at, value), place in zip(wanted.items(), places, strict=True):
+        if place:
+            slots[at] = Slot(value.label, *place, *_attributes(spans[at], _sound_keys(spans[at]), text[slice(*place)]))
+        else:
+            message, is_unsure = unplaced_message(text, value), is_in_text(text, value.words)
+            faults.append(RecordFault("offset-mismatch", message, (key, at), is_unread_label=is_unsure))
+    return dict(sorted(slots.items())), faults
 
 
-def _attributes(span: dict[str, Any], keys: _SpanKeys, covered: str) -> list[str | None]:
+def _why_no_span(span: Any) -> str:
+    keys = listed([f"`{shortened(key, 40)}`" for key in span], 8) if isinstance(span, dict) else ""
+    return "A span needs a `label`, a `start` and an `end`." + (f" This one has {keys}." if keys else "")
+
+
+def _attributes(span: dict[str, Any], keys: SpanKeys, covered: str) -> list[str | None]:
     role, group, value = (
         None if span.get(name) is None or name == keys.text else str(span[name]) for name in ATTRIBUTES
     )
     # Rasa's tools always write a value, and mean none when it repeats the text.
+    role = (role or None) if keys.end_is != "after" else role  # LUIS writes an empty role for none.
     return [role, group, None if keys.label != "label" and value == covered else value]
 
 
 def _mismatch(text: str, record: Record, key: str, at: int, slot: Slot, stated: str | None) -> RecordFault:
     offsets = f"Offsets {slot.start} to {slot.end}"
-    if _sound_keys(record[key][at]).start is None:
-        message = f"The text does not hold `{shortened(stated or '', 60)}`."
-    elif 0 <= slot.start <= slot.end <= len(text):
+    if 0 <= slot.start <= slot.end <= len(text):
         message = f"{offsets} hold `{shortened(text[slot.start : slot.end], 60)}`, not `{shortened(stated or '', 60)}`."
     else:
         message = f"{offsets} are no part of the text, whose length is {len(text)}."
@@ -145,7 +140,7 @@ def _mismatch(text: str, record: Record, key: str, at: int, slot: Slot, stated: 
     repair = None
     with suppress(CannotEditError):
         spans[at] = _respanned(spans[at], slot._replace(start=real[0], end=real[1]), text, record)
-        repair = Repair(f"Use {shown}", {key: spans})
+        repair = Repair(f"Use {shown}", {key: spans}, is_guess=not stated)
     return RecordFault("offset-mismatch", f"{message} The text has {shown}.", (key, at), None, repair)
 
 
@@ -162,11 +157,11 @@ def _successors(old: Sequence[Slot], waiting: list[Slot]) -> list[Slot | None]:
 
 def _blank(model: Any) -> Any:
     """A span with the same keys as another, less those that only describe that one."""
-    keys = _keys_of(model)
+    keys = keys_of(model)
     if keys is None:
         return {"label": "", "start": -1, "end": -1}
     if isinstance(model, list):
-        return ["", "", "", ""][: len(model)]
+        return ["" if at in (keys.label, keys.text) else -1 for at in range(len(model))]
     return {key: "" for key in model if key in (*keys[:4], "token_start", "token_end")}
 
 
@@ -174,9 +169,10 @@ def _respanned(span: Any, slot: Slot, text: str, record: Record) -> Any:
     keys, covered = _sound_keys(span), text[slot.start : slot.end]
     if isinstance(span, list) and slot.attributes:
         raise CannotEditError("a span written as a list cannot hold attributes")
-    moved = keys.start is None or (span[keys.start], span[keys.end]) != _place(slot)
+    offsets = keys.offsets(_place(slot), text)
+    moved = keys.start is None or (span[keys.start], span[keys.end]) != offsets
     result = span.copy()
-    for key, value in zip(keys[:4], (slot.label, slot.start, slot.end, covered), strict=True):
+    for key, value in zip(keys[:4], (slot.label, *offsets, covered), strict=True):
         if key is not None:
             result[key] = value
     if isinstance(span, list):

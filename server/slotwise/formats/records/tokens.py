@@ -11,6 +11,7 @@ from slotwise.formats.records.shape import Record, Shape
 from slotwise.formats.tagged import tags as tagging
 from slotwise.formats.tagged.places import respaced, words_layout
 from slotwise.formats.tagged.tags import TagFault, Words
+from slotwise.formats.tagged.unprefixed import NUMBERED
 from slotwise.text.ranges import Position, Range
 
 
@@ -22,7 +23,7 @@ class TaggedTokens(SlotKeeping):
         tags = strings_of(record, key)
         if len(tags) != len(words.words):
             message, title, wanted = tagging.count_fault(len(words.words), tags)
-            repair = Repair(title, {key: _like(record[key], wanted)}) if wanted else None
+            repair = Repair(title, {key: _like(record[key], wanted)}, is_guess=True) if wanted else None
             return None, [RecordFault("tag-count", message, (key,), None, repair)]
         spans, faults = tagging.read_tags(tags, self.habits.scheme)
         sample = None if spans is None else Sample(words.text, (), words.slots(spans))
@@ -64,8 +65,9 @@ def strings_of(record: Record, key: str) -> list[str]:
         return value.split()
     if isinstance(value, list) and set(map(type, value)) <= {str}:
         return value
-    numbers = isinstance(value, list) and type(value[0]) is int
-    raise UnreadableError(f"`{key}` must be a list of strings." + " Replace the numbers by their names." * numbers, key)
+    if isinstance(value, list) and set(map(type, value)) <= {int, float}:
+        raise UnreadableError(f"`{key}` must be a list of strings. {NUMBERED}", key)
+    raise UnreadableError(f"`{key}` must be a list of strings.", key)
 
 
 def _words_key(record: Record, shape: Shape) -> str:
@@ -103,5 +105,5 @@ def _placed(fault: TagFault, record: Record, key: str, tags: list[str]) -> Recor
     repair = None
     if fault.repair:
         repaired = [*tags[: fault.word], fault.repair, *tags[fault.word + 1 :]]
-        repair = Repair(fault.title, {key: _like(record[key], repaired)}, fault.safe)
+        repair = Repair(fault.title, {key: _like(record[key], repaired)}, fault.safe, fault.is_guess)
     return RecordFault(fault.rule, fault.message, keys, (start, end), repair)

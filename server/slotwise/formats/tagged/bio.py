@@ -10,8 +10,8 @@ from slotwise.formats.joined_intents import join_intents, split_intents
 from slotwise.formats.registry import suffix_of
 from slotwise.formats.tagged.bio_blocks import Block, extent, read_blocks
 from slotwise.formats.tagged.bio_columns import DOCUMENT_START, Columns
-from slotwise.formats.tagged.bio_probe import PROBED_LINES, WORD_HEADING, columns_of, headings
 from slotwise.formats.tagged.bio_edits import block_edits
+from slotwise.formats.tagged.bio_probe import PROBED_LINES, WORD_HEADING, columns_of, headings
 from slotwise.formats.tagged.places import intent_ranges, plain_layout, refusals_at, tag_problem
 from slotwise.formats.tagged.tags import OUTSIDE, are_single_words, fit_to_words, is_tag, read_tags, tagged, write_tags
 from slotwise.text.file import LineChange, TextFile, split_lines

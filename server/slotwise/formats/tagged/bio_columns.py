@@ -82,7 +82,8 @@ class Columns:
 
     def offsets(self, line: str) -> list[tuple[int, int]]:
         """Where each of `cells` stands."""
-        offsets, end = [], 0
+        offsets: list[tuple[int, int]] = []
+        end = 0
         for cell in self.cells(line):
             # An empty cell stands just after its separator.
             start = line.index(cell, end) if cell or not offsets else line.find(self.separator or " ", end) + 1

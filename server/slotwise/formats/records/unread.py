@@ -1,0 +1,137 @@
+"""Fields that no part of a sample comes from: which of them only describe a record, and which may hold labels."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+from slotwise.formats.records.cell_values import cell_value
+from slotwise.formats.records.markup import markup_in
+from slotwise.formats.records.shape import NO_FIELD, is_intent_name, is_tag_list, plain_name
+from slotwise.text.wording import listed, shortened
+
+_METADATA = re.compile(
+    r"""
+    _.* | 1? | unnamed:?_?\d* | (?:.*_)?(?:ids?|uu?id|guid|idx|index|hash|url|count|score|confidence|probability)
+    | (?:.*_)?(?:date|time|timestamp|datetime|at|by|version|source|path|file|filename|line|row|turn|length)
+    | (?:created|updated|modified)\w* | ts | no | nr | num | number | n | \# | key | weight | frequency | oov | ood
+    | meta | metadata | context | notes? | comments? | author | annotator | user | username | speaker | sender
+    | channel | session | options | config | fold | set | dataset
+    """,
+    re.VERBOSE,
+)
+_LABEL_NAME = re.compile(r"(?:^|_)(?:intent|label|class|category|tag|target|topic|y)s?(?:_|$)")
+_SLOT_NAME = re.compile(r"(?:^|_)(?:slots?|entity|entities|spans?|annotations?|ner|bio|iob)(?:_|$)")
+_TIME_OR_ADDRESS = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?[./]\d\d?[./]\d{2,4}.*|https?://\S+|[\da-f-]{24,}|\d{9,}")
+_FLAGS: dict[object, bool] = {0: False, 1: True, None: False, "": False}
+_FLAGS |= {"0": False, "1": True, "0.0": False, "1.0": True, "false": False, "true": True}
+_LONGEST_NAME = 60
+
+
+def is_empty(value: object) -> bool:
+    return value is None or value in ("", [], {})
+
+
+def flag_of(value: object) -> bool | None:
+    """Whether a cell says yes or no, or `None` if it says something else."""
+    if isinstance(value, list | dict):
+        return None
+    return _FLAGS.get(value.strip().lower() if isinstance(value, str) else value)
+
+
+@lru_cache(maxsize=1024)
+def is_metadata(key: str) -> bool:
+    name = _snake_case(key)
+    return bool(_METADATA.fullmatch(name)) and not _LABEL_NAME.match(name.removesuffix("_count").removesuffix("_score"))
+
+
+def is_numbering(key: str, values: Sequence[object]) -> bool:
+    """Whether a field has a new number, or a name with one, in each of some records."""
+    written = [str(value) for value in values if isinstance(value, str | int)]
+    are_numbered = all(re.fullmatch(r"[^\s\d]*\d\S*", value) for value in written)
+    return are_numbered and 2 < len(set(written)) == len(values) and not _LABEL_NAME.search(_snake_case(key))
+
+
+def may_hold_intents(key: str, value: object, text: str, *, has_slots: bool) -> bool:
+    """In a record with no labels at all, anything may. Beside slots, only what looks like a name does."""
+    if is_empty(value) or value == text or (isinstance(value, str) and _TIME_OR_ADDRESS.fullmatch(value)):
+        return False
+    if _LABEL_NAME.search(_snake_case(key)) and not (has_slots and isinstance(value, list)):
+        return True
+    if not has_slots:
+        return not isinstance(value, float) or value.is_integer()
+    is_name = isinstance(value, str) and len(value) <= _LONGEST_NAME and len(value.split()) <= 3
+    return is_name and any(map(str.isalpha, str(value))) and _parsed(value) is value
+
+
+def may_be_second_intent_field(key: str, value: object) -> bool:
+    return is_intent_name(key) and not is_empty(value)
+
+
+def may_hold_slots(key: str, value: object, text: str) -> bool:
+    value = _parsed(value)
+    if not value or value == text or isinstance(value, int | float):
+        return False
+    if isinstance(value, str):
+        has_slot_name = _SLOT_NAME.search(_snake_case(key)) and flag_of(value) is None and not value.isdigit()
+        return bool(has_slot_name or markup_in(value, None)) or _are_tags(value.split(), text)
+    if _SLOT_NAME.search(_snake_case(key)) or (isinstance(value, list) and _are_tags(value, text)):
+        return True
+    return any(_is_span(part, text) for part in _parts(value))
+
+
+def unread_message(intent_keys: Sequence[str], slot_keys: Sequence[str]) -> str:
+    sentences = []
+    if intent_keys:
+        sentences.append(
+            f"No intents were read, but {_names(intent_keys)} may hold them. Name the field with `--intent-field`,"
+            f" or pass `--intent-field {NO_FIELD}` if there are no intents."
+        )
+    if slot_keys:
+        sentences.append(
+            f"No slots were read, but {_names(slot_keys)} may hold them. Name the field with `--slots-field` or"
+            f" `--tags-field`, or pass `--slots-field {NO_FIELD}` if there are no slots."
+        )
+    return " ".join(sentences)
+
+
+def _names(keys: Sequence[str]) -> str:
+    return listed([f"`{shortened(key, 40)}`" for key in keys], 8)
+
+
+@lru_cache(maxsize=1024)
+def _snake_case(key: str) -> str:
+    return plain_name(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", key))
+
+
+def _parsed(value: Any) -> Any:
+    """A cell, or a string in JSON, may itself hold a list or an object."""
+    if isinstance(value, str) and value.startswith(("[", "{")):
+        with suppress(ValueError, RecursionError):
+            return cell_value(value)
+    return value
+
+
+def _are_tags(items: Sequence[object], text: str) -> bool:
+    if len(items) > 1 and all(type(item) is int for item in items):
+        return len(items) == len(text.split())
+    return is_tag_list(items) and any(item != "O" for item in items)
+
+
+def _parts(value: Any, depth: int = 4) -> Iterator[list[Any]]:
+    """The members of a list or an object, and those of each one inside it."""
+    if depth and isinstance(value, list | dict):
+        members = list(value.values()) if isinstance(value, dict) else value
+        if isinstance(value, dict) or any(type(member) is int for member in members) or depth < 4:
+            yield members
+        for member in members:
+            yield from _parts(member, depth - 1)
+
+
+def _is_span(members: Sequence[Any], text: str) -> bool:
+    """A name with two offsets, or with some words of the text."""
+    names = [member for member in members if isinstance(member, str)]
+    offsets = [member for member in members if type(member) is int and 0 <= member <= len(text)]
+    words = f" {' '.join(re.findall(r'[^ .,!?]+', text))} "
+    return bool(names and len(offsets) > 1) or any(name.strip() and f" {name} " in words for name in names)
