@@ -1,8 +1,9 @@
 import json
 import random
+import re
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from slotwise.errors import SlotwiseError
@@ -158,6 +159,15 @@ def test_misread_markup(example, rasa_reads, cause, fixed):
         ("- intent: b\n  metadata: " + "[" * 500 + "\n", 1, "nested deeper", None),
         ("- intent: b\n\texamples: |\n", 1, "no tab", None),
         ("nlu:\n", 0, "second `nlu`", None),
+        (block("a") + "      b\n", 3, "on one line", block("a b")),
+        (block("a") + "    +49 b\n", 3, "does not start with `-`", block("a", "+49 b")),
+        (block(r"open C:\users\me"), 2, "Unicode escape", block(r"open C:\u005Cusers\me")),
+        (block("a", intent='" "'), 0, "needs a name", None),
+        ("- intent: b\n  synonym: c\n", 1, "both `intent` and `synonym`", None),
+        ("- intent: b\n  examples: 3\n", 1, "Expected `examples: |`", None),
+        ("- intent: b\n  examples:\n  - text: a\n    id: 1\n", 3, "the key `id`", None),
+        ("- regex: b\n  metadata: {}\n", 1, "only on an intent", None),
+        ("- lookup: b\n  examples:\n  - text: a\n", 0, "a list of examples in a lookup table", None),
     ],
     ids=lambda value: str(value)[-20:],
 )
@@ -178,6 +188,96 @@ def test_version(version, cause):
     assert (len(dataset.index), dataset.unreadable()) == (1, [])
 
 
+@pytest.mark.parametrize(
+    ("lines", "is_guess"),
+    [
+        ("      wrapped", True),
+        ("    wrapped", True),
+        ("   wrapped", True),
+        ("      -5 degrees", True),
+        ("      – or so", True),
+        ("    - a [large] (optional) pizza", True),
+        ("    - see [this](page and more", True),
+        ("    - Stra\xc3\x9fe", True),
+        ("    * bullet", False),
+        ("      - indented", False),
+        ("    - to [Rome] (city)", False),
+    ],
+)
+def test_a_fix_that_may_split_a_sample_or_lose_a_word_is_a_guess(lines, is_guess):
+    (problem,) = rasa("nlu:\n" + block("to [Oslo](city)") + lines + "\n").problems()
+    assert problem.fix.is_guess == is_guess
+
+
+def test_a_bulk_fix_leaves_a_wrapped_example(folder, slotwise):
+    text = "nlu:\n" + block("book a table for") + "      two tonight\n"
+    write(folder, {"nlu.yml": text})
+    assert slotwise("check", "--fix", "--unsafe-fixes").exit_code == 1
+    assert (folder / "nlu.yml").read_text() == text
+
+
+@given(st.lists(st.sampled_from(["\\", "\\u", "\\U", "0000", "0011", "0001", "d83d", "de00", "e9", "x"])).map("".join))
+def test_a_file_is_refused_if_its_escapes_cannot_be_decoded(text):
+    assume(not re.search(r"(?i)U0000d", text))  # Half of a pair, written in the long form.
+    try:
+        text.encode().decode("raw_unicode_escape").encode("utf-16", "surrogatepass").decode("utf-16")
+    except UnicodeError:
+        faults = 1
+    else:
+        faults = 0
+    source = f"# {text}\nnlu:\n" + block("a")
+    assert len(rasa(source).problems()) == faults
+    assert rasa(source + "# é").problems() == rasa("\ufeff" + source).problems() == []
+
+
+@pytest.mark.parametrize(
+    ("responses", "cause"),
+    [
+        ("", "requires names"),
+        ("[a]", "requires names"),
+        ("{u: hi}", "a list under `u`"),
+        ("{u: [hi]}", "`text:` or `custom:`"),
+        ("{u: [{image: a}]}", "`text:` or `custom:`"),
+        ("{u: [{text: 42}]}", "a string for `text`"),
+        ("{u: [{txt: a}]}", "Did you mean `text`"),
+        ("{u: [{text: a, buttons: [{title: 1}]}]}", "a string for `title`"),
+        ("{u: [{text: a, buttons: [b]}]}", "for `buttons`"),
+        ("{u: [], u: []}", "a second `u`"),
+        ("{u: []}\nresponses: {v: []}", "a second `responses`"),
+        ("{u: [&a {text: '', buttons: [{x: 1}], translation: {de: b}}, *a, {custom: {a: b}}]}", None),
+    ],
+)
+def test_responses_that_rasa_refuses(responses, cause):
+    dataset = rasa(f"nlu:\n{block('a')}responses: {responses}\n")
+    assert [cause in problem.message for problem in dataset.problems()] == [True] * bool(cause)
+    assert (len(dataset.index), dataset.unreadable()) == (1, [])
+
+
+def test_a_project_is_checked_with_its_responses_and_without_its_flows(folder, slotwise):
+    flows = "flows:\n  nlu:\n    nlu_trigger:\n    - intent: ask\n    examples: []\n"
+    nlu = "nlu:\n" + block("hi", intent='" ask "') + block("bye", intent="session_end")
+    write(folder, {"domain.yml": "intents: [ask]\n", "data/nlu.yml": nlu, "data/flows.yml": flows})
+    assert slotwise("check", "--select", "files,unknown-label").exit_code == 0
+    write(folder, {"data/responses.yml": "responses:\n  utter_ask: Hello\n"})
+    assert "data/responses.yml:2" in slotwise("check").stdout
+
+
+def test_second_labels_are_unread():
+    dataset = rasa(EVERY_STYLE)
+    assert [written(dataset, where) for where in dataset.documents[0].reader.unread_labels()] == ["port"]
+
+
+def test_metadata_gives_the_language_and_a_moved_example_keeps_it():
+    german = block("a", "b", intent="x").replace("  examples", "  metadata: {language: de-AT}\n  examples")
+    listed = "- intent: z\n  examples:\n  - text: d\n    metadata: {locale: pt_BR}\n"
+    dataset = rasa("nlu:\n" + german + block("c", intent="y") + listed)
+    dataset.set_file(dataset.file(PATH).edited(dataset.edits({0: sample("a -> y")})))
+    languages = {
+        dataset.index.texts[row]: dataset.index.scope_of(row).language for row in dataset.index.rows().tolist()
+    }
+    assert languages == {"a": "de", "b": "de", "c": "", "d": "pt"}
+
+
 def test_aliases():
     dataset = rasa(WITH_ALIASES)
     lines = ["to { city Ulm } -> go", "to { city Ulm } -> fly", "hi -> go", "hi -> go", "hi -> go"]
@@ -196,6 +296,7 @@ SNIPPETS = [
     *" \n-#:\"'[]|é\t",
     *("\n    - new [a](b)", "\n- intent: x\n  examples: |\n", "  - text: y\n", "\n\n", "    ", "nlu:\n", "rules:\n"),
     *("- synonym: s\n", "  examples:\n", "\\u00e9", "(c)", "\u2028", "  metadata: 1\n", "---\n", "*a", "{"),
+    *("\\user", "\n      wrapped", " [a] (b)", "[a] (city)", "  metadata: {lang: de}\n", "responses:\n"),
 ]
 
 

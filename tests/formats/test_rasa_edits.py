@@ -106,7 +106,9 @@ def test_what_rasa_cannot_hold_is_refused(line):
 @pytest.mark.parametrize("seed", range(60))
 def test_random_changes_read_back(seed):
     chance = random.Random(seed)
-    dataset = rasa(EVERY_STYLE.replace("- {intent: flow", "# ").replace("\\n[Graz]", " [Graz]"))
+    dataset = rasa(
+        EVERY_STYLE.replace(',{"entity":"port"}', "").replace("- {intent: flow", "# ").replace("\\n[Graz]", " [Graz]")
+    )
     for _ in range(4):
         changes = {}
         for row in dataset.index.rows().tolist():
@@ -125,3 +127,10 @@ def test_random_changes_read_back(seed):
 def test_formatting():
     reader = rasa("nlu:\n" + block("a") + "    -b \n    -   c\n").documents[0].reader
     assert reader.file.edited(reader.formatting()).text == "nlu:\n" + block("a", "b", "c")
+
+
+@pytest.mark.parametrize("new", [None, sample("to Kiel -> ask")])
+def test_no_edit_drops_a_second_label(new):
+    dataset = rasa("nlu:\n" + block('to [Kiel][{"entity": "city"}, {"entity": "port"}]'))
+    with pytest.raises(CannotEditError, match="second label would be lost"):
+        dataset.edits({0: new})

@@ -141,6 +141,7 @@ def test_the_library_follows_one_rename_after_another(folder):
     corpus.rename("slot", "city", "town")
     corpus.rename("slot", "town", "place")
     corpus.save()
+    assert not [finding for finding in corpus.check() if finding.rule == "unknown-label"]
     assert {name: (folder / name).read_text() for name in OWN_FILES} == version(OWN_FILES, 2)
 
 

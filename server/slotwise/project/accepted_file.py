@@ -9,6 +9,7 @@ from slotwise.errors import SlotwiseError
 from slotwise.lint.accepted import Acceptance
 from slotwise.project.dataset import Dataset
 from slotwise.project.grouping import home_of
+from slotwise.project.source import ReadFile
 from slotwise.text.atomic import write_files
 from slotwise.text.file import STDIN, TextFile
 from slotwise.text.ranges import TextEdit, shown_path
@@ -31,8 +32,8 @@ def accepted_paths(dataset: Dataset) -> list[Path]:
     return list(dict.fromkeys([*shared[:1], home / name, *existing]))
 
 
-def read_acceptances(paths: Iterable[Path]) -> list[Acceptance]:
-    return [acceptance for path in paths if path.is_file() for acceptance in acceptances_in(TextFile.read(path))]
+def read_acceptances(paths: Iterable[Path], read: ReadFile = TextFile.read) -> list[Acceptance]:
+    return [acceptance for path in paths if path.is_file() for acceptance in acceptances_in(read(path))]
 
 
 def acceptances_in(file: TextFile) -> list[Acceptance]:

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from pathlib import Path
@@ -99,7 +100,10 @@ class Settings:
         table = (corpus and corpus.schema) or self.values.schema
         if table is None or self.path is None:
             return None
-        declare = partial(_declaration, self.path, self.schema_keys(corpus), read)
+        keys = self.schema_keys(corpus)
+        with suppress(SlotwiseError):  # A rename may have changed it since the settings were loaded.
+            table = msgspec.convert(settings_document(read(self.path)).get(keys) or {}, SchemaTable)
+        declare = partial(_declaration, self.path, keys, read)
         return Schema(self.path.name, table.intents, table.slots, table.slots_by_intent, declare=declare)
 
     def schema_keys(self, corpus: CorpusTable | None) -> Keys:
@@ -109,7 +113,8 @@ class Settings:
 
 def settings_document(file: TextFile) -> TomlDocument:
     """A settings file, ready to be changed. Raises if it is not valid."""
-    _parsed(file)
+    if _parsed(file) is None:
+        raise SlotwiseError(f"{shown_path(file.path)}: this file no longer has settings for Slotwise.")
     return TomlDocument(file, _home(file.path))
 
 

@@ -8,6 +8,7 @@ from slotwise.corpus.sample import Sample
 from slotwise.formats.base import CannotEditError, Change
 from slotwise.formats.rasa.examples import Example, entry_of, examples_of
 from slotwise.formats.rasa.items import Headings, Item
+from slotwise.formats.rasa.markup import read_markup
 from slotwise.formats.rasa.outline import Section, indent_of, significant
 from slotwise.formats.rasa.rewrite import markup_patches
 from slotwise.formats.rasa.yaml_nodes import UNPRINTABLE
@@ -29,6 +30,14 @@ class _Move(NamedTuple):
     source: Section
 
 
+class _Target(NamedTuple):
+    """The kind of item that an example can move to."""
+
+    intent: str
+    is_list: bool
+    language: str
+
+
 class EditPlan:
     """Headings are settled first, so that examples move to where their intent will be."""
 
@@ -36,7 +45,7 @@ class EditPlan:
         self._file, self._intent_items = file, intent_items
         self._edits: list[TextEdit] = []
         self._renamed: dict[Position, str | None] = {}  # By where the item starts. `None` if the item is left empty.
-        self._moves: dict[tuple[str, bool], list[_Move]] = defaultdict(list)  # By intent, and whether of list form.
+        self._moves: dict[_Target, list[_Move]] = defaultdict(list)
         self._removed: set[int] = set()
 
     def edits(self, changes: Iterable[tuple[Located, Change]]) -> list[TextEdit]:
@@ -69,6 +78,8 @@ class EditPlan:
                 continue
             if change.new:
                 self._move(located, change.new)
+            else:
+                self._keep_further_labels(located.example, "")
             self._remove(located.example)
         if intent is None:
             self._remove_if_bare(item)
@@ -88,7 +99,17 @@ class EditPlan:
         can_escape = example.extent is None and example.excerpt.style in ("", '"')
         if not can_escape and any("\n" in patch.text or UNPRINTABLE.search(patch.text) for patch in patches):
             raise self._refusal(example.position, "this example cannot hold a line break or a control character")
+        self._keep_further_labels(example, patched(example.excerpt.text, patches))
         return patches
+
+    def _keep_further_labels(self, example: Example, new: str) -> None:
+        """No sample shows them, so whoever asked for the change did not know of them."""
+        if "][" in example.excerpt.text:
+            before, after = (
+                sum(m.tail.extra_labels for m in read_markup(t).marks) for t in (example.excerpt.text, new)
+            )
+            if after < before:
+                raise self._refusal(example.position, "an entity's second label would be lost, so edit this by hand")
 
     def _move(self, located: Located, new: Sample) -> None:
         example, section = located.example, located.item.section
@@ -103,7 +124,7 @@ class EditPlan:
             edits = [TextEdit(edit.range.moved(-start), edit.text) for edit in example.excerpt.edits(patches)]
             lines = [line[min(indent_of(line), example.position.column) :] for line in own.edited(edits).lines]
         is_list = bool(section.body and section.body.is_list)
-        self._moves[new.intents[0], is_list].append(_Move(lines, section))
+        self._moves[_Target(new.intents[0], is_list, located.item.scope.language)].append(_Move(lines, section))
 
     def _remove(self, example: Example) -> None:
         if example.lines is not None:
@@ -128,20 +149,21 @@ class EditPlan:
         targets = {}
         for item in self._intent_items() if self._moves else ():
             if body := item.section.body:
-                targets[self._renamed.get(item.node.start, item.name.text), body.is_list] = item.section, body
+                intent = self._renamed.get(item.node.start, item.name.text) or ""
+                targets[_Target(intent, body.is_list, item.scope.language)] = item.section, body
         appended: dict[int, list[str]] = defaultdict(list)
         new_items: dict[int, list[str]] = defaultdict(list)
-        for (intent, is_list), moves in self._moves.items():
+        for target, moves in self._moves.items():
             moved = [line for move in moves for line in move.lines]
-            if (intent, is_list) in targets:
-                section, body = targets[intent, is_list]
+            if target in targets:
+                section, body = targets[target]
                 appended[self._end_of(section.body_lines, body.indent)] += _indented(moved, body.indent)
             else:
                 source = moves[0].source
-                new_items[self._content_end(source)] += self._new_item(source, intent, is_list, moved)
+                new_items[self._content_end(source)] += self._new_item(source, target, moved)
         return {line: appended[line] + new_items[line] for line in {*appended, *new_items}}
 
-    def _new_item(self, source: Section, intent: str, is_list: bool, examples: list[str]) -> list[str]:
+    def _new_item(self, source: Section, target: _Target, examples: list[str]) -> list[str]:
         """Laid out as the item that its examples come from."""
         if source.item_indent is None:
             raise self._refusal(Position(source.start, 0), "no item can be added to a list in `[ ]`")
@@ -152,7 +174,9 @@ class EditPlan:
             self._file.lines[min(source.end, len(self._file.lines) - 1) - 1],
         )
         gap = [""] * any(not line.strip() for line in neighbours)
-        heading = [f"- intent: {spelled(intent)}", "  examples:" if is_list else "  examples: |"]
+        intent, is_list, language = target
+        metadata = ["  metadata:", f"    language: {spelled(language)}"] if language else []
+        heading = [f"- intent: {spelled(intent)}", *metadata, "  examples:" if is_list else "  examples: |"]
         return gap + _indented(heading + _indented(examples, 2 + max(depth, not is_list)), indent)
 
     def _content_end(self, section: Section) -> int:

@@ -1,19 +1,23 @@
 """The examples of a Rasa item, in each way that YAML can write them."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from slotwise.corpus.sample import MAX_TEXT_LENGTH, Sample
+from slotwise.corpus.sample import MAX_TEXT_LENGTH, Sample, Scope
 from slotwise.formats.base import Entry, Layout, Problem, TextFix
 from slotwise.formats.rasa.items import Headings, Item, fault_entry, rest_of_line
 from slotwise.formats.rasa.markup import TRIMMED, read_markup
-from slotwise.formats.rasa.misreadings import misreadings
+from slotwise.formats.rasa.misreadings import is_guess, misreadings
 from slotwise.formats.rasa.outline import Body, element_starts, indent_of, significant
 from slotwise.formats.rasa.yaml_nodes import UNPRINTABLE, Node, YamlFault, parse_yaml
 from slotwise.formats.rasa.yaml_text import Excerpt, Patch
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position, Range, TextEdit
+from slotwise.text.wording import shortened
+
+_BULLET = re.compile("[*+•–—] +")
 
 
 class Example(NamedTuple):
@@ -22,6 +26,8 @@ class Example(NamedTuple):
     lines: range | None = None  # In a body: the lines that it has to itself.
     extent: Range | None = None  # In a string: what to delete to remove it.
     has_metadata: bool = False
+    scope: Scope | None = None  # If its own metadata says.
+    problems: tuple[Problem, ...] = ()  # Of the YAML around its text.
 
 
 def examples_of(headings: Headings, item: Item, within: range | None = None) -> Iterator[Example | Entry]:
@@ -39,8 +45,10 @@ def examples_of(headings: Headings, item: Item, within: range | None = None) -> 
         yield from _loose(headings, node)
 
 
-def entry_of(position: Position, excerpt: Excerpt, intents: tuple[str, ...]) -> Entry:
-    """The sample that Rasa makes of an example, with all that it misreads."""
+def entry_of(
+    position: Position, excerpt: Excerpt, intents: tuple[str, ...], has_label: Callable[[str], bool] = lambda _: True
+) -> Entry:
+    """The sample that Rasa makes of an example, with all that it misreads. `has_label` knows the file's labels."""
     example = excerpt.text
     if len(example) > MAX_TEXT_LENGTH:
         message = f"The example is longer than the limit of {MAX_TEXT_LENGTH:,} characters."
@@ -51,8 +59,12 @@ def entry_of(position: Position, excerpt: Excerpt, intents: tuple[str, ...]) -> 
     sample = Sample(markup.text, intents, markup.slots)
     if not (found := misreadings(example, markup)):
         return Entry(position, sample)
+
+    def fix(title: str, patch: Patch) -> TextFix:
+        return TextFix(title, tuple(excerpt.edits([patch])), is_guess=is_guess(example, patch, has_label))
+
     problems = tuple(
-        Problem(rule, message, excerpt.range(start, end), patch and TextFix(title, tuple(excerpt.edits([patch]))))
+        Problem(rule, message, excerpt.range(start, end), patch and fix(title, patch))
         for message, start, end, title, patch, rule in found
     )
     return Entry(position, None if any(mark.tail.fault for mark in markup.marks) else sample, problems)
@@ -81,7 +93,7 @@ def _block_body(headings: Headings, body: Body, numbers: range) -> Iterator[Exam
         line = lines[number]
         if not line.startswith(dash):
             if line.strip(" ") and (number <= last_example or not line.lstrip().startswith("#")):
-                yield from _stray_line(file, number, indent)
+                yield from _stray_line(file, number, indent, is_first=number == whole.start)
         elif not line.isprintable() and (fault := _unprintable(file, range(number, number + 1))):
             yield fault
         else:
@@ -90,37 +102,47 @@ def _block_body(headings: Headings, body: Body, numbers: range) -> Iterator[Exam
             yield Example(Position(number, indent), headings.decoded(excerpt), range(number, number + 1))
 
 
-def _stray_line(file: TextFile, number: int, indent: int) -> Iterator[Entry]:
+def _stray_line(file: TextFile, number: int, indent: int, *, is_first: bool) -> Iterator[Entry]:
     line = file.lines[number]
     content = line.lstrip()
     position = Position(number, len(line) - len(content))
     is_comment = content[:1] in ("", "#")
     if indent_of(line) < indent:
         message = "This is not valid YAML: the line is indented less than the first example."
-        lead, title = " " * indent, "Indent it as the others"
-        if not is_comment and not content.startswith("-"):
-            lead, title = lead + "- ", "Make it an example"
-        fix = TextFix(title, (TextEdit(Range(file.path, Position(number, 0), position), lead),), safe=is_comment)
+        is_bare = not is_comment and not content.startswith("-")
+        edit = TextEdit(Range(file.path, Position(number, 0), position), " " * indent + "- " * is_bare)
+        title = "Make it an example" if is_bare else "Indent it as the others"
+        fix = TextFix(title, (edit,), safe=is_comment, is_guess=is_bare)
         problem = Problem("syntax-error", message, rest_of_line(file, position), fix)
         yield Entry(position, None, (problem,), harmless=is_comment)
+    elif not is_comment and not is_first and _is_continuation(line, file.lines[number - 1], indent):
+        above = Position(number - 1, len(file.lines[number - 1].rstrip()))
+        fix = TextFix("Join it to the line above", (TextEdit(Range(file.path, above, position), " "),), is_guess=True)
+        message = "Rasa skips this line, because it does not start with `-`. An example must be on one line."
+        yield Entry(position, None, (Problem("misread-markup", message, rest_of_line(file, position), fix),))
     elif not is_comment:
         yield _skipped(Excerpt(line[indent:], file.path, Position(number, indent)))
+
+
+def _is_continuation(line: str, above: str, indent: int) -> bool:
+    """Whether a line is indented under another, as when a long example is wrapped."""
+    is_bare = not line.lstrip().startswith("-") and not _BULLET.match(line.lstrip())
+    return is_bare and indent_of(line) > indent and above.lstrip()[:1] not in ("", "#")
 
 
 def _skipped(line: Excerpt) -> Entry:
     content = line.text.lstrip()
     padding = len(line.text) - len(content)
+    bullet = _BULLET.match(content)
     if content.startswith("-"):
-        cause, title, patch = (
-            "its `-` is indented more than the first",
-            "Indent it as the others",
-            Patch(0, padding, ""),
-        )
+        cause, title = "its `-` is indented more than the first", "Indent it as the others"
+        patch, is_sure = Patch(0, padding, ""), content.startswith("- ")
     else:
-        bullet = len(content) - len(content.lstrip("*+•–— "))
-        cause, title, patch = "it does not start with `-`", "Make it an example", Patch(0, padding + bullet, "- ")
+        cause, title = "it does not start with `-`", "Make it an example"
+        # With no sign of a list, it may as well be a note, or the rest of the example above.
+        patch, is_sure = Patch(0, padding + (bullet.end() if bullet else 0), "- "), bool(bullet) and not padding
     where = line.range(padding, len(line.text))
-    fix = TextFix(title, tuple(line.edits([patch])))
+    fix = TextFix(title, tuple(line.edits([patch])), is_guess=not is_sure)
     return Entry(where.start, None, (Problem("misread-markup", f"Rasa skips this line, because {cause}.", where, fix),))
 
 
@@ -160,12 +182,22 @@ def _element(headings: Headings, written: Node) -> Example | Entry:
     text = headings.resolved(node.get("text"))
     if text and text.is_string:
         excerpt = headings.excerpt(text).stripped(TRIMMED)
-        return Example(written.start, excerpt, has_metadata=node.get("metadata") is not None)
+        problems = tuple(
+            Problem("syntax-error", _unknown_key(key), rest_of_line(headings.file, key.start))
+            for key, _ in written.pairs()
+            if key.value not in ("text", "metadata", "<<")
+        )
+        has_metadata = node.get("metadata") is not None
+        return Example(written.start, excerpt, None, None, has_metadata, headings.scope_of(node), problems)
     if text:
         message = "Rasa requires a string as the `text`. Put it in quotes."
     else:
         message = "In a list of examples, each needs a `text:` key. For bare lines, write `examples: |`."
     return fault_entry(headings.file, YamlFault(headings.refusal(text or node, message), written.start))
+
+
+def _unknown_key(key: Node) -> str:
+    return f"Rasa refuses the key `{shortened(key.value, 40)}` in an example. Put it under `metadata`."
 
 
 def _string(excerpt: Excerpt) -> Iterator[Example | Entry]:
@@ -183,7 +215,9 @@ def _unprintable(file: TextFile, numbers: range) -> Entry | None:
     for number in numbers:
         if match := UNPRINTABLE.search(file.lines[number]):
             where = Range.on_line(file.path, number, *match.span())
-            fix = TextFix("Replace it with a space", (TextEdit(where, " "),))
+            # Any other may be part of a word, such as a letter in a wrong encoding.
+            is_break = match[0] in "\v\f\u2028\u2029"
+            fix = TextFix("Replace it with a space", (TextEdit(where, " "),), is_guess=not is_break)
             message = f"Rasa cannot read a file with the character U+{ord(match[0]):04X} here."
             return Entry(where.start, None, (Problem("syntax-error", message, where, fix),))
     return None

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from slotwise.corpus.sample import Scope
 from slotwise.formats.base import Entry, Problem, ProblemRule, TextFix
 from slotwise.formats.rasa.outline import Outline, Section
+from slotwise.formats.rasa.responses import response_faults
 from slotwise.formats.rasa.yaml_nodes import Node, YamlFault, parse_yaml
 from slotwise.formats.rasa.yaml_text import Excerpt, quoted
 from slotwise.text.file import TextFile
@@ -17,6 +19,8 @@ KINDS = ("intent", "synonym", "regex", "lookup")
 NOUNS = {"synonym": "synonym", "regex": "regular expression", "lookup": "lookup table"}
 
 _ITEM_KEYS = (*KINDS, "examples", "metadata")
+_LANGUAGE_KEYS = ("language", "lang", "locale")
+_LANGUAGE_CODE = re.compile(r"([a-z]{2,3})(?:[-_]\w+)*")
 
 
 class Item(NamedTuple):
@@ -26,6 +30,7 @@ class Item(NamedTuple):
     name: Excerpt
     node: Node
     section: Section
+    scope: Scope
 
 
 class Headings:
@@ -62,6 +67,16 @@ class Headings:
     def decoded(self, excerpt: Excerpt) -> Excerpt:
         return excerpt.with_escapes_decoded() if self._outline.decodes_escapes else excerpt
 
+    def scope_of(self, node: Node) -> Scope | None:
+        """If the `metadata` of an item or an example has the code of a language."""
+        metadata = self.resolved(node.get("metadata"))
+        values = (self.resolved(metadata.get(key)) for key in _LANGUAGE_KEYS) if metadata else ()
+        codes = (_LANGUAGE_CODE.fullmatch(value.value.lower()) for value in values if value and value.is_string)
+        return next((Scope(code[1]) for code in codes if code), None)
+
+    def has_label(self, label: str) -> bool:
+        return self._outline.has_label(label)
+
     def _read_top(self, root: Node) -> None:
         if root.kind != "map" and not root.is_null:
             self._report(root.start, "Expected a key such as `nlu:` here.")
@@ -74,6 +89,8 @@ class Headings:
                 self._report(key.start, f"Rasa ignores all that is under `{key.value}`.{hint}", "misread-markup")
             else:
                 self.other_keys.append(key.value)
+                for message, position in response_faults(value) if key.value == "responses" else ():
+                    self._report(position, message, harmless=True)
 
     def _read_items(self, items: Node) -> None:
         if items.kind != "list":
@@ -82,16 +99,18 @@ class Headings:
             return
         for node in items.children:
             kind = next((kind for kind in KINDS if node.get(kind)), None)
-            self._check_keys(node)
+            self._check_keys(node, kind)
             if kind is None or (name := self.resolved(node.get(kind))) is None:
                 self._refuse(node.get("<<") or node, "An item needs one of `intent`, `synonym`, `regex` and `lookup`.")
-            elif name.kind != "scalar" or not name.value:
+            elif name.kind != "scalar" or not name.value.strip():
                 self._refuse(node.get(kind) or name, f"This {kind} needs a name.")
             else:
-                self.items.append(Item(kind, self.excerpt(name), node, self.section))
+                written = self.excerpt(name)
+                stripped = written.stripped(None) if kind == "intent" else written  # As Rasa does.
+                self.items.append(Item(kind, stripped, node, self.section, self.scope_of(node) or Scope()))
                 self._check_item(self.items[-1], name, (node.get(kind) or name).start)
 
-    def _check_keys(self, node: Node) -> None:
+    def _check_keys(self, node: Node, kind: str | None) -> None:
         seen = set()
         for key, _ in node.pairs():
             if key.value in seen:
@@ -99,6 +118,11 @@ class Headings:
             elif key.value not in (*_ITEM_KEYS, "<<"):
                 message = f"Rasa refuses the key `{shortened(key.value, 40)}`.{did_you_mean(key.value, _ITEM_KEYS)}"
                 self._report(key.start, message, harmless=node.get("examples") is not None)
+            elif kind and key.value in KINDS and key.value != kind:
+                message = f"Rasa refuses an item with both `{kind}` and `{key.value}`. Is a `-` missing?"
+                self._report(key.start, message, harmless=True)
+            elif key.value == "metadata" and kind not in ("intent", None):
+                self._report(key.start, "Rasa allows `metadata` only on an intent.", harmless=True)
             seen.add(key.value)
 
     def _check_item(self, item: Item, name: Node, position: Position) -> None:
@@ -108,8 +132,12 @@ class Headings:
         if item.kind == "intent" and name.value.count("/") > 1:
             self._report(position, "Rasa allows only one `/` in an intent.", harmless=True)
         examples = item.node.get("examples") or item.node.get("<<")
-        if examples and not item.section.body and (self.resolved(examples) or examples).kind in ("map", "alias"):
+        body, found = item.section.body, self.resolved(examples)
+        if examples and found and not body and not (found.kind == "list" or found.is_string or found.is_null):
             self._refuse(examples, "Expected `examples: |` and lines that start with `- `.")
+        elif item.kind != "intent" and (body.is_list if body else found and found.kind == "list"):
+            message = f"Rasa refuses a list of examples in a {NOUNS[item.kind]}. Write `examples: |` and `- ` lines."
+            self._report(item.node.start, message, harmless=True)
 
     def _check_version(self, node: Node) -> None:
         if node.kind != "scalar" or node.is_null:
@@ -124,8 +152,9 @@ class Headings:
 
     def _check_layout(self) -> None:
         section, body, usual = self.section, self.section.body, self._outline.item_indent
-        if section.repeats_nlu:
-            self._report(Position(section.start, 0), "Rasa refuses a file with a second `nlu` key.", harmless=True)
+        if section.repeated_key:
+            message = f"Rasa refuses a file with a second `{shortened(section.repeated_key, 40)}` key."
+            self._report(Position(section.start, 0), message, harmless=True)
         if section.item_indent not in (None, usual):
             message = f"This is not valid YAML: the other items are indented by {usual}."
             self._report(Position(section.start, section.item_indent or 0), message, harmless=True)

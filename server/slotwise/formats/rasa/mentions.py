@@ -64,7 +64,7 @@ def mentions_in(file: TextFile) -> list[Mention]:
 
 def _holds_markers(file: TextFile) -> bool:
     """Markers have names of the user's choice, in a file that Rasa is told of only on its command line."""
-    return any("marker" in part.lower() for part in file.path.parts[-2:])
+    return any(re.search("(?<![a-z])marker", part.lower()) for part in file.path.parts[-2:])
 
 
 def documents_in(file: TextFile) -> list[Node]:

@@ -1,14 +1,14 @@
 """Markup that Rasa reads otherwise than its author meant, mostly without a word."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from slotwise.corpus.sample import ATTRIBUTES, Slot
 from slotwise.formats.base import ProblemRule
-from slotwise.formats.rasa.markup import Mark, Markup, Tail, members, print_tail, read_tail
-from slotwise.formats.rasa.yaml_text import Patch
+from slotwise.formats.rasa.markup import Mark, Markup, Tail, members, print_tail, read_markup, read_tail
+from slotwise.formats.rasa.yaml_text import Patch, patched
 from slotwise.text.wording import did_you_mean, shortened
 
 _KEYS = ("entity", *ATTRIBUTES)
@@ -57,6 +57,13 @@ def misreadings(example: str, markup: Markup) -> list[Misreading]:
         for start, end in zip(edges[::2], edges[1::2], strict=True):
             found += _near_misses(example, start, end)
     return found
+
+
+def is_guess(example: str, patch: Patch, has_label: Callable[[str], bool]) -> bool:
+    """Whether a fix turns a word into a label that nothing else has, as in `[large] (optional)`."""
+    before, after = read_markup(example), read_markup(patched(example, [patch]))
+    made = {mark.tail.label or "" for mark in after.labelled if mark.tail.written[0] == "("}
+    return before.text != after.text and not all(map(has_label, made - {slot.label for slot in before.slots}))
 
 
 @lru_cache(maxsize=4096)

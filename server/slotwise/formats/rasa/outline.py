@@ -14,6 +14,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from slotwise.formats.base import Synonym
+from slotwise.formats.rasa.escapes import broken_escapes
 from slotwise.formats.rasa.yaml_anchors import Anchors
 from slotwise.formats.rasa.yaml_text import UNICODE_ESCAPE
 from slotwise.text.file import LineChange
@@ -24,6 +25,7 @@ _ITEM_START = re.compile(r" *-(?: +(?=[^\s#]))?")
 _INTENT_HEADING = re.compile(r"( *- +intent: +)\w[\w./+-]* *")
 _ITEM_KEYS = "intent|synonym|regex|lookup|examples|metadata|text"
 _KEY = r"""(?:\w[\w.-]*|<<|"[^"]*"|'[^']*')[ \t]*:(?:\s|$)"""
+_LABEL = re.compile(r'\]\(([\w./-]+)(?::[^()]+)?\)|"entity"\s*:\s*"([^"]+)"')
 _MAP_ELEMENT = re.compile(rf" *-\s*(?:$|[{{&*#]|{_KEY})")
 
 
@@ -48,7 +50,7 @@ class Section:
     in_nlu: bool
     item_indent: int | None = None
     body: Body | None = None
-    repeats_nlu: bool = False
+    repeated_key: str = ""  # Its top-level key, if an earlier section has that too.
     synonyms: Sequence[Synonym] | None = None  # Once they are read. Their lines count from `start`.
 
     @property
@@ -67,12 +69,14 @@ class Recut(NamedTuple):
 
 
 class Outline:
-    def __init__(self, lines: list[str]) -> None:
-        self.lines = lines
+    def __init__(self, lines: list[str], *, has_bom: bool = False) -> None:
+        self.lines, self._has_bom = lines, has_bom
         self._key_columns = _key_columns(lines)
         self._escapes = _escape_counts(lines)
         self._key_column = _commonest(self._key_columns)
-        self.decodes_escapes = self._decodes_escapes()
+        self.decodes_escapes, self.has_broken_escapes = self._escape_state()
+        self._labels: Counter[str] | None = None
+        self._asked_labels: dict[str, bool] = {}
         roots = [len(match[1]) for match in map(_NLU_KEY.match, lines) if match]
         self._top_key = _top_key(min(roots, default=None))
         self.sections = list(self._top_sections())
@@ -86,6 +90,12 @@ class Outline:
         self._anchors = self._anchors or Anchors(self.lines)
         return self._anchors
 
+    def has_label(self, label: str) -> bool:
+        """Whether any entity in the file has a label. If an edit changes the answer, the file is read again."""
+        if self._labels is None:
+            self._labels = _label_counts(self.lines)
+        return self._asked_labels.setdefault(label, label in self._labels)
+
     def section_at(self, line: int) -> Section:
         return self.sections[self._index_at(line)]
 
@@ -97,8 +107,13 @@ class Outline:
             return None
         self._key_columns = self._key_columns + _key_columns(new) - _key_columns(old)
         self._escapes = self._escapes + _escape_counts(new) - _escape_counts(old)
-        if (self._key_column, self.decodes_escapes) != (_commonest(self._key_columns), self._decodes_escapes()):
+        escape_state = (self.decodes_escapes, self.has_broken_escapes)
+        if self._key_column != _commonest(self._key_columns) or escape_state != self._escape_state():
             return None
+        if self._labels is not None:
+            self._labels = self._labels + _label_counts(new) - _label_counts(old)
+            if any((label in self._labels) != answer for label, answer in self._asked_labels.items()):
+                return None
         first, last = self._index_at(change.start), self._index_at(change.old_end - 1)
         if (section := self.sections[first]).body and section.start == change.start and _is_renaming(old, new):
             return Recut(section.start, section.body_lines.start, [section], only_name=True)
@@ -120,7 +135,10 @@ class Outline:
         body.end += change.shift
         section.end += change.shift
         start, after = self._first_affected(section, body, change), range(change.new_end, end)
-        end = next(element_starts(lines, after, body), end) if body.is_list else change.new_end
+        if body.is_list:
+            end = next(element_starts(lines, after, body), end)
+        else:  # The fix of an indented line joins it to the line above.
+            end = change.new_end + bool(after and indent_of(lines[after.start]) > body.indent)
         return Recut(start, end, [section], range(start, end))
 
     def _first_affected(self, section: Section, body: Body, change: LineChange) -> int:
@@ -138,7 +156,7 @@ class Outline:
             head = self.sections[first]
         end = self.sections[last].end + change.shift
         new = self._cut(head.start, end, in_nlu=head.in_nlu, is_item=head.item_indent is not None)
-        new[0].repeats_nlu = head.repeats_nlu
+        new[0].repeated_key = head.repeated_key
         self._item_indents = self._item_indents + _item_indents(new) - _item_indents(self.sections[first : last + 1])
         self.sections[first : last + 1] = new
         if _commonest(self._item_indents) != self.item_indent:
@@ -150,12 +168,14 @@ class Outline:
         return Recut(head.start, end, new)
 
     def _top_sections(self) -> Iterator[Section]:
-        lines, seen_nlu = self.lines, False
+        lines, seen = self.lines, set[str]()
         for start, end in pairwise([0, *_matching(self._top_key, lines, range(1, len(lines))), len(lines)]):
             in_nlu = bool(_NLU_KEY.match(lines[start]) and self._top_key.match(lines[start]))
             sections = self._cut(start, end, in_nlu=in_nlu, is_item=False)
-            sections[0].repeats_nlu = in_nlu and seen_nlu
-            seen_nlu |= in_nlu
+            key = lines[start].partition(":")[0].strip(" \t\"'") if self._top_key.match(lines[start]) else "---"
+            if key in seen and not key.startswith(("---", "...")):
+                sections[0].repeated_key = key
+            seen.add(key)
             yield from sections
 
     def _cut(self, start: int, end: int, *, in_nlu: bool, is_item: bool) -> list[Section]:
@@ -170,9 +190,10 @@ class Outline:
         """A dash to the left of the items' keys."""
         return _dash_within(self._key_column - 1)
 
-    def _decodes_escapes(self) -> bool:
-        """Rasa decodes `\\uXXXX` everywhere, but only in a file that is all ASCII."""
-        return self._escapes["escape"] > 0 and not self._escapes["non-ascii"]
+    def _escape_state(self) -> tuple[bool, bool]:
+        """Whether Rasa decodes some `\\uXXXX`, and whether it fails on some. It tries only if the file is all ASCII."""
+        is_ascii = not (self._escapes["non-ascii"] or self._has_bom)
+        return is_ascii and self._escapes["escape"] > 0, is_ascii and self._escapes["broken"] > 0
 
     def _index_at(self, line: int) -> int:
         return bisect_right(self.sections, line, key=attrgetter("start")) - 1
@@ -257,8 +278,14 @@ def _key_columns(lines: Sequence[str]) -> Counter[int]:
 
 
 def _escape_counts(lines: Sequence[str]) -> Counter[str]:
-    escapes = sum(bool(UNICODE_ESCAPE.search(line)) for line in lines if "\\u" in line or "\\U" in line)
-    return Counter({"escape": escapes, "non-ascii": len(lines) - sum(map(str.isascii, lines))})
+    marked = [line for line in lines if "\\u" in line or "\\U" in line]
+    escapes = sum(bool(UNICODE_ESCAPE.search(line)) for line in marked)
+    broken = sum(bool(broken_escapes(line)) for line in marked)
+    return Counter({"escape": escapes, "broken": broken, "non-ascii": len(lines) - sum(map(str.isascii, lines))})
+
+
+def _label_counts(lines: Sequence[str]) -> Counter[str]:
+    return Counter(match[1] or match[2] for line in lines if "]" in line for match in _LABEL.finditer(line))
 
 
 def _item_indents(sections: Iterable[Section]) -> Counter[int]:

@@ -3,7 +3,7 @@
 import heapq
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from operator import attrgetter
@@ -14,6 +14,7 @@ from slotwise.errors import SlotwiseError
 from slotwise.formats.base import Change, Entry, Fields, Format, Layout, Match, Reader, Reread, Synonym
 from slotwise.formats.inline import narrowed_edit
 from slotwise.formats.rasa.edits import EditPlan, Located
+from slotwise.formats.rasa.escapes import with_escape_faults
 from slotwise.formats.rasa.examples import Example, entry_of, examples_of, layout_of
 from slotwise.formats.rasa.items import KINDS, NOUNS, Headings, Item
 from slotwise.formats.rasa.markup import read_markup
@@ -29,29 +30,36 @@ class RasaReader(Reader):
 
     def __init__(self, files: Sequence[TextFile], fields: Fields) -> None:
         super().__init__(files, fields)
-        self._outline = Outline(self.file.lines)
+        self._outline = Outline(self.file.lines, has_bom=self.file.has_bom)
         self._parsed: dict[Section, _Parsed] = {}  # Until the next edit.
 
     def entries(self) -> Iterator[Entry]:
         for section in self._outline.sections:
-            yield from self._headings(section).entries()
+            yield from self._checked(self._headings(section).entries(), range(section.start, section.end))
 
     def reread(self, file: TextFile, change: LineChange) -> Reread | None:
         self._parsed.clear()
         recut = self._outline.follow(file.lines, change)
         if recut is None:
-            self._outline = Outline(file.lines)
+            self._outline = Outline(file.lines, has_bom=file.has_bom)
             return None
         if recut.only_name:
             headings = self._headings(recut.sections[0])
             faults = [fault for fault in headings.faults if fault.position.line < recut.end]
             intents = tuple(item.name.text for item in headings.items[-1:])
-            return Reread(recut.start, recut.end, faults, (headings.section.body_lines, intents))
+            return Reread(
+                recut.start,
+                recut.end,
+                list(self._checked(faults, range(recut.start, recut.end))),
+                (headings.section.body_lines, intents),
+            )
         entries: list[Entry] = []
         for section in recut.sections:
             section.synonyms = None
             entries += self._headings(section).entries(recut.examples if section is recut.sections[0] else None)
-        return Reread(recut.start, recut.end - change.shift, entries)
+        return Reread(
+            recut.start, recut.end - change.shift, list(self._checked(entries, range(recut.start, recut.end)))
+        )
 
     def layout(self, position: Position, sample: Sample) -> Layout:
         _, item, example = self._locate(position)
@@ -111,6 +119,9 @@ class RasaReader(Reader):
         left["further entity label"] = len(self.unread_labels())
         return +left
 
+    def _checked(self, entries: Iterable[Entry], lines: range) -> Iterable[Entry]:
+        return with_escape_faults(entries, self.file, lines) if self._outline.has_broken_escapes else entries
+
     def _headings(self, section: Section) -> "_Parsed":
         if section not in self._parsed:
             self._parsed[section] = _Parsed(self.file, self._outline, section)
@@ -162,7 +173,10 @@ class _Parsed(Headings):
             if not isinstance(found, Example):
                 yield found if is_intent else found._replace(harmless=True)
             elif is_intent:
-                yield entry_of(found.position, found.excerpt, intents)
+                entry = entry_of(found.position, found.excerpt, intents, self.has_label)
+                if found.problems or found.scope or item.scope.language:
+                    entry = entry._replace(problems=entry.problems + found.problems, scope=found.scope or item.scope)
+                yield entry
 
 
 def _located(headings: Headings, item: Item, within: range | None = None) -> Iterator[Located]:
@@ -180,10 +194,17 @@ def _recognise(path: Path, head: str, _fields: Fields) -> Match:
     root = re.search(r"(?m)^( *+)(?!---)[^\s#%]", head)
     before_key = r"[{,]\s*+" if root and root[0].endswith("{") else f"^{root[1] if root else ''}"
     if not re.search(rf"""(?m){before_key}["']?nlu["']?[ \t]*:""", head):
-        return Match.NO
+        # Rasa also trains on a file of nothing but responses. Outside `data/`, that is rather a part of the domain.
+        keys = set(re.findall(r"(?m)^(\w+):", head)) - {"version"}
+        return Match.LIKELY if keys == {"responses"} and _is_in_data_folder(path) else Match.NO
     # Rasa's endpoints file and others have an `nlu` key too, but never with these items.
     has_items = all(re.search(rf"""\b(?:{keys})["']?[ \t]*:""", head) for keys in ("|".join(KINDS), "examples"))
     return Match.CERTAIN if has_items else Match.POSSIBLE
+
+
+def _is_in_data_folder(path: Path) -> bool:
+    folders = (folder.parent for folder in path.parents if folder.name == "data")
+    return any((folder / name).exists() for folder in folders for name in ("domain.yml", "domain.yaml", "domain"))
 
 
 FORMAT = Format("rasa", "Rasa's YAML training data", (".yml", ".yaml"), _recognise, RasaReader, WRITER)

@@ -19,7 +19,7 @@ _KEEP_BACKSLASHES = "# In a file that is all ASCII, Rasa decodes backslash escap
 
 
 def _fit(sample: Sample) -> Sample | None:
-    first, slash, rest = ("+".join(sample.intents) or _NO_INTENT).partition("/")
+    first, slash, rest = ("+".join(sample.intents).strip() or _NO_INTENT).partition("/")
     slots = [slot for slot in sample.slots if slot.start < slot.end]
     # Rasa trims an example, but not inside an entity.
     start = min([len(sample.text) - len(sample.text.lstrip(TRIMMED)), *(slot.start for slot in slots)])

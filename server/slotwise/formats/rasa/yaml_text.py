@@ -74,7 +74,7 @@ class Excerpt(NamedTuple):
         bounds = self.bounds and self.bounds[start:end]
         return self._replace(text=self.text[start:end], start=self.range(start, end).start, bounds=bounds)
 
-    def stripped(self, characters: str) -> "Excerpt":
+    def stripped(self, characters: str | None) -> "Excerpt":
         start = len(self.text) - len(self.text.lstrip(characters))
         return self.part(start, start + len(self.text.strip(characters)))
 

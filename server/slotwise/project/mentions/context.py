@@ -14,6 +14,7 @@ from slotwise.formats.rasa.further_labels import further_label_edits, further_la
 from slotwise.project.dataset import Dataset
 from slotwise.project.discovery import sources_under
 from slotwise.project.document import Document
+from slotwise.project.draft import Draft
 from slotwise.project.renaming import Rename
 from slotwise.project.source import OpenSource, ReadFile, Source
 from slotwise.text.ranges import TextEdit, shown_path
@@ -78,7 +79,11 @@ class Context:
         """Rename some of the names in a source that the user did not name."""
         chosen = {name: self.change.names[name] for name in names}
         other.change = Rename.everywhere(other.dataset.index, self.change.kind, chosen)
-        self.found.edits += other.dataset.edits(other.change.changes())
+        changes = other.change.changes()
+        # On a copy, only to be sure that the file reads back as it should.
+        copies = (OpenSource(source, lambda path: self.read(path).copy()) for source in other.dataset.sources)
+        Draft(Dataset(copies)).change(changes)
+        self.found.edits += other.dataset.edits(changes)
         self._start(other)
 
     def _start(self, loaded: Loaded) -> None:
