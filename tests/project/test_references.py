@@ -5,10 +5,9 @@ import re
 import pytest
 
 from slotwise import Corpus
-from slotwise.ide.live import LiveCorpus
-from slotwise.ide.rename import Renaming
-from slotwise.project.checking import linter_for
 from slotwise.project.draft import edited_files
+from slotwise.project.references import references
+from slotwise.project.renaming import Rename
 from slotwise.text.file import TextFile
 from tests.support import load, write
 
@@ -192,12 +191,16 @@ def test_the_library_follows_renames_one_after_another(folder):
 
 
 @pytest.mark.parametrize(("kind", "old", "new", "names"), RENAMES[:2])
-def test_the_editor_edits_what_its_buffers_hold(folder, kind, old, new, names):
+def test_edits_are_for_what_an_editor_holds(folder, kind, old, new, names):
     write(folder, project())
     dataset = load("data")
     buffers = {folder / "domain.yml": TextFile.of(folder / "domain.yml", "# unsaved\n" + project()["domain.yml"])}
-    batches = Renaming(LiveCorpus("bot", dataset, linter_for(dataset)), kind, old, new, buffers.get).edits()
-    pairs = edited_files((edit for batch in batches for edit in batch), lambda p: buffers.get(p) or TextFile.read(p))
+
+    def read(path):
+        return buffers.get(path) or TextFile.read(path)
+
+    change = Rename.of(dataset.index, kind, old, new)
+    pairs = edited_files([*dataset.edits(change.changes()), *references(dataset, change, read).edits], read)
     edited = {new.path.relative_to(folder).as_posix(): new.text.removeprefix("# unsaved\n") for _, new in pairs}
     assert project() | edited == project(**names)
 

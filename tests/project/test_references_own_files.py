@@ -2,6 +2,7 @@
 
 import json
 import re
+import warnings
 
 import pytest
 
@@ -82,6 +83,11 @@ def test_accepted_findings_follow_in_order(renames):
     renames({"a.nlu": DATA, "slotwise-accepted.jsonl": f"‹{old}››{new}"}, SLOT)
 
 
+def test_a_record_keeps_the_fields_that_someone_added(renames):
+    line = '{"rule": "duplicate", "sample": "to { ‹city›place› Oslo } -> book", "why": "öfter"}\r\n'
+    renames({"a.nlu": DATA, "slotwise-accepted.jsonl": line}, SLOT)
+
+
 def test_accepted_findings_of_another_corpus_stay(renames):
     theirs, shared, new = map(record, ["in { city Rome }", "to { city Oslo } -> book", "to { place Oslo } -> book"])
     other = "in { city Rome }\nto { city Oslo } -> book\n"
@@ -143,6 +149,12 @@ def test_the_library_follows_one_rename_after_another(folder):
     corpus.save()
     assert not [finding for finding in corpus.check() if finding.rule == "unknown-label"]
     assert {name: (folder / name).read_text() for name in OWN_FILES} == version(OWN_FILES, 2)
+
+
+def test_no_file_follows_samples_in_memory(folder):
+    write(folder, {"q.nluq": "{ ci* * }\n"})
+    with warnings.catch_warnings(action="error"):
+        assert len(Corpus.from_samples(["to { city Oslo }"]).rename(*SLOT)) == 1
 
 
 def test_edits_are_for_the_text_that_is_given(folder):

@@ -2,7 +2,7 @@
 
 import heapq
 import json
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 from pathlib import Path
 
 from slotwise.errors import SlotwiseError
@@ -45,12 +45,17 @@ def add_acceptances(path: Path, acceptances: Iterable[Acceptance]) -> int:
     exists = path.is_file()
     file = TextFile.read(path) if exists else TextFile.of(path, "")
     if new := set(acceptances) - set(acceptances_in(file)):
-        write_files({path: revised(file, new).to_bytes()}, {path: file.to_bytes() if exists else None})
+        write_files({path: revised(file, dict.fromkeys(new)).to_bytes()}, {path: file.to_bytes() if exists else None})
     return len(new)
 
 
-def revised(file: TextFile, added: Iterable[Acceptance], removed: Container[Acceptance] = ()) -> TextFile:
-    """The file with some records more and some fewer. A record that it has already is not added again."""
+def revised(
+    file: TextFile, added: Mapping[Acceptance, Acceptance | None], removed: Container[Acceptance] = ()
+) -> TextFile:
+    """The file with some records more and some fewer. A record that it has already is not added again.
+
+    `added` may give a new record an old one, whose other fields it takes, such as a reason that someone wrote.
+    """
     records = {number: _parsed(file, number) for number, line in enumerate(file.lines) if line.strip()}
     gone = {number for number, record in records.items() if record in removed}
     new = set(added) - {record for number, record in records.items() if number not in gone}
@@ -59,7 +64,12 @@ def revised(file: TextFile, added: Iterable[Acceptance], removed: Container[Acce
     lines = [line for number, line in enumerate(file.ended_lines(0, file.line_count)) if number not in gone]
     if lines and not lines[-1].endswith(("\n", "\r")):
         lines[-1] += file.newline
-    fields = ({name: value for name, value in record._asdict().items() if value is not None} for record in new)
+    written: dict[Acceptance | None, str] = {record: file.lines[number] for number, record in records.items()}
+    fields = (
+        json.loads(written.get(added[record], "{}"))
+        | {name: value for name, value in record._asdict().items() if value is not None}
+        for record in new
+    )
     # In sorted order, so that two branches that both accept something rarely conflict.
     merged = heapq.merge(lines, sorted(json.dumps(each, ensure_ascii=False) + file.newline for each in fields))
     return file.edited([TextEdit(file.whole_lines(0, len(file.lines)), "".join(merged))])

@@ -31,6 +31,9 @@ def further_label_edits(file: TextFile, names: Mapping[str, str]) -> list[TextEd
 
 
 def empty_item_edits(file: TextFile, names: Mapping[str, str]) -> list[TextEdit]:
+    text = file.text
+    if not any(name in text for name in names):
+        return []
     headings = (name for name in RasaReader([file], Fields()).intents_without_examples() if name.text in names)
     return [edit for name in headings for edit in name.edits([Patch(0, len(name.text), names[name.text])])]
 

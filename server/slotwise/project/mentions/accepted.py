@@ -25,14 +25,16 @@ class _Successor(NamedTuple):
 
 
 def follow_in_accepted_findings(context: Context) -> None:
-    settings = context.dataset.sources[0].settings.path
-    for path in filter(Path.is_file, accepted_paths(context.dataset)):
-        folder = settings.parent if settings else path.parent  # All data under it may share the file.
+    folders: dict[Path, Path] = {}  # For each file, the folder whose data may share it.
+    for dataset in context.renamed_datasets:
+        settings = dataset.sources[0].settings.path
+        folders |= {path: (settings or path).parent for path in accepted_paths(dataset) if path.is_file()}
+    for path, folder in folders.items():
         file = context.read(path)
         records = set(acceptances_in(file))
         successors = [*_of_samples(context, folder, records), *_of_markup(context, folder, records)]
         gone = {each.old for each in successors if not each.keeps_old}
-        context.found.edits += edits_between(file, revised(file, [each.new for each in successors], gone))
+        context.found.edits += edits_between(file, revised(file, {each.new: each.old for each in successors}, gone))
 
 
 def _of_samples(context: Context, folder: Path, records: set[Acceptance]) -> Iterator[_Successor]:

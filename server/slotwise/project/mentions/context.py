@@ -44,13 +44,17 @@ class Context:
         self.dataset, self.change, self.read = dataset, change, read
         self.found = References()
         self.loaded = [Loaded(dataset, change)]  # Then each other source that was looked at.
-        self.renamed_sources: list[Source] = []
+        self.renamed_sources: list[Source] = []  # Only those that can be saved, as other files follow those.
         self._seen = {path.resolve() for path in dataset.by_path}
         self._listed: dict[Path, list[Source]] = {}
         names = (name.partition("/")[0] for pair in change.names.items() for name in pair)
         # JSON may spell any name with escapes.
         self._may_matter = re.compile("|".join([*map(re.escape, names), r"\\u"]), re.IGNORECASE)
         self._start(self.loaded[0])
+
+    @property
+    def renamed_datasets(self) -> list[Dataset]:
+        return [each.dataset for each in self.loaded if each.dataset is self.dataset or len(each.change.rows)]
 
     def usage(self, folder: Path | None, counts: Callable[[Source], bool] = lambda _: True) -> "Usage":
         """The labels in those sources that count, among the ones under a folder, or else among those loaded."""
@@ -97,7 +101,7 @@ class Context:
                 self.found.edits += edits
                 self.found.further_labels.update((edit.range.path, edit.range.start.line) for edit in edits)
         sources = (documents[number].source for number in sorted(numbers))
-        self.renamed_sources += [source for source in sources if source.is_editable]
+        self.renamed_sources += [source for source in sources if source.is_editable and source.path.is_file()]
 
 
 class Usage:
