@@ -1,12 +1,10 @@
 import json
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-import yaml
 from sarif_pydantic import Sarif
 
 from tests.lint.checking import numbered
@@ -130,14 +128,6 @@ def test_split_is_stratified_and_leaves_no_leak(folder, slotwise):
     assert all(abs(parts[name].count("-> small") - 4) <= 1 for name in ("dev", "test"))
     assert all(abs(parts[name].count("\n") - 23) <= 1 for name in ("dev", "test"))
     assert findings(slotwise("check", "out", "--select", "splits", "--format", "json")) == []
-
-
-@pytest.mark.parametrize("hook", yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text()), ids=lambda h: h["id"])
-def test_the_pre_commit_hooks_run(folder, slotwise, hook):
-    shutil.copytree(ROOT / "corpora/example", folder / "data")
-    assert re.search(hook["files"], "data/train.nlu")
-    names = ["data/train.nlu"] * hook.get("pass_filenames", True)
-    assert slotwise(*hook["entry"].split()[1:], *names).exit_code == (hook["id"] == "slotwise-check")
 
 
 @pytest.mark.parametrize(

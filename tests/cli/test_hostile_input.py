@@ -10,9 +10,9 @@ import pytest
 
 from slotwise.formats.registry import all_formats
 from slotwise.project.checking import linter_for
-from slotwise.project.convert import prepare
+from slotwise.project.convert import export
 from slotwise.text.file import TextFile
-from tests.support import MEMORY, in_memory, sample, write
+from tests.support import MEMORY, in_memory, write
 
 HUGE = 100_000_000
 CAPPED = """
@@ -56,7 +56,8 @@ def test_it_is_refused_with_its_name(folder, name):
 def test_mangled_files_never_raise(name):
     lines = ["to { A(role=r) Oslo } now -> go", "é 😀 { B x y } -> stay", "plain -> go"] * 2
     path = MEMORY / ("a" + all_formats()[name].suffixes[0])
-    written = prepare(list(map(sample, lines)), path, name, lossy=True).contents
+    source = in_memory("\n".join(lines))
+    written = export(source, {path: source.index.rows()}, name, lossy=True).contents
     texts = {path.relative_to(MEMORY): TextFile.decode(path, data).text for path, data in written.items()}
     generator = random.Random(name)
     for _ in range(60):

@@ -1,9 +1,9 @@
 import gzip
 import json
+from dataclasses import replace
 
 import pytest
 
-from slotwise.corpus.sample import Sample
 from slotwise.formats.base import Writer
 from slotwise.project import convert
 from tests.formats.reading import lines
@@ -108,8 +108,11 @@ def test_splits_are_kept_or_reported(slotwise, folder):
     assert "splits" not in slotwise("convert", "d/train.nlu", "-o", "train.bio").stderr
 
 
-def test_what_is_written_is_read_back_first(folder, monkeypatch):
+def test_what_is_written_is_read_back_first(slotwise, folder, monkeypatch):
     careless = Writer(lambda samples, path: {path: "".join(sample.text + "\n" for sample in samples)})
-    monkeypatch.setattr(convert, "target_format", lambda *_: (convert.format_named("nlu"), careless))
-    with pytest.raises(convert.LossError, match=r"(?s)read back as something else.*sample 2"):
-        convert.write_samples([Sample("a"), Sample("b -> c")], folder / "b.nlu")
+    nlu = replace(convert.format_named("nlu"), writer=careless)
+    monkeypatch.setattr(convert, "target_format", lambda *_: (nlu, careless))
+    write(folder, {"a.nlu": "a\nb \\-> c\n"})
+    run = slotwise("convert", "a.nlu", "-o", "b.nlu")
+    assert run.exit_code == 2
+    assert "read back as something else\n    a.nlu:2" in run.stderr

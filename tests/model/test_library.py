@@ -16,7 +16,7 @@ def test_train_tag_evaluate_save_and_load(folder):
         "play some { genre soul } -> Mine",
     ]
     assert [word.text for word in tagger.suggest("play some zydeco").oov] == ["zydeco"]
-    scores = tagger.evaluate(corpus).overall
+    scores = tagger.evaluate(corpus, keep_learned=True).overall
     assert (scores.samples, scores.intent_accuracy) == (30, 1)
 
 

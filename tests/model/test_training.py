@@ -10,11 +10,15 @@ from slotwise.model import decoding, selection
 from slotwise.model.calibration import Calibration, Evidence
 from slotwise.model.evaluation import evaluate
 from slotwise.model.options import ModelOptions
-from slotwise.model.selection import annotated, evaluation_samples, training_samples
+from slotwise.model.selection import annotated, evaluation_samples, training_rows
 from slotwise.model.training import TooFewSamplesError, train
 from slotwise.syntax.printer import print_line
 from tests.model.corpus import corpus, lines
 from tests.support import in_memory, load, sample
+
+
+def training_samples(index):
+    return tuple(list(index.samples(rows)) for rows in training_rows(index))
 
 
 def test_an_intent_only_corpus():

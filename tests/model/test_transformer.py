@@ -1,6 +1,8 @@
 """The real small encoder is trained once. The variants run on a tiny one with random weights."""
 
+import shutil
 import string
+from pathlib import Path
 
 import pytest
 
@@ -118,3 +120,18 @@ def test_pickled_weights_are_refused(tiny, tmp_path):
     torch.save(encoder.state_dict(), tmp_path / "pytorch_model.bin")
     with pytest.raises(SlotwiseError, match=r"Cannot load the encoder .* safetensors"):
         fitted(options(1, encoder=str(tmp_path)))
+
+
+@pytest.mark.parametrize("damage", ["weights", "tokenizer"])
+def test_an_encoder_that_does_not_load_whole_is_refused(tiny, tmp_path, damage):
+    from safetensors.torch import load_file, save_file
+
+    folder = Path(shutil.copytree(tiny, tmp_path / "encoder"))
+    if damage == "weights":
+        weights = load_file(folder / "model.safetensors")
+        save_file({f"other.{name}": tensor for name, tensor in weights.items()}, folder / "model.safetensors")
+    else:
+        for path in [*folder.glob("tokenizer*"), *folder.glob("vocab*")]:
+            path.unlink()
+    with pytest.raises(SlotwiseError, match=damage):
+        fitted(options(1, encoder=str(folder)))

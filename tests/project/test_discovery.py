@@ -27,6 +27,14 @@ def corpora(folder, *paths):
         ({"a.nlu": FILMS, "b.nlu": FLIGHTS}, [["a.nlu"], ["b.nlu"]]),
         ({"a/x.nlu": FILMS, "b/x.nlu": FILMS.replace("n", "m", 1)}, [["a/x.nlu"], ["b/x.nlu"]]),
         ({"a.nlu": FILMS, "a.old.nlu": FILMS + "x\n"}, [["a.nlu"], ["a.old.nlu"]]),
+        ({"a.nlu": FILMS, "b.nlu": FILMS.replace("-> rate", "-> score")}, [["a.nlu", "b.nlu"]]),
+        ({"a.nlu": FILMS + "help -> a\n", "b.nlu": FLIGHTS + "Help! -> b\n"}, [["a.nlu", "b.nlu"]]),
+        ({"a.nlu": FILMS * 30 + "help -> a\n", "b.nlu": FLIGHTS + "help -> b\n"}, [["a.nlu", "b.nlu"]]),
+        ({"a.nlu": FILMS, "test.nlu": FLIGHTS}, [["a.nlu", "test.nlu"]]),
+        ({"a.nlu": FILMS, "held/test.nlu": FLIGHTS}, [["a.nlu", "held/test.nlu"]]),
+        ({"d/a.nlu": FILMS, "e/test.nlu": FILMS}, [["d/a.nlu", "e/test.nlu"]]),
+        ({"a.nlu": FILMS, "s/train.nlu": "x -> find", "s/test.nlu": "y"}, [["a.nlu"], ["s/test.nlu", "s/train.nlu"]]),
+        ({"a.csv": "text,intent\nhi there,greet\n", "a.nlu": "hi there -> greet\n"}, [["a.csv"], ["a.nlu"]]),
         ({"d/train/a.nlu": FILMS, "d/test/a.nlu": FILMS}, [["d/test/a.nlu", "d/train/a.nlu"]]),
         ({"a.nlu": FILMS, "more/b.nlu": "x -> find\n"}, [["a.nlu", "more/b.nlu"]]),
         ({"a.nlu": "x -> book\n", "sets/b.nlu": FLIGHTS}, [["a.nlu"], ["sets/b.nlu"]]),
@@ -70,7 +78,7 @@ def test_a_line_that_git_passes_over_is_passed_over(folder):
 
 def test_ignored_data_is_pointed_out_and_read_if_the_settings_name_it(folder):
     write(folder, {"data/a.nlu": "a\n", "data/old.nlu": "b\n", ".gitignore": "data/\n"})
-    with pytest.raises(SlotwiseError, match="hides paths such as data"):
+    with pytest.raises(SlotwiseError, match="data was not read. `.gitignore` hides it"):
         find_sources(["."])
     write(folder, {"slotwise.toml": 'exclude = ["old.nlu"]\n[[corpus]]\ninclude = ["data/*.nlu", "data/old.nlu"]'})
     assert corpora(folder) == [["data/a.nlu"]]
@@ -177,4 +185,5 @@ def test_bad_settings_in_a_shared_file_are_found_in_their_own_table(folder):
 def test_splits_made_from_a_rasa_project_do_not_repeat_its_data(folder):
     names = ["data/nlu.yml", "tests/test.yml", "train_test_split/test_data.yml", "train_test_split/training_data.yml"]
     write(folder, dict.fromkeys(names, RASA.format("a", "1")) | {"domain.yml": "intents: [a]\n"})
-    assert corpora(folder) == [names[:2], names[2:]]
+    assert corpora(folder) == [names[:2]]
+    assert corpora(folder, "train_test_split") == [names[2:]]

@@ -9,7 +9,7 @@ import click
 from msgspec.structs import replace
 
 from slotwise.cli.findings import machine, terminal
-from slotwise.cli.inputs import note, note_read_only, read_options, summary
+from slotwise.cli.inputs import describe_reading, note, note_read_only, optional_paths_argument, read_options
 from slotwise.cli.output import echo_diff, echo_lines
 from slotwise.lint.finding import Finding, Severity
 from slotwise.lint.rule import rules_named
@@ -18,10 +18,10 @@ from slotwise.project.discovery import ReadOptions, absolute, holds_queries
 from slotwise.project.draft import Draft, write_drafts
 from slotwise.project.fixing import fix_all, is_fixable
 from slotwise.text.file import TextFile
-from slotwise.text.ranges import shown_path
+from slotwise.text.ranges import Range, shown_path
 from slotwise.text.wording import counted
 
-_FOR_PROGRAMS = {"json": machine.as_json, "github": machine.as_github, "sarif": machine.as_sarif}
+_FOR_PROGRAMS = ("json", "github", "sarif")
 
 
 def _names(_context: click.Context, _parameter: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
@@ -31,11 +31,11 @@ def _names(_context: click.Context, _parameter: click.Parameter, values: tuple[s
 
 
 @click.command()
-@click.argument("paths", nargs=-1, metavar="[PATH]...")
+@optional_paths_argument
 @click.option("--select", multiple=True, metavar="RULES", callback=_names, help="Run only these rules or groups.")
 @click.option("--ignore", multiple=True, metavar="RULES", callback=_names, help="Leave out these rules or groups.")
 @click.option("--fix", is_flag=True, help="Apply safe fixes.")
-@click.option("--unsafe-fixes", "unsafe", is_flag=True, help="With --fix or --diff: also relabel and remove samples.")
+@click.option("--unsafe-fixes", "unsafe", is_flag=True, help="With --fix or --diff: also change labels.")
 @click.option("--diff", is_flag=True, help="Print what --fix would change, and change nothing.")
 @click.option("--accept", "accepting", is_flag=True, help="Record all current findings as intended.")
 @click.option("--format", "output", type=click.Choice(["full", "concise", *_FOR_PROGRAMS]), default="full")
@@ -59,17 +59,21 @@ def command(
         raise click.UsageError("--diff changes nothing, so it cannot go with --accept.")
     run = _Run(select, ignore, fix or diff, unsafe)
     lines: list[str] = []  # Held back, as they describe the files only once the fixes are written.
+    fingerprints: dict[Range, str] = {}
     query_files = [path for path in paths if holds_queries(path) and not reading.format]
     for path in query_files:
         run.findings += (findings := _query_findings(absolute(path)))
         lines += terminal.concise(findings)
     for corpus in corpora_to_check([path for path in paths or ["."] if path not in query_files], reading):
+        describe_reading(corpus.dataset, reading, f"Checking {corpus.name}:", as_findings=not accepting)
         findings = run.check(corpus)
         if accepting:
             file, added = accept(corpus.dataset, findings)
             note(f"Recorded {counted(added, 'new finding')} as intended in {shown_path(file)}.")
             continue
         run.findings += findings
+        if output == "sarif":
+            fingerprints |= machine.fingerprints(corpus.dataset, findings)
         if not diff and output not in _FOR_PROGRAMS:
             lines += terminal.full(corpus.dataset, findings, select) if output == "full" else terminal.concise(findings)
     if diff:
@@ -77,7 +81,14 @@ def command(
         note(f"Would fix {counted(run.fixed, 'finding')}.{run.offer()}")
     else:
         files = write_drafts(run.drafts)
-        echo_lines(_FOR_PROGRAMS[output](run.findings) if output in _FOR_PROGRAMS else lines)
+        if output == "json":
+            lines = list(machine.as_json(run.findings))
+        elif output in _FOR_PROGRAMS:
+            worst = machine.within_github_limit(run.findings)
+            lines = list(machine.as_github(worst) if output == "github" else machine.as_sarif(worst, fingerprints))
+            if len(worst) < len(run.findings):
+                note(f"GitHub takes {len(worst):,} findings at most, so only the most severe are given.")
+        echo_lines(lines)
         if fix:
             note(f"Fixed {counted(run.fixed, 'finding')} in {counted(files, 'file')}.")
         if not accepting:
@@ -107,13 +118,14 @@ class _Run:
     findings: list[Finding] = field(default_factory=list)
     drafts: list[Draft] = field(default_factory=list)
     fixed: int = 0
+    all_was_read: bool = True
     fixable: Counter[bool] = field(default_factory=Counter)  # By whether the fix is safe.
 
     def check(self, corpus: CheckedCorpus) -> list[Finding]:
         """A corpus's findings, after any fixes. Fixes are not yet written."""
         dataset = corpus.dataset
-        note(f"Checking {corpus.name}: {summary(dataset.index, dataset.sources)}.")
-        options = dataset.documents[0].source.settings.values.lint
+        self.all_was_read &= not any(skipped.importance for skipped in dataset.skipped)
+        options = dataset.settings.values.lint
         if self.select:
             options = replace(options, select=self.select, ignore=())
         linter = linter_for(dataset, replace(options, ignore=options.ignore + self.ignore))
@@ -133,9 +145,10 @@ class _Run:
         counts = Counter(finding.severity for finding in self.findings)
         plurals = {Severity.INFO: "info"}
         parts = [counted(counts[severity], str(severity), plurals.get(severity)) for severity in sorted(counts)]
-        return (
-            f"Found {', '.join(parts)}." if parts else "No findings. `slotwise audit` also doubts what does not repeat."
-        )
+        if parts:
+            return f"Found {', '.join(parts)}."
+        where = "" if self.all_was_read else " in the files that were read"
+        return f"No problems found{where}. Run `slotwise audit` to look for wrong labels with a model."
 
     def offer(self) -> str:
         flags = {True: "--fix", False: "--fix --unsafe-fixes (add --diff to preview)"}

@@ -2,12 +2,12 @@
 
 import click
 
-from slotwise.cli.inputs import note, paths_argument, read_options, summary
+from slotwise.cli.inputs import describe_reading, note, paths_argument, read_options
 from slotwise.cli.output import force_option
 from slotwise.errors import SlotwiseError
-from slotwise.project.convert import converted, target_format
+from slotwise.project.convert import export, target_format
 from slotwise.project.dataset import Dataset
-from slotwise.project.discovery import ReadOptions, absolute, find_sources
+from slotwise.project.discovery import ReadOptions, absolute, find_inputs
 from slotwise.project.outputs import without_earlier_output, write_outputs
 from slotwise.text.ranges import shown_path
 from slotwise.text.wording import counted
@@ -30,16 +30,15 @@ def command(
     """
     path, prints = absolute(output), output == "-"
     format, _ = target_format(path, target or ("nlu" if prints else None))
-    dataset = Dataset.load(without_earlier_output(find_sources(paths, reading), path))
-    result = converted(dataset, path, format.name, lossy=lossy)
+    dataset = Dataset.of(without_earlier_output(find_inputs(paths, reading), path))
+    describe_reading(dataset, reading, "Read")
+    result = export(dataset, {path: dataset.index.rows()}, format.name, lossy=lossy)
     if not prints:
         write_outputs(result.contents, dataset.by_path, force=force, option="--force")
     elif len(result.contents) == 1:
         click.echo(result.contents[path], nl=False)
     else:
         raise SlotwiseError(f"The {format.name} format is several files. Name a folder with `-o`.")
-    note(f"Read {summary(dataset.index, dataset.sources)}.")
-    for message in result.notes:
-        note(message)
+    note(*result.notes)
     if not prints:
-        note(f"Wrote {counted(result.sample_count, 'sample')} to {shown_path(path)} as {format.name}.")
+        note(f"Wrote {counted(result.sample_counts[path], 'sample')} to {shown_path(path)} as {format.name}.")

@@ -10,9 +10,9 @@ from slotwise.cli.inputs import load, note, paths_argument, read_options
 from slotwise.cli.output import echo_lines, paint
 from slotwise.cli.tag import model_option
 from slotwise.model import storage
-from slotwise.model.evaluation import Confusion, Evaluation, Tally, evaluate
-from slotwise.model.selection import evaluation_samples
+from slotwise.model.evaluation import Confusion, Evaluation, Tally
 from slotwise.project.discovery import ReadOptions
+from slotwise.project.training import evaluation_on
 from slotwise.stats.display import aligned
 from slotwise.text.display import printable
 from slotwise.text.wording import counted
@@ -24,20 +24,27 @@ _CONFUSIONS = 10
 @paths_argument
 @model_option
 @click.option("--threshold", type=click.FloatRange(0, 1), metavar="P", help="Score suggestions at this confidence.")
+@click.option("--keep-learned", is_flag=True, help="Also score test texts that training had, as papers do.")
 @click.option("--format", "output", type=click.Choice(["text", "json"]), default="text")
 @read_options
-def command(paths: tuple[str, ...], model: Path, threshold: float | None, output: str, reading: ReadOptions) -> None:
+def command(
+    paths: tuple[str, ...], model: Path, threshold: float | None, keep_learned: bool, output: str, reading: ReadOptions
+) -> None:
     """Score a tagger against annotated samples: the test split, if the paths have one, and else all.
+
+    Samples whose text the model was trained on are left out.
 
     \b
     slotwise evaluate data/test.nlu --model model
     """
     tagger = storage.load(model)
     index = load(paths, reading).index
-    samples = evaluation_samples(index)
-    if len(samples) < len(index):
-        note(f"Scoring {counted(len(samples), 'sample')} of {len(index):,}: the rest are not annotated test data.")
-    scores = evaluate(tagger, samples, threshold)
+    scores = evaluation_on(tagger, index, None, threshold, keep_learned=keep_learned)
+    if learned := scores.left_out_as_learned:
+        note(f"Left out {counted(learned, 'sample')} whose text the model was trained on.")
+    if scores.overall.samples + learned < len(index):
+        scored = counted(scores.overall.samples, "sample")
+        note(f"Scoring {scored} of {len(index):,}: the rest are not annotated test data.")
     if output == "json":
         click.echo(json.dumps(scores.to_json(), ensure_ascii=False))
         return

@@ -37,6 +37,10 @@ class _CouldNotRun(click.ClickException):
 
 
 class _Commands(click.Group):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        # On Windows, click would take the queries `*` and `~"word"` for paths.
+        return super().main(*arguments, **{"windows_expand_args": False, **options})
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -64,11 +68,11 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except SlotwiseError as error:
-            raise _CouldNotRun("\n".join(map(printable, str(error).split("\n")))) from None
+            raise _CouldNotRun("\n".join(map(printable, error.lines))) from None
         except BrokenPipeError:
             raise  # Click ends quietly, as `| head` expects.
         except OSError as error:
-            raise _CouldNotRun(f"{error.filename or 'slotwise'}: {error.strerror or error}.") from None
+            raise _CouldNotRun(printable(f"{error.filename or 'slotwise'}: {error.strerror or error}.")) from None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -3,7 +3,8 @@
 import json
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from pathlib import Path
 
 import click
 
@@ -21,7 +22,7 @@ from slotwise.syntax.query import parse_query
 from slotwise.syntax.query_errors import with_caret
 from slotwise.syntax.query_tree import Query
 from slotwise.text.display import printable, width
-from slotwise.text.ranges import shown_path
+from slotwise.text.ranges import relative_path, shown_path
 from slotwise.text.wording import did_you_mean
 
 _CONTEXT_WIDTH = 40
@@ -79,12 +80,14 @@ def checked_query(source: str) -> Query:
 
 def search_and_warn(index: Index, query: Query) -> Matches:
     for remark in query_warnings(query, list(index.label_counts()), list(index.intent_counts())):
-        note(f"warning: {with_caret(query.source, remark)}")
+        note(*f"warning: {with_caret(query.source, remark)}".rsplit("\n", 2))
     return search(index, query)
 
 
-def _placed(corpus: Snapshot, matches: Matches) -> Iterator[tuple[int, str, int]]:
-    names = [shown_path(source.path) for source in corpus.sources]
+def _placed(
+    corpus: Snapshot, matches: Matches, name_of: Callable[[Path], str] = shown_path
+) -> Iterator[tuple[int, str, int]]:
+    names = list(map(name_of, corpus.paths))
     rows, index = matches.rows, corpus.index
     for row, document, line in zip(
         rows.tolist(), index.document[rows].tolist(), index.line[rows].tolist(), strict=True
@@ -129,7 +132,7 @@ def _nlu(corpus: Snapshot, matches: Matches) -> Iterator[str]:
 
 
 def _json(corpus: Snapshot, matches: Matches) -> Iterator[str]:
-    placed = _placed(corpus, matches)
+    placed = _placed(corpus, matches, relative_path)
     return json_list(corpus.index.sample(row).to_json() | {"path": path, "line": line} for row, path, line in placed)
 
 

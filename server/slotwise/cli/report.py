@@ -4,10 +4,10 @@ import click
 
 from slotwise.cli.inputs import load, note, paths_argument, read_options
 from slotwise.cli.progress import progress_bar
-from slotwise.project.auditing import QUICK_SAMPLES, doubts_about
+from slotwise.project.auditing import QUICK_SAMPLES
 from slotwise.project.discovery import ReadOptions, absolute
 from slotwise.project.outputs import require_page
-from slotwise.stats.report.page import report_page
+from slotwise.project.reporting import report_on
 from slotwise.text.atomic import write_files
 from slotwise.text.ranges import shown_path
 
@@ -27,11 +27,9 @@ def command(paths: tuple[str, ...], output: str, title: str | None, audit: bool 
     target = absolute(output)
     if output != "-":
         require_page(target)
-    dataset, doubts = load(paths, reading), None
-    if audit is not False:
-        with progress_bar() as report:
-            doubts = doubts_about(dataset, dataset.index.rows(), whole=bool(audit), report=report)
-    page = report_page(dataset.index, title=title or ", ".join(absolute(path).name for path in paths), doubts=doubts)
+    dataset, title = load(paths, reading), title or ", ".join(absolute(path).name for path in paths)
+    with progress_bar() as on_progress:
+        page = report_on(dataset, dataset.index.rows(), title, audit=audit, on_progress=on_progress)
     if output == "-":
         click.echo(page)
     else:

@@ -9,15 +9,11 @@ import click
 
 from slotwise.cli.inputs import load, note, paths_argument, read_options
 from slotwise.cli.progress import progress_bar
-from slotwise.corpus.lazy import Lazy
-from slotwise.corpus.sample import Sample
 from slotwise.errors import SlotwiseError
 from slotwise.model import storage
-from slotwise.model.options import ModelOptions
-from slotwise.model.selection import annotated_places, capped, training_rows
 from slotwise.model.training import train
-from slotwise.project.dataset import Dataset
 from slotwise.project.discovery import ReadOptions
+from slotwise.project.training import training_data
 from slotwise.text.ranges import shown_path
 from slotwise.text.wording import counted
 
@@ -53,36 +49,23 @@ def command(paths: tuple[str, ...], output: Path, reading: ReadOptions, **flags:
     slotwise train data/ -o model --model transformer --encoder multilingual
     """
     _check_writable(output)
-    learned, options, dev = _lessons(load(paths, reading), flags)
-    started = time.monotonic()
+    dataset = load(paths, reading)
+    data = training_data(dataset, dataset.index.rows(), flags)
+    del dataset
+    note(*(f"Left out {counted(count, 'sample')} {which}." for which, count in data.left_out.items() if count))
+    if data.warning:
+        note(f"warning: {data.warning}")
+    options, started = data.options, time.monotonic()
     with progress_bar() as report:
-        tagger = train(learned, options, dev, report)
+        tagger = train(data.samples, options, data.dev, report)
     storage.save(tagger, output)
     slots = {label for label, _ in tagger.labels.kinds}
     labels = f"{counted(len(tagger.labels.intents), 'intent')}, {counted(len(slots), 'slot label')}"
     seconds = time.monotonic() - started
-    note(f"Trained `{options.kind}` on {counted(len(learned), 'sample')} ({labels}) in {seconds:.1f} s.")
+    note(f"Trained `{options.kind}` on {counted(len(data.samples), 'sample')} ({labels}) in {seconds:.1f} s.")
     note(f"Saved in {shown_path(output)}.")
     if options.robust == "auto":
         note(f"The robust pipeline is {tagger.options.robust}, which did better on held-out samples.")
-
-
-def _lessons(dataset: Dataset, flags: dict[str, Any]) -> tuple[list[Sample], ModelOptions, list[Sample]]:
-    """What to learn, how, and the dev split. The rest of the corpus need not stay in memory."""
-    options = dataset.documents[0].source.settings.values.model.changed(**flags)
-    index = dataset.index
-    rows, dev = training_rows(index)
-    usable = Lazy(index.sample, rows[annotated_places(index.samples(rows))])
-    learned = capped(usable, options)
-    left_out = {
-        "of the test split": len(index) - len(rows) - len(dev),
-        "with no annotation": len(rows) - len(usable),
-        "beyond what this tagger can use, and none with a rare label": len(usable) - len(learned),
-    }
-    for reason, count in left_out.items():
-        if count:
-            note(f"Left out {counted(count, 'sample')} {reason}.")
-    return learned, options, list(index.samples(dev))
 
 
 def _check_writable(folder: Path) -> None:

@@ -26,6 +26,8 @@ _TOKEN = regex.compile(
     regex.VERBOSE | regex.VERSION1,
 )
 _IGNORED = regex.compile(_IGNORABLE)
+# Signs such as `+`, `-` and `#` carry meaning, so they are not among these.
+PUNCTUATION = regex.compile(r"[\p{Terminal_Punctuation}\p{Quotation_Mark}\p{Ps}\p{Pe}¿¡·]+")
 APOSTROPHES = str.maketrans("’‘ʼ", "'''")
 
 
@@ -43,6 +45,12 @@ def fold(text: str) -> str:
         return text.lower()
     caseless = unicodedata.normalize("NFKC", _IGNORED.sub("", text)).casefold()
     return unicodedata.normalize("NFKC", caseless).translate(APOSTROPHES)
+
+
+def bare_text(text: str) -> str:
+    """A text apart from case, spacing and sentence punctuation. One that is all punctuation keeps it."""
+    folded = "".join(fold(text).split())
+    return PUNCTUATION.sub("", folded) or folded
 
 
 def cut_word(word: str) -> list[str]:

@@ -15,6 +15,7 @@ MESSAGE = "This file has an unresolved Git merge conflict. Keep one version, and
 _SEPARATOR = "=" * 7
 _STARTS = ("<" * 7, ">" * 7, "|" * 7)
 _MARKER = re.compile(r"(?:<{7}|>{7}|\|{7}) (?P<name>[^\t]+)")
+_MARKER_LINE = re.compile(r"^(?:[<>|]{7} .*|={7}\r?)\n", re.MULTILINE)
 # A row of such signs can also be a word in a BIO file, or a text in a one-line sample.
 _ANNOTATION = re.compile(r"(?:.* )?(?:O|[BIESLU]-\S+|->.*)")
 
@@ -51,6 +52,11 @@ def conflict_line(lines: Sequence[str]) -> int | None:
         if (marker := _MARKER.fullmatch(line)) and (not _ANNOTATION.fullmatch(marker["name"]) or _SEPARATOR in lines):
             return lines.index(line)
     return None
+
+
+def without_markers(text: str) -> str:
+    """For telling a file's format."""
+    return _MARKER_LINE.sub("", text) if _SEPARATOR in text else text
 
 
 def has_marker(lines: Iterable[str]) -> bool:

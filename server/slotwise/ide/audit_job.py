@@ -10,7 +10,7 @@ from slotwise.ide.buffer import is_untitled
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.review import Outcome, Suspect
 from slotwise.project.dataset import Dataset
-from slotwise.project.discovery import ReadOptions, source_at
+from slotwise.project.discovery import ReadOptions, SourceFinder
 from slotwise.project.settings import settings_for
 from slotwise.project.source import OpenSource, Source
 from slotwise.text.file import TextFile
@@ -43,5 +43,6 @@ def work(request: dict[str, Any], report: "OnProgress") -> Outcome:
 
 
 def _source(path: Path, format: str) -> Source:
-    governed = not is_untitled(path) and source_at(path, settings_for(path.parent), ReadOptions(format), named=True)
+    finder = SourceFinder(ReadOptions(format))
+    governed = not is_untitled(path) and finder.source_at(path, settings_for(path.parent), named=True)
     return governed or Source((path,), format_named(format))

@@ -3,23 +3,25 @@
 import os
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import accumulate, islice
 from pathlib import Path
 
 from slotwise.corpus.schema import Schema
 from slotwise.errors import SlotwiseError
 from slotwise.formats.base import Entry
+from slotwise.formats.merge_conflict import read_without_conflict
 from slotwise.formats.registry import format_named
 from slotwise.ide.buffer import QUERIES, SAMPLES, Buffer, is_untitled
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.workspace import Workspace
 from slotwise.lint.accepted import Accepted
-from slotwise.lint.linter import Linter
-from slotwise.project.checking import accepted_in, schema_of
+from slotwise.project.checking import accepted_in, linter_for, schema_of
 from slotwise.project.dataset import Dataset
-from slotwise.project.discovery import ReadOptions, source_at, sources_under
-from slotwise.project.grouping import declared_corpus, group_sources, home_of
+from slotwise.project.discovery import ReadOptions, SourceFinder
+from slotwise.project.grouping import declared_corpus, group_sources
 from slotwise.project.settings import Settings, settings_for
+from slotwise.project.skipped import Importance
 from slotwise.project.source import OpenSource, ReadFile, Source
 from slotwise.text.diff import blocks_to_reread
 from slotwise.text.file import TextFile
@@ -86,8 +88,7 @@ class Reload:
         for path, buffer in list(self._workspace.buffers.items()):
             if path in dataset.by_path:
                 dataset.file(path).share_lines(buffer.file)
-        options = sources[0].settings.values.lint
-        linter = Linter(dataset, options, self._schema(sources[0]), self._accepted(dataset))
+        linter = linter_for(dataset, read=partial(_as_shown, self._workspace), on_error=self._note)
         corpus = LiveCorpus(self._name(sources), dataset, linter)
         corpus.buffered = dataset.by_path.keys() & self._buffers.keys()
         corpus.results()
@@ -115,7 +116,7 @@ class Reload:
         first, declared = sources[0], declared_corpus(sources[0])
         if first.table and first.table.name:
             return first.table.name
-        place = Path(os.path.commonpath(list(map(home_of, sources)))) if sources[1:] else first.location
+        place = Path(os.path.commonpath([source.home for source in sources])) if sources[1:] else first.location
         place = declared[0] if declared else place
         inside = (place.relative_to(folder).as_posix() for folder in self._folders if folder in place.parents)
         return next(inside, place.name)
@@ -143,7 +144,9 @@ class Reload:
         # While the settings cannot be read, what was loaded stays.
         sources = [source for group in self._known for source in group if source.path.is_relative_to(folder)]
         with self._noting():
-            sources = list(sources_under(folder, on_error=lambda error: self.problems.append(str(error))))
+            inputs = SourceFinder().under(folder)
+            sources = inputs.sources
+            self.problems += [str(each) for each in inputs.skipped if each.importance is Importance.UNREADABLE]
         return {path: source for source in sources for path in source.paths}
 
     def _source_of(self, buffer: Buffer) -> Source | None:
@@ -166,7 +169,7 @@ class Reload:
 
     def _can_keep(self, sources: tuple[Source, ...]) -> bool:
         corpus = self._known.get(sources)
-        if corpus is None or corpus in self._worn or corpus.linter.schema != self._schema(sources[0]):
+        if corpus is None or corpus in self._worn or corpus.linter.schema != self._schema(sources):
             return False
         paths = self._changed_on_disk(corpus)
         if sum(map(_size_on_disk, paths)) <= _FOLLOWED_BYTES:
@@ -187,9 +190,9 @@ class Reload:
     def _read(self, path: Path) -> TextFile:
         return self._buffers[path].file if path in self._buffers else TextFile.read(path)
 
-    def _schema(self, source: Source) -> Schema | None:
+    def _schema(self, sources: Sequence[Source]) -> Schema | None:
         with self._noting():
-            return schema_of(source)
+            return schema_of(sources, partial(_as_shown, self._workspace))
         return None
 
     def _accepted(self, dataset: Dataset) -> Accepted:
@@ -203,7 +206,10 @@ class Reload:
         try:
             yield
         except SlotwiseError as error:
-            self.problems.append(str(error))
+            self._note(error)
+
+    def _note(self, error: SlotwiseError) -> None:
+        self.problems.append(str(error))
 
 
 def needs_loading(workspace: Workspace, path: Path) -> bool:
@@ -215,6 +221,12 @@ def needs_loading(workspace: Workspace, path: Path) -> bool:
         return True  # Loading will say what is wrong.
 
 
+def _as_shown(workspace: Workspace, path: Path) -> TextFile:
+    """A file that holds no samples, as the editor has it now. A schema reads it again to declare a name."""
+    buffer = workspace.buffers.get(path)
+    return buffer.file.copy() if buffer else read_without_conflict(path)
+
+
 def _source_of(buffer: Buffer, settings: Settings) -> Source | None:
     path, language = buffer.file.path, buffer.language
     if language == SAMPLES and is_untitled(path):
@@ -222,7 +234,7 @@ def _source_of(buffer: Buffer, settings: Settings) -> Source | None:
     if language == QUERIES or is_untitled(path):
         return None
     head = "\n".join(buffer.file.lines[:_HEAD_LINES])[: 1 << 16]
-    return source_at(path, settings, ReadOptions(language), named=language is not None, head=head)
+    return SourceFinder(ReadOptions(language)).source_at(path, settings, named=language is not None, head=head)
 
 
 class _Stepped(OpenSource):

@@ -9,7 +9,8 @@ from slotwise.errors import SlotwiseError
 from slotwise.formats.registry import all_formats, suffix_of
 from slotwise.ide.workspace import Workspace
 from slotwise.project.accepted_file import accepted_paths
-from slotwise.project.grouping import declared_corpus, domain_path, rasa_project
+from slotwise.project.grouping import declared_corpus
+from slotwise.project.rasa_layout import domain_path
 from slotwise.project.settings import SETTINGS_NAMES, Settings
 from slotwise.project.walk import walk
 
@@ -38,7 +39,7 @@ def stamps_in_use(workspace: Workspace) -> Stamps:
     folders = [*workspace.folders, *(path.parent for path in workspace.buffers if path in workspace.by_path)]
     paths = {above / name for folder in folders for above in (folder, *folder.parents) for name in SETTINGS_NAMES}
     for corpus in workspace.corpora:
-        project = rasa_project(corpus.sources[0])
+        project = corpus.sources[0].rasa_project
         paths.update(corpus.dataset.by_path, accepted_paths(corpus.dataset))
         paths.update(filter(None, [project and domain_path(project)]))
     return {path: _stamp(path) for path in paths}

@@ -80,10 +80,12 @@ class Evaluation:
     threshold: float
     suggested_slots: Quietness
     suggested_intents: Quietness
+    left_out_as_learned: int = 0  # Samples that were not scored because the model was trained on their text.
 
     def to_json(self) -> dict[str, Any]:
         return {
             **self.overall._asdict(),
+            "left_out_as_learned": self.left_out_as_learned,
             "oov": self.oov._asdict(),
             "ood": self.ood._asdict(),
             "slots": {label: tally.to_json() for label, tally in self.slots.items()},

@@ -1,17 +1,20 @@
 """What training saw, to tell which words (OOV) and patterns (OOD) of a text are new."""
 
+import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from slotwise.corpus.tokens import fold
+from slotwise.corpus.sample import Sample
+from slotwise.corpus.tokens import bare_text, fold
 from slotwise.errors import SlotwiseError
 from slotwise.model.labels import Example, Labels, Span
 from slotwise.text.wording import did_you_mean
 
+_DIGEST_BYTES = 6
 _FREE_TEXT_WORDS = 2.5
 _FREE_TEXT_NOVELTY = 0.5
 
@@ -67,6 +70,21 @@ class Memory(Struct, frozen=True):
             else:
                 merged.append(run)
         return merged
+
+
+def text_digests(samples: Iterable[Sample]) -> bytes:
+    """Enough to recognise the samples' texts again, but not to read them."""
+    return b"".join(sorted(set(map(_digest, samples))))
+
+
+def are_among(samples: Iterable[Sample], digests: bytes) -> list[bool]:
+    known = {digests[start : start + _DIGEST_BYTES] for start in range(0, len(digests), _DIGEST_BYTES)}
+    return [_digest(sample) in known for sample in samples]
+
+
+def _digest(sample: Sample) -> bytes:
+    key = bare_text(sample.text).encode("utf-8", "surrogatepass")
+    return hashlib.blake2b(key, digest_size=_DIGEST_BYTES).digest()
 
 
 def _pairs(words: list[str], spans: Sequence[Span], known: Collection[str] | None = None) -> Iterator[tuple[str, Run]]:

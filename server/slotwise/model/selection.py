@@ -16,11 +16,6 @@ MAX_CHARACTERS = {"fast": 1_500_000, "transformer": 15_000_000}
 _UNANNOTATED_RUN = 50
 
 
-def training_samples(index: Index, rows: Ints | None = None) -> tuple[list[Sample], list[Sample]]:
-    learned, dev = training_rows(index, rows)
-    return list(index.samples(learned)), list(index.samples(dev))
-
-
 def training_rows(index: Index, rows: Ints | None = None) -> tuple[Ints, Ints]:
     """The rows to learn from, and the dev split. Dev or test data is learned only if there is nothing else."""
     learned, dev = _rows_in(index, rows, None, "train"), _rows_in(index, rows, "dev")

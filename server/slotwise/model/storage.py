@@ -15,7 +15,7 @@ from slotwise.model.labels import Labels
 from slotwise.model.memory import Memory
 from slotwise.model.options import ModelOptions
 from slotwise.model.tagger import Tagger
-from slotwise.text.atomic import write_files
+from slotwise.text.atomic import undo_interrupted_writes, write_files
 from slotwise.text.ranges import shown_path
 
 FORMAT_VERSION = 2
@@ -34,6 +34,7 @@ class _Manifest(_Header):
     intent_calibration: Calibration
     slot_calibration: Calibration
     memory: Memory
+    learned_texts: bytes = b""
 
 
 def save(tagger: Tagger, folder: Path) -> None:
@@ -47,6 +48,7 @@ def save(tagger: Tagger, folder: Path) -> None:
         tagger.intent_calibration,
         tagger.slot_calibration,
         tagger.memory,
+        tagger.learned_texts,
     )
     contents = {folder / f"{_PREFIX}{name}": content for name, content in files.items()}
     # Unlike msgspec's, this encoder takes the lone surrogates that some corpora hold.
@@ -55,6 +57,7 @@ def save(tagger: Tagger, folder: Path) -> None:
 
 
 def load(folder: Path) -> Tagger:
+    undo_interrupted_writes([folder.resolve()])
     if not (folder / MANIFEST).is_file():
         raise SlotwiseError(f"{shown_path(folder)}: no model is here. `slotwise train PATH -o DIR` makes one.")
     try:
@@ -71,7 +74,8 @@ def load(folder: Path) -> Tagger:
     except (OSError, ValueError, KeyError, RuntimeError, BadZipFile) as error:
         cause = str(error).partition("\n")[0]
         raise SlotwiseError(f"{shown_path(folder)}: the model is damaged ({cause}). Train it again.") from None
-    return Tagger(manifest.options, scorer, manifest.memory, manifest.intent_calibration, manifest.slot_calibration)
+    calibrations = manifest.intent_calibration, manifest.slot_calibration
+    return Tagger(manifest.options, scorer, manifest.memory, *calibrations, manifest.learned_texts)
 
 
 def _checked(path: Path, checksum: int) -> Path:

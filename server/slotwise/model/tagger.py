@@ -11,13 +11,14 @@ from slotwise.corpus.tokens import Token, tokenize
 from slotwise.model import decoding
 from slotwise.model.calibration import Calibration, Evidence
 from slotwise.model.labels import Example, Labels, Span
-from slotwise.model.memory import Memory
+from slotwise.model.memory import Memory, are_among
 from slotwise.model.options import ModelOptions
 from slotwise.model.robust import robust_spans
 from slotwise.model.scorer import Scorer
 from slotwise.model.suggestion import Stretch, Suggestion
 
 _BATCH_CHARACTERS = 25_000
+_KNOWN_IF_LEARNED = 0.9
 _WORTH_A_GUESS = 0.3  # A slot that is less likely than this costs more in precision than it adds in recall.
 
 _Novelties: TypeAlias = tuple[tuple[Stretch, ...], tuple[Stretch, ...]]
@@ -37,6 +38,7 @@ class Tagger:
     memory: Memory
     intent_calibration: Calibration = field(default_factory=Calibration)
     slot_calibration: Calibration = field(default_factory=Calibration)
+    learned_texts: bytes = b""  # See `text_digests`. Models from before version 0.4 have none.
 
     @property
     def labels(self) -> Labels:
@@ -57,6 +59,14 @@ class Tagger:
         """The words and the patterns that training never saw, going by the sample's own slots."""
         tokens = tokenize(sample.text)
         return self._novelties(sample.text, tokens, self.labels.example(sample, tokens).spans)
+
+    def has_learned(self, samples: Sequence[Sample]) -> list[bool]:
+        """For each sample, whether training had its text, apart from case, spacing and punctuation."""
+        if self.learned_texts:
+            return are_among(samples, self.learned_texts)
+        # Such a model knows only words and pairs of words. Real test data always has some new ones.
+        are_known = [not any(self.novelties(sample)) for sample in samples]
+        return are_known if sum(are_known) > _KNOWN_IF_LEARNED * len(samples) else [False] * len(samples)
 
     def guess(self, examples: Sequence[Example]) -> list[Guess]:
         """Intents for the examples that have none, and then the slots that go with the intents."""

@@ -12,7 +12,7 @@ from slotwise.errors import SlotwiseError
 from slotwise.model import kinds
 from slotwise.model.calibration import Calibration
 from slotwise.model.labels import Example, Labels
-from slotwise.model.memory import Memory
+from slotwise.model.memory import Memory, text_digests
 from slotwise.model.options import ModelOptions
 from slotwise.model.robust import with_variants
 from slotwise.model.scorer import OnProgress, Progress, Scorer, ignore_progress
@@ -59,7 +59,7 @@ def train(
     )
     if is_trial:
         tagger = fit(examples, labels, tagger.options, lambda step: report(_renamed(step)))
-    return _calibrated(tagger, guesses, held_out)
+    return replace(_calibrated(tagger, guesses, held_out), learned_texts=text_digests(samples))
 
 
 def distinct_examples(samples: Iterable[Sample], labels: Labels) -> list[Example]:

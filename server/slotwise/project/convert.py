@@ -2,12 +2,11 @@
 
 import gzip
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
+from slotwise.corpus.arrays import Ints
 from slotwise.corpus.index import SPLITS
 from slotwise.corpus.lazy import Lazy
 from slotwise.corpus.sample import Sample, Split
@@ -16,11 +15,11 @@ from slotwise.formats.base import Fields, Format, Problem, Writer
 from slotwise.formats.registry import all_formats, format_named, suffix_of
 from slotwise.project.dataset import Dataset
 from slotwise.project.losses import Fitted, described
+from slotwise.project.records import dataset_of
 from slotwise.text.atomic import write_files
-from slotwise.text.display import printable
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import shown_path
-from slotwise.text.wording import counted
+from slotwise.text.wording import counted, listed
 
 _LISTED_PROBLEMS = 5
 
@@ -35,64 +34,84 @@ class Output:
 
     format: Format
     contents: Mapping[Path, bytes]
-    sample_count: int
-    notes: Sequence[str]  # What was lost or left behind.
+    sample_counts: Mapping[Path, int]  # By the path that was asked for.
+    notes: Sequence[str]  # Lines on what was lost or left behind.
+
+
+def export(dataset: Dataset, parts: Mapping[Path, Ints], format_name: str | None, *, lossy: bool = False) -> Output:
+    """The files that hold some rows each. `convert`, `split` and the library all write through this."""
+    dataset.require_all_open()
+    format, writer = target_format(next(iter(parts)), format_name)
+    notes = _losses_in_reading(dataset, lossy)
+    contents: dict[Path, bytes] = {}
+    counts, lost_splits = {}, Counter[Split]()
+    for path, rows in parts.items():
+        splits = [SPLITS[split] for split in dataset.index.split[rows].tolist()] if len(parts) == 1 else []
+        its_contents, counts[path], its_notes = _written_part(dataset, rows, splits, path, format, lossy)
+        contents |= {name: _packed(name, data) for name, data in its_contents.items()}
+        notes += its_notes
+        if len(set(splits)) > 1 and not writer.write_with_splits:
+            lost_splits.update(filter(None, splits))
+    things = sum((document.reader.left_behind() for document in dataset.documents), Counter[str]())
+    behind = [counted(number, noun) for noun, number in things.items()]
+    if lost_splits:
+        behind.append(f"the splits ({', '.join(f'{size:,} {split}' for split, size in lost_splits.items())})")
+    if behind:
+        notes.append(f"Left behind: {', '.join(behind)}.")
+    return Output(format, contents, counts, notes)
 
 
 def write_samples(
-    samples: Sequence[Sample], path: Path, format_name: str | None = None, *, lossy: bool = False
+    samples: Iterable[Sample], path: Path, format_name: str | None = None, *, lossy: bool = False
 ) -> None:
-    write_files(prepare(samples, path, format_name, lossy=lossy).contents)
+    dataset = dataset_of(map(Sample.to_json, samples), Fields())
+    write_files(export(dataset, {path: dataset.index.rows()}, format_name, lossy=lossy).contents)
 
 
-def prepare(
-    samples: Sequence[Sample],
-    path: Path,
-    format_name: str | None = None,
-    *,
-    lossy: bool = False,
-    splits: Sequence[Split | None] = (),
-    place: Callable[[int], str] | None = None,
-) -> Output:
-    """The files that hold some samples. `splits` and `place`, for messages, go by the number of a sample."""
-    format, writer = target_format(path, format_name)
-    fitted = Fitted(samples, writer.fit)
-    kept = fitted.kept
-    contents = _written(writer, kept, path, splits)
-    losses = fitted.losses(_read_back(format, contents))
-    lines = described(losses, place or (lambda number: f"sample {number + 1}"))
-    share = f"As {format.name}, {len(losses):,} of {counted(len(samples), 'sample')}"
-    refusal = "\n".join([f"{share} would not stay the same:", *lines, "Nothing was written."])
-    if losses and not kept:
-        raise LossError(f"{refusal} No sample would be left.")
-    if losses and not lossy:
-        raise LossError(f"{refusal} Pass `--lossy` to accept this, or write `.nlu` or `.jsonl`, which hold any sample.")
-    notes = ["\n".join([f"{share} did not stay the same:", *lines])] if losses else []
-    return Output(format, {name: _packed(name, data) for name, data in contents.items()}, len(kept), notes)
-
-
-def converted(dataset: Dataset, path: Path, format_name: str | None = None, *, lossy: bool = False) -> Output:
-    """The files that hold a whole dataset, with notes on all that they do not."""
+def _losses_in_reading(dataset: Dataset, lossy: bool) -> list[str]:
+    """What the input holds and its samples do not. Unless `lossy`, that stops the writing."""
     unreadable = dataset.unreadable()
+    labels = [where for document in dataset.documents for where in document.reader.unread_labels()]
     if unreadable and not (lossy and len(dataset.index)):
         advice = "Mend them, or pass `--lossy` to leave them out." if len(dataset.index) else "No sample is readable."
-        raise LossError(f"{_listed('Cannot read', unreadable)}\nNothing was written. {advice}")
-    rows = np.concatenate([document.rows for document in dataset.documents])
-    splits = [SPLITS[split] for split in dataset.index.split[rows].tolist()]
+        raise LossError(*_listed("Cannot read", unreadable), f"Nothing was written. {advice}")
+    notes = _listed("Left out", unreadable) if unreadable else []
+    if labels:
+        places = listed([f"{shown_path(where.path)}:{where.start.line + 1}" for where in labels[:4]], 3)
+        message = (
+            f"{counted(len(labels), 'label')} that no slot can hold, such as a nested or a second label: {places}."
+        )
+        if not lossy:
+            raise LossError(f"The input has {message}", "Nothing was written. Pass `--lossy` to leave such labels out.")
+        notes.append(f"Left out {message}")
+    fatal = set(unreadable)
+    if doubtful := [problem for problem in dataset.problems() if problem not in fatal]:
+        notes += _listed("Converted as read, despite", doubtful)
+    return notes
+
+
+def _written_part(
+    dataset: Dataset, rows: Ints, splits: Sequence[Split | None], path: Path, format: Format, lossy: bool
+) -> tuple[dict[Path, bytes], int, list[str]]:
+    """The files for one path, which are read back; how many samples they hold; and notes."""
 
     def place(number: int) -> str:
         file, line = dataset.place(rows.item(number))
         return f"{shown_path(file)}:{line + 1}"
 
-    output = prepare(Lazy(dataset.index.sample, rows), path, format_name, lossy=lossy, splits=splits, place=place)
-    notes = [_listed("Left out", unreadable)] if unreadable else []
-    fatal = set(unreadable)
-    if doubtful := [problem for problem in dataset.problems() if problem not in fatal]:
-        notes.append(_listed("Converted as read, despite", doubtful))
-    notes += output.notes
-    if behind := _left_behind(dataset, splits, target_format(path, format_name)[1]):
-        notes.append(f"Left behind: {', '.join(behind)}.")
-    return Output(output.format, output.contents, output.sample_count, notes)
+    assert format.writer
+    fitted = Fitted(Lazy(dataset.index.sample, rows), format.writer.fit)
+    kept = fitted.kept
+    contents = _written(format.writer, kept, path, splits)
+    notes = list(format.writer.notes(kept))
+    if losses := fitted.losses(_read_back(format, contents)):
+        share, lines = f"As {format.name}, {len(losses):,} of {counted(len(rows), 'sample')}", described(losses, place)
+        if not (lossy and kept):
+            advice = "Pass `--lossy` to accept this, or write `.nlu` or `.jsonl`, which hold any sample."
+            ending = f"Nothing was written. {advice if kept else 'No sample would be left.'}"
+            raise LossError(f"{share} would not stay the same:", *lines, ending)
+        notes += [f"{share} did not stay the same:", *lines]
+    return contents, len(kept), notes
 
 
 def target_format(path: Path, name: str | None) -> tuple[Format, Writer]:
@@ -130,25 +149,11 @@ def _packed(path: Path, data: bytes) -> bytes:
     return gzip.compress(data, 6, mtime=0) if path.suffix == ".gz" else data
 
 
-def _listed(lead: str, problems: Sequence[Problem]) -> str:
+def _listed(lead: str, problems: Sequence[Problem]) -> list[str]:
     lines = [
-        f"  {shown_path(problem.range.path)}:{problem.range.start.line + 1}: {printable(problem.message)}"
+        f"  {shown_path(problem.range.path)}:{problem.range.start.line + 1}: {problem.message}"
         for problem in problems[:_LISTED_PROBLEMS]
     ]
     if more := len(problems) - len(lines):
         lines.append(f"  and {more:,} more, which `slotwise check` lists")
-    return "\n".join([f"{lead} {counted(len(problems), 'faulty place')} in the input:", *lines])
-
-
-def besides_samples(dataset: Dataset) -> list[str]:
-    """What the files hold that no writer keeps: `3 comments`."""
-    things = sum((document.reader.left_behind() for document in dataset.documents), Counter[str]())
-    return [printable(counted(number, noun)) for noun, number in things.items()]
-
-
-def _left_behind(dataset: Dataset, splits: Sequence[Split | None], writer: Writer) -> list[str]:
-    behind = besides_samples(dataset)
-    sizes = Counter(filter(None, splits))
-    if len(set(splits)) > 1 and not writer.write_with_splits:
-        behind.append(f"the splits ({', '.join(f'{size:,} {split}' for split, size in sizes.items())})")
-    return behind
+    return [f"{lead} {counted(len(problems), 'faulty place')} in the input:", *lines]

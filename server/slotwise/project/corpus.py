@@ -11,18 +11,21 @@ from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 import numpy as np
 
 from slotwise.corpus import sample as model
+from slotwise.corpus.arrays import Ints
 from slotwise.corpus.sample import LabelKind
 from slotwise.errors import SlotwiseError
 from slotwise.formats.base import Fields
 from slotwise.lint.finding import Finding
-from slotwise.project import convert, frames
-from slotwise.project.checking import linter_for
+from slotwise.project import convert, frames, records
+from slotwise.project.checking import findings_on, linter_for
 from slotwise.project.dataset import Dataset
-from slotwise.project.discovery import ReadOptions, absolute, find_sources
-from slotwise.project.handles import Sample, as_sample, content, number_in, unowned
+from slotwise.project.discovery import ReadOptions, absolute, find_inputs
+from slotwise.project.files_read import FileRead, files_read, notes_on_reading
+from slotwise.project.handles import Sample, as_record, number_in, unowned
 from slotwise.project.outputs import require_page, write_outputs
 from slotwise.project.renaming import Rename
 from slotwise.project.selection import Selection
+from slotwise.project.skipped import Skipped
 from slotwise.project.working_copy import WorkingCopy
 from slotwise.query import functions
 from slotwise.query.rewrite import parse_replacement, rewrite
@@ -46,46 +49,63 @@ class Corpus(Selection):
 
     def __init__(self, path: AnyPath, *more: AnyPath, format: str | None = None, **fields: str) -> None:
         """`fields` names the columns of a table whose names are unusual: `text="utterance"`."""
-        dataset = Dataset.load(find_sources([path, *more], ReadOptions(format, Fields(**fields))))
+        dataset = Dataset.of(find_inputs([path, *more], ReadOptions(format, Fields(**fields))))
         if unreadable := dataset.first_unreadable():
             warnings.warn(f"Left out {unreadable}", stacklevel=2)
+        for message in notes_on_reading((), dataset.skipped, dataset.restored):
+            warnings.warn(message.replace("`--verbose`", "`skipped()`"), stacklevel=2)
         super().__init__(WorkingCopy(dataset))
 
     @classmethod
-    def from_samples(cls, samples: Iterable[Sample | str | Mapping[str, Any]] | str) -> Self:
-        """A corpus of copies of samples, of `.nlu` lines, or of dicts with `text`, `intents` and `slots`."""
-        given = list(filter(None, map(as_sample, split_lines(samples) if isinstance(samples, str) else samples)))
-        return cls._view(WorkingCopy.of(list(map(content, given)), [each.split for each in given]))
+    def from_samples(cls, samples: Iterable[Sample | str | Mapping[str, Any]] | str, **fields: str) -> Self:
+        """A corpus of copies of samples, of `.nlu` lines, of dicts, or of the records of a Hugging Face `Dataset`.
+
+        A dict is read like the same record in a JSON Lines file, and `fields` names its fields if they are unusual.
+        """
+        if isinstance(samples, str):
+            samples = split_lines(samples)
+        elif hasattr(samples, "features"):
+            samples = records.with_class_names(samples)
+        dataset = records.dataset_of(filter(None, map(as_record, samples)), Fields(**fields))
+        for problem in dataset.problems()[:1]:
+            warnings.warn(f"Sample {problem.range.start.line + 1}: {problem.message}", stacklevel=2)
+        return cls._view(WorkingCopy(dataset, on_disk=False))
 
     @classmethod
-    def from_pandas(cls, frame: Any) -> Self:
-        """From the columns `text`, and any of `intents` or `intent`, `slots` and `split`."""
-        return cls.from_samples(frame.to_dict("records"))
+    def from_pandas(cls, frame: Any, **fields: str) -> Self:
+        """Each row is read like a dict in `from_samples`."""
+        return cls.from_samples(frame.to_dict("records"), **fields)
+
+    def files(self) -> list[FileRead]:
+        """What was read: each file's format, its number of samples, and the fields and labels that were left unread."""
+        return files_read(self._copy.loaded)
+
+    def skipped(self) -> list[Skipped]:
+        """The files and folders that were not read, each with the reason."""
+        return list(self._copy.loaded.skipped)
 
     def report(self, path: AnyPath | None = None, *, title: str = "Corpus", audit: bool | None = None) -> str:
         """The page that `slotwise report` writes, with `--audit` or `--no-audit`. With a path, it is written too."""
-        from slotwise.project.auditing import doubts_about
-        from slotwise.stats.report.page import report_page
+        from slotwise.project.reporting import report_on
 
         if path is not None:
             require_page(absolute(path))
-        doubts = None
-        if audit is not False:
-            dataset = self._copy.dataset()
-            doubts = doubts_about(dataset, np.array(self._copy.rows_in(dataset, self._numbers), int), whole=bool(audit))
-        page = report_page(*self._scope, title=title, doubts=doubts)
+        page = report_on(*self._as_saved(), title, audit=audit)
         if path is not None:
             write_files({absolute(path): page.encode()})
         return page
 
     def check(self) -> list[Finding]:
         """What `slotwise check` would find after `save`. For a query's result, the whole corpus is the evidence."""
+        dataset, rows = self._as_saved()
+        return findings_on(dataset, linter_for(dataset, read=self._copy.file), rows)
+
+    def _as_saved(self) -> tuple[Dataset, Ints]:
+        """The files as saving would leave them, and the rows of these samples there."""
         dataset = self._copy.dataset()
-        findings = linter_for(dataset, read=self._copy.file).run().all()
         if len(self) == len(dataset.index):
-            return findings
-        rows = set(self._copy.rows_in(dataset, self._numbers))
-        return [finding for finding in findings if finding.row in rows]
+            return dataset, dataset.index.rows()
+        return dataset, np.array(self._copy.rows_in(dataset, self._numbers), int)
 
     def audit(self, model: Literal["fast", "transformer"] = "fast", seed: int | None = None) -> "Reviews":
         """What `slotwise audit` would give after `save`. For a query's result, the whole corpus is the evidence."""
@@ -155,12 +175,10 @@ class Corpus(Selection):
         return self._copy.save()
 
     def _save_as(self, path: Path, format: str | None, lossy: bool, force: bool) -> list[Path]:
-        samples = list(self)
-        splits = [sample.split for sample in samples]
-        output = convert.prepare(list(map(content, samples)), path, format, lossy=lossy, splits=splits)
+        output = convert.export(self._copy.loaded, {path: self._copy.rows(self._numbers)}, format, lossy=lossy)
         write_outputs(output.contents, self._copy.paths, force=force, option="force=True")
-        for note in output.notes:
-            warnings.warn(note, stacklevel=3)
+        if output.notes:
+            warnings.warn("\n".join(output.notes), stacklevel=3)
         return list(output.contents)
 
     def to_pandas(self, per: Literal["sample", "slot"] = "sample") -> Any:

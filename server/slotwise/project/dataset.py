@@ -1,7 +1,9 @@
 """A loaded corpus: its documents and their shared index."""
 
+import os
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from slotwise.corpus.housekeeping import collector_paused
@@ -9,23 +11,43 @@ from slotwise.corpus.index import Index
 from slotwise.corpus.sample import Sample
 from slotwise.errors import SlotwiseError
 from slotwise.formats.base import Change, Layout, Part, Problem, Synonym
+from slotwise.formats.merge_conflict import ConflictReader
+from slotwise.project.discovery import Inputs
 from slotwise.project.document import Document
-from slotwise.project.source import OpenSource, Source
+from slotwise.project.languages import assign_languages
+from slotwise.project.settings import Settings, settings_for
+from slotwise.project.skipped import Importance, Skipped
+from slotwise.project.source import OpenSource, ReadFile, Source
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position, Range, TextEdit, shown_path
 
 
 class Dataset:
-    def __init__(self, sources: Iterable[OpenSource]) -> None:
-        self.index = Index()
+    def __init__(
+        self, sources: Iterable[OpenSource], skipped: Sequence[Skipped] = (), restored: Sequence[Path] = ()
+    ) -> None:
+        self.index, self.skipped, self.restored = Index(), skipped, restored
         with collector_paused():
+            assign_languages(sources := list(sources))
             self.documents = [Document(opened, self.index, number) for number, opened in enumerate(sources)]
         self.by_path = {path: document for document in self.documents for path in document.source.paths}
 
     @classmethod
     def load(cls, sources: Iterable[Source]) -> "Dataset":
-        """All the sources as one corpus, read from disk."""
-        return cls(map(OpenSource, sources))
+        return cls.of(Inputs(list(sources)))
+
+    @classmethod
+    def of(cls, inputs: Inputs, read: ReadFile = TextFile.read) -> "Dataset":
+        """All the sources as one corpus."""
+        return cls((OpenSource(source, read) for source in inputs.sources), inputs.skipped, inputs.restored)
+
+    @cached_property
+    def settings(self) -> Settings:
+        """If its files come from projects with settings of their own, these are those of the folder above them all."""
+        own = {source.settings.path: source.settings for source in self.sources}
+        if len(own) > 1:
+            return settings_for(Path(os.path.commonpath([source.path for source in self.sources])))
+        return next(iter(own.values()), Settings())
 
     @property
     def sources(self) -> list[Source]:
@@ -64,6 +86,16 @@ class Dataset:
         if not len(self.index):
             raise SlotwiseError(message)
         return message
+
+    def require_all_open(self) -> None:
+        """Call it before writing. A change or a copy would miss what stands in a place that could not be opened."""
+        for skipped in self.skipped:
+            if skipped.importance is Importance.UNREADABLE:
+                raise SlotwiseError(f"{skipped} Nothing was written. Correct that, or list it under `exclude`.")
+        for document in self.documents:
+            if isinstance(document.reader, ConflictReader):
+                path, start, _ = (problem := document.reader.problem).range
+                raise SlotwiseError(f"{shown_path(path)}:{start.line + 1}: {problem.message} Nothing was written.")
 
     def synonyms(self) -> list[Synonym]:
         return [synonym for document in self.documents for synonym in document.reader.synonyms()]

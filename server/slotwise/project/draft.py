@@ -123,7 +123,9 @@ def write_drafts(drafts: Iterable[Draft]) -> int:
     contents: dict[Path, bytes] = {}
     based_on = {}
     for draft in drafts:
-        for old, new in draft.changed_files():
+        if changed := draft.changed_files():
+            draft.dataset.require_all_open()
+        for old, new in changed:
             name = shown_path(old.path)
             if any(document.source.from_catalogue for document in draft.dataset.documents):
                 raise SlotwiseError("A catalogue corpus is read-only. Make your own copy with `slotwise convert`.")

@@ -1,146 +1,177 @@
-"""Decide which sources form one corpus, so that unrelated data sets do not lint each other."""
+"""Decide which sources form one corpus.
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+The settings or a Rasa project say so. Otherwise the files of one folder do, with those subfolders that use its labels.
+Files stay apart only where comparing them could find nothing: they are data sets with no label and no text in common,
+or one merely repeats the others.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
+from slotwise.corpus.tokens import bare_text
+from slotwise.formats.base import Entry
+from slotwise.project.rasa_layout import domain_path as domain_path
+from slotwise.project.rasa_layout import project_of as project_of
 from slotwise.project.source import OpenSource, Source
-from slotwise.project.splits import split_folder, split_of
 
-# Below this, a file is too small to stand as a data set of its own beside others in its folder.
-_OWN_DATA_SET = 50
-_DOMAIN_NAMES = ("domain.yml", "domain.yaml", "domain")
-
-
-@dataclass
-class _Group:
-    home: Path
-    members: list[OpenSource] = field(default_factory=list)
-    portraits: list["_Portrait"] = field(default_factory=list)
+# With fewer texts, a file is a part of a data set, and neither a whole one nor a copy of one.
+_WHOLE_DATA_SET = 50
+_CONVERTED_SHARE = 0.8  # A conversion may be older than its original.
 
 
-@dataclass(frozen=True)
-class _Portrait:
-    """What the first samples of a source say about it."""
+@dataclass(frozen=True, eq=False)
+class _Contents:
+    """What a source holds. Texts and samples are hashes."""
 
-    source: Source
-    texts: frozenset[str]
-    intents: frozenset[str]
-    labels: frozenset[str]
+    opened: OpenSource
+    texts: set[int]
+    samples: set[int]
+    intents: set[str]
+    labels: set[str]  # Intents too.
 
     @classmethod
-    def of(cls, opened: OpenSource) -> "_Portrait":
-        samples = [entry.sample for entry in opened.head if entry.sample]
-        intents = frozenset(intent for sample in samples for intent in sample.intents)
-        slots = frozenset(slot.label for sample in samples for slot in sample.slots)
-        return cls(opened.source, frozenset(sample.text for sample in samples), intents, intents | slots)
+    def of(cls, opened: OpenSource, entries: Iterable[Entry]) -> "_Contents":
+        contents = cls(opened, set(), set(), set(), set())
+        for sample in filter(None, (entry.sample for entry in entries)):
+            contents.texts.add(hash(bare_text(sample.text)))
+            contents.samples.add(hash(sample))
+            contents.intents.update(sample.intents)
+            contents.labels.update(sample.intents, (slot.label for slot in sample.slots))
+        return contents
 
     @property
-    def stands_alone(self) -> bool:
-        return len(self.texts) >= _OWN_DATA_SET and len(self.intents) != 1 and bool(self.labels)
+    def source(self) -> Source:
+        return self.opened.source
 
-    def shares_labels(self, other: "_Portrait") -> bool:
-        return 4 * len(self.labels & other.labels) > min(len(self.labels), len(other.labels))
+    @property
+    def is_data_set(self) -> bool:
+        return len(self.texts) >= _WHOLE_DATA_SET and len(self.intents) != 1 and bool(self.labels)
 
-    def is_other_split(self, other: "_Portrait") -> bool:
-        return self.source.named_split != other.source.named_split
 
-    def is_copy(self, other: "_Portrait") -> bool:
-        """A conversion, a backup or another version of the same data."""
-        most = max(len(self.texts), len(other.texts))
-        mine, theirs = self.source, other.source
-        converted = mine.format != theirs.format and mine.location.stem == theirs.location.stem
-        alike = (converted or most >= _OWN_DATA_SET) and len(self.texts & other.texts) > 0.8 * most
-        return alike and not (mine.named_split and theirs.named_split and self.is_other_split(other))
+_Group = list[_Contents]
 
 
 def group_sources(sources: Iterable[OpenSource], named: Iterable[Path] = ()) -> list[list[OpenSource]]:
     """The corpora that some sources form. Sources that the user `named` count as being in one folder."""
-    declared: dict[object, list[OpenSource]] = {}
-    groups: list[_Group] = []
-    together = set(named)
-    loose = []
+    declared: dict[object, list[OpenSource]] = defaultdict(list)
     for opened in sources:
-        source = opened.source
-        if key := declared_corpus(source):
-            declared.setdefault(key, []).append(opened)
-        else:
-            is_named = source.from_catalogue or not together.isdisjoint([source.location, *source.paths])
-            loose.append((Path(source.path.anchor) if is_named else home_of(source), opened))
-    for home, opened in sorted(loose, key=lambda pair: len(pair[0].parts)):
-        portrait = _Portrait.of(opened)
-        group = next((group for group in groups if _belongs(portrait, home, group)), None)
-        if group is None:
-            groups.append(group := _Group(home))
-        group.members.append(opened)
-        group.portraits.append(portrait)
-    corpora = [*declared.values(), *(group.members for group in groups)]
-    corpora = [sorted(members, key=lambda opened: opened.source.path) for members in corpora]
+        declared[declared_corpus(opened.source)].append(opened)
+    loose, named = declared.pop(None, []), set(named)
+    groups = [loose] if len(loose) == 1 else _grouped([_Contents.of(each, each.head) for each in loose], named)
+    homes = Counter(home for group in groups for home in {_home(each.source, named) for each in group})
+    # The first samples can show that files belong together. Only all of them can show that they do not.
+    if max(homes.values(), default=0) > 1 and not all(each.head_is_all for each in loose):
+        groups = _grouped([_Contents.of(each, each.read_apart()) for each in loose], named)
+    corpora = [sorted(members, key=lambda opened: opened.source.path) for members in (*declared.values(), *groups)]
     return sorted(corpora, key=lambda members: members[0].source.path)
-
-
-def home_of(source: Source) -> Path:
-    """The folder of the data set: the source's own, or the one above `train/` and the like."""
-    return (split_folder(source.location) or source.location).parent
 
 
 def declared_corpus(source: Source) -> tuple[Path, int | None] | None:
     """If settings or a Rasa project say which corpus a source is in: their folder, and which of its corpora."""
     if source.table and source.settings.path:
         return source.settings.path.parent, source.settings.values.corpus.index(source.table)
-    project = rasa_project(source)
-    if project and _is_split_copy(source, project):
-        return home_of(source), None
-    return (project, None) if project else None
+    return (source.rasa_project, None) if source.rasa_project else None
 
 
-def _is_split_copy(source: Source, project: Path) -> bool:
-    """Rasa trains on `data/`. Training data in another folder was split from it, as by `rasa data split nlu`."""
-    home, data = home_of(source), project / "data"
-    if source.named_split is None or home == project or home.is_relative_to(data) or not data.is_dir():
-        return False
-    return home.is_relative_to(project) and any(split_of(path) == "train" for path in home.iterdir())
+def home_of(source: Source) -> Path:
+    return source.home
 
 
 def rasa_project(source: Source) -> Path | None:
-    """The nearest folder above a Rasa file that has a domain."""
-    return project_of(source.path) if source.format.name.startswith("rasa") else None
+    return source.rasa_project
 
 
-def project_of(path: Path) -> Path | None:
-    """A `domain/` folder may hold a `domain.yml`, and is no project for that."""
-    return next(
-        (folder for folder in path.parents if domain_path(folder) and domain_path(folder.parent) != folder), None
-    )
+def _grouped(files: list[_Contents], named: set[Path]) -> list[list[OpenSource]]:
+    by_settings: dict[Path | None, _Group] = defaultdict(list)
+    for file in files:
+        by_settings[file.source.settings.path].append(file)
+    groups: list[_Group] = []
+    for governed in by_settings.values():
+        for folder in _by_folder(governed, named):
+            originals, copies = _without_copies(folder)
+            groups += [*_data_sets(originals), *([copy] for copy in copies)]
+    return [[file.opened for file in group] for group in groups]
 
 
-def domain_path(folder: Path) -> Path | None:
-    for path in (folder / name for name in _DOMAIN_NAMES):
-        if path.is_file() if path.suffix else path.is_dir() and (folder / "config.yml").is_file():
-            return path
-    return None
+def _home(source: Source, named: set[Path]) -> Path:
+    is_named = source.from_catalogue or not named.isdisjoint([source.location, *source.paths])
+    return Path(source.path.anchor) if is_named else source.home
 
 
-def _belongs(portrait: _Portrait, home: Path, group: _Group) -> bool:
-    others = group.portraits
-    if portrait.source.settings != others[0].source.settings:
-        return False
-    same_format = portrait.source.format == others[0].source.format
-    # Rasa reads every file under a folder as one corpus, whatever their labels.
-    merges_all = same_format and portrait.source.format.name == "rasa"
-    if home == group.home:
-        parts_of_one = not portrait.stands_alone or not any(other.stands_alone for other in others)
-        fits = merges_all or parts_of_one or any(map(portrait.shares_labels, others))
-    elif home.is_relative_to(group.home) and group.home != group.home.parent:
-        # Only the folder's own files count, or one data set would draw in the next.
-        own = (other for other in others if home_of(other.source) == group.home)
-        known = frozenset().union(*(other.labels for other in own))
-        fits = merges_all or (same_format and 2 * len(portrait.labels & known) > len(portrait.labels))
-    else:  # A folder for each intent.
-        fits = same_format and home.parent == group.home.parent and _is_intent_folder(portrait, home)
-        fits = fits and _is_intent_folder(others[0], group.home)
-    return fits and not any(map(portrait.is_copy, others))
+def _by_folder(files: _Group, named: set[Path]) -> list[_Group]:
+    folders: dict[Path, _Group] = defaultdict(list)
+    for file in files:
+        home = _home(file.source, named)
+        folders[home.parent if file.intents == {home.name} else home].append(file)  # A folder for each intent.
+    labels = {home: _labels(own) for home, own in folders.items()}
+    splits = {home: {file.source.is_held_out for file in own} for home, own in folders.items()}
+    trained = [home for home in folders if False in splits[home]]
+
+    def host_of(home: Path) -> Path | None:
+        """The folder that another one is a part of."""
+        above = next((folder for folder in home.parents if folder in folders and folder != folder.parent), None)
+        if splits[home] == {True}:  # Held-out data can only be judged against training data.
+            beside = (other for other in trained if other.parent == home.parent)
+            return above or next((other for other in beside if _mostly_in(labels[home], labels[other])), None)
+        has_own_splits = len(splits[home]) == 2
+        return above if above and not has_own_splits and _mostly_in(labels[home], labels[above]) else None
+
+    groups: dict[Path, _Group] = defaultdict(list)
+    for home, own in folders.items():
+        while host := host_of(home):
+            home = host
+        groups[home] += own
+    return list(groups.values())
 
 
-def _is_intent_folder(portrait: _Portrait, home: Path) -> bool:
-    return portrait.intents == {home.name}
+def _without_copies(files: _Group) -> tuple[_Group, _Group]:
+    """A backup or a conversion would count each sample twice, so that every slip had a second sample on its side."""
+    originals, copies = [], []
+    samples: dict[Hashable, set[int]] = defaultdict(set)  # By split: a copy in another split is a leak.
+    namesakes: dict[Hashable, _Contents] = {}
+    for file in sorted(files, key=lambda file: (-len(file.samples), file.source.path)):
+        split, location = file.source.named_split or "train", file.source.location
+        namesake = namesakes.setdefault((split, location.name.partition(".")[0]), file)
+        is_conversion = namesake.source.format != file.source.format and _mostly_in(
+            file.texts, namesake.texts, _CONVERTED_SHARE
+        )
+        if is_conversion or (len(file.texts) >= _WHOLE_DATA_SET and file.samples <= samples[split]):
+            copies.append(file)
+        else:
+            originals.append(file)
+            samples[split] |= file.samples
+    return originals, copies
+
+
+def _data_sets(files: _Group) -> list[_Group]:
+    """Files that share a label or a text, directly or through others. Lesser parts go to the largest set."""
+    if sum(file.is_data_set for file in files) < 2:
+        return [files]
+    from scipy.cluster.hierarchy import DisjointSet
+
+    joined = DisjointSet(files)
+    holders: dict[Hashable, _Contents] = {}
+    for file in files:
+        for holder in {holders.setdefault(key, file) for key in (*_labels([file]), *file.texts)}:
+            joined.merge(file, holder)
+    groups = sorted(map(list, joined.subsets()), key=lambda group: -sum(len(file.texts) for file in group))
+    whole = [group for group in groups if any(file.is_data_set and not file.source.is_held_out for file in group)]
+    if not whole:
+        return [files]
+    whole[0] += [file for group in groups if not any(group is each for each in whole) for file in group]
+    return whole
+
+
+def _labels(files: Sequence[_Contents]) -> set[Hashable]:
+    """Rasa reads all files under a folder as one corpus, whatever their labels, so its format stands for them."""
+    return {label for file in files for label in ([file.source.format.reader] if _is_rasa(file) else file.labels)}
+
+
+def _is_rasa(file: _Contents) -> bool:
+    return file.source.format.name == "rasa"
+
+
+def _mostly_in(part: set[Hashable] | set[int], whole: set[Hashable] | set[int], share: float = 0.5) -> bool:
+    return len(part & whole) > share * len(part)

@@ -1,9 +1,7 @@
 """The library's `Sample`: a handle through which users read and change one sample."""
 
-import math
 import operator
 from collections.abc import Iterable, Mapping
-from numbers import Real
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -177,30 +175,16 @@ def unowned(own: model.Sample) -> Sample:
     return sample
 
 
-def as_sample(given: Sample | str | Mapping[str, Any]) -> Sample | None:
-    """`None` for a blank line or a comment."""
-    if isinstance(given, Sample):
+def as_record(given: Sample | str | Mapping[str, Any]) -> Mapping[str, Any] | None:
+    """As a line of a `.jsonl` file would have it. `None` for a blank line or a comment."""
+    if isinstance(given, Mapping):
         return given
-    if isinstance(given, str):
-        return _parsed(given)
-    if not isinstance(given, Mapping) or "text" not in given:
+    if not isinstance(given, Sample | str):
         raise SlotwiseError(f"Expected a Sample, a line, or a dict with a `text`, not {shortened(repr(given))}.")
-    cells = {name: cell for name, cell in given.items() if not _is_empty(cell)}
-    intents = _named_if_number(cells.get("intents", cells.get("intent", ())))
-    label = _named_if_number(cells.get("label"))
-    if isinstance(label, str) and "intents" not in given and "intent" not in given:
-        intents = label
-    return Sample(given["text"], intents, cells.get("slots", ()), cells.get("split"))
-
-
-def _named_if_number(cell: Any) -> Any:
-    """A class's number is its name. A gap in its column makes it a float."""
-    return str(math.floor(cell)) if isinstance(cell, Real) and cell % 1 == 0 else cell
-
-
-def _is_empty(cell: object) -> bool:
-    """In a data frame, an empty cell is None or NaN."""
-    return cell is None or (isinstance(cell, float) and math.isnan(cell))
+    sample = _parsed(given) if isinstance(given, str) else given
+    if sample is None:
+        return None
+    return sample.to_dict() | ({"split": sample.split} if sample.split else {})
 
 
 def _parsed(line: str) -> Sample | None:

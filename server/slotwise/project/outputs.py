@@ -2,15 +2,16 @@
 
 import hashlib
 import os
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 
 from slotwise.errors import SlotwiseError
 from slotwise.project.cache import cache_folder
-from slotwise.project.source import Source
+from slotwise.project.discovery import Inputs
 from slotwise.text.atomic import write_files
 from slotwise.text.ranges import shown_path
 
@@ -24,15 +25,16 @@ class _Receipt(msgspec.Struct):
 
 def write_outputs(contents: Mapping[Path, bytes], inputs: Collection[Path], *, force: bool, option: str) -> None:
     """Write all files or none. `option` is how the user asks for `force`, which still spares the inputs."""
+    found = {path: path.read_bytes() if path.is_file() else None for path in contents}
     for path in filter(Path.is_file, contents):
         if any(map(path.samefile, filter(Path.exists, inputs))):
             raise SlotwiseError(f"{shown_path(path)}: this is an input, and would be overwritten. Name another output.")
-        if not (force or path.read_bytes() in (b"", contents[path]) or _is_earlier_output(path, inputs)):
+        if not (force or found[path] in (b"", contents[path]) or _is_earlier_output(path, inputs)):
             raise SlotwiseError(
                 f"{shown_path(path)}: this file exists, and what it holds would be lost. Nothing was written."
                 f" Name another output, or pass `{option}` to replace it."
             )
-    write_files(contents)
+    write_files(contents, found)
     if all(map(Path.is_file, inputs)):  # What came through a pipe cannot be read again.
         receipts = {path: _Receipt(_digest(data), frozenset(map(_name, inputs))) for path, data in contents.items()}
         with suppress(SlotwiseError):
@@ -45,12 +47,13 @@ def require_page(path: Path) -> None:
         raise SlotwiseError(f"{shown_path(path)}: exists and is not an HTML file. Choose another name.")
 
 
-def without_earlier_output(sources: Sequence[Source], output: Path) -> Sequence[Source]:
+def without_earlier_output(inputs: Inputs, output: Path) -> Inputs:
     """An output inside the folder that it was made from is no input when the command is run again."""
-    others = [source for source in sources if not source.path.is_relative_to(output)]
-    inputs = [path for source in others for path in source.paths]
-    inside = (path for source in sources if source.path.is_relative_to(output) for path in source.paths)
-    return others if others and all(_is_earlier_output(path, inputs) for path in inside) else sources
+    others = [source for source in inputs.sources if not source.path.is_relative_to(output)]
+    paths = [path for source in others for path in source.paths]
+    inside = (path for source in inputs.sources if source.path.is_relative_to(output) for path in source.paths)
+    is_earlier = others and all(_is_earlier_output(path, paths) for path in inside)
+    return replace(inputs, sources=others) if is_earlier else inputs
 
 
 def _is_earlier_output(path: Path, inputs: Iterable[Path]) -> bool:

@@ -16,6 +16,7 @@ from slotwise.corpus.index_file import index_bytes, read_header, read_index
 from slotwise.errors import SlotwiseError
 from slotwise.project.cache import cache_folder, make_private_folder
 from slotwise.project.dataset import Dataset
+from slotwise.project.files_read import FileRead, files_read
 from slotwise.project.source import OpenSource, Source
 from slotwise.text.atomic import write_files
 from slotwise.text.file import TextFile, read_bytes
@@ -28,12 +29,15 @@ _KEPT_INDEXES = 8
 @dataclass(frozen=True)
 class Snapshot:
     index: Index
-    sources: Sequence[Source]  # By document.
+    paths: Sequence[Path]  # By document, the file that its line numbers are in.
+    files: Sequence[FileRead]  # By document.
     unreadable: str | None  # See `Dataset.first_unreadable`.
 
     @classmethod
     def of(cls, dataset: Dataset) -> "Snapshot":
-        return cls(dataset.index, dataset.sources, dataset.first_unreadable())
+        return cls(
+            dataset.index, [source.path for source in dataset.sources], files_read(dataset), dataset.first_unreadable()
+        )
 
 
 def snapshot_of(sources: Sequence[Source]) -> Snapshot:
@@ -55,12 +59,16 @@ def snapshot_of(sources: Sequence[Source]) -> Snapshot:
         header = read_header(stream)
         if header["key"] == key:
             stream.seek(0)
-            return Snapshot(read_index(stream), sources, header["unreadable"])
+            files = [FileRead(Path(path), *rest) for path, *rest in header["files"]]
+            files = [file._replace(unread_fields=tuple(file.unread_fields)) for file in files]
+            return Snapshot(read_index(stream), [source.path for source in sources], files, header["unreadable"])
     snapshot = parsed()
     with contextlib.suppress(OSError, SlotwiseError):
         make_private_folder(entry.parent)
-        write_files({entry: index_bytes(snapshot.index, {"key": key, "unreadable": snapshot.unreadable})})
-        for old in sorted(entry.parent.iterdir(), key=lambda path: -path.stat().st_mtime)[_KEPT_INDEXES:]:
+        listing = [(str(path), *rest) for path, *rest in snapshot.files]
+        header = {"key": key, "files": listing, "unreadable": snapshot.unreadable}
+        write_files({entry: index_bytes(snapshot.index, header)})
+        for old in sorted(entry.parent.glob("*.npz"), key=lambda path: -path.stat().st_mtime)[_KEPT_INDEXES:]:
             old.unlink()
     return snapshot
 

@@ -2,21 +2,39 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from slotwise.corpus.arrays import Ints, in_batches
-from slotwise.corpus.index import Index
+from slotwise.corpus.index import SPLITS, Index
 from slotwise.corpus.sample import Split
 from slotwise.lint.evidence.words import Words
 
 
-def split_samples(index: Index, shares: Mapping[Split, float], seed: int) -> dict[Split, Ints]:
-    """The rows of each split, in file order. `shares` includes `train` and adds up to 1."""
-    rows = index.rows()
+def split_samples(
+    index: Index, shares: Mapping[Split, float], seed: int, kept_splits: Collection[Split] = ()
+) -> dict[Split, Ints]:
+    """The rows of each split, in file order. `shares` includes `train` and adds up to 1.
+
+    The samples of `kept_splits` stay where they are, and are joined by other samples that have the same words.
+    """
+    rows, words = index.rows(), Words(index)
+    keys = np.concatenate([words.keys(batch) for batch in in_batches(rows)])
+    result: dict[Split, Ints] = {}
+    is_free = ~np.isin(index.split[rows], list(map(SPLITS.index, kept_splits)))
+    for split in kept_splits:
+        is_own = index.split[rows] == SPLITS.index(split)
+        is_copy = is_free & np.isin(keys, keys[is_own])
+        result[split] = rows[is_own | is_copy]
+        is_free &= ~is_copy
+    dealt = _dealt(index, rows[is_free], shares, seed) if is_free.any() else dict.fromkeys(shares, rows[:0])
+    return dealt | result
+
+
+def _dealt(index: Index, rows: Ints, shares: Mapping[Split, float], seed: int) -> dict[Split, Ints]:
     families: dict[int, list[int]] = defaultdict(list)
     for number, family in enumerate(_families(index, rows).tolist()):
         families[family].append(number)

@@ -1,20 +1,22 @@
 """The library's `Tagger`."""
 
 import os
+import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
 from slotwise.corpus import sample as model
 from slotwise.corpus.arrays import Ints
 from slotwise.model import storage, tagger
-from slotwise.model.evaluation import Evaluation, evaluate
-from slotwise.model.selection import evaluation_samples, training_samples
+from slotwise.model.evaluation import Evaluation
 from slotwise.model.suggestion import Suggestion
 from slotwise.model.training import train
 from slotwise.project.discovery import absolute
 from slotwise.project.handles import Sample, content, unowned
 from slotwise.project.selection import Selection
+from slotwise.project.training import evaluation_on, training_data
 from slotwise.project.working_copy import WorkingCopy
+from slotwise.text.wording import counted
 
 
 class Tagger:
@@ -42,15 +44,19 @@ class Tagger:
         """What the editor would offer, with confidences, and the words and patterns that training never saw."""
         return self._trained.suggest(_given(text), threshold)
 
-    def evaluate(self, corpus: Selection, threshold: float | None = None) -> Evaluation:
-        """Scores on the corpus's test split, if it has one, and else on all of it."""
-        return evaluate(self._trained, evaluation_samples(*corpus._scope), threshold)
+    def evaluate(self, corpus: Selection, threshold: float | None = None, *, keep_learned: bool = False) -> Evaluation:
+        """Scores on the corpus's test split, or else on all of it, without the texts that the model was trained on."""
+        scores = evaluation_on(self._trained, *corpus._scope, threshold, keep_learned=keep_learned)
+        if learned := scores.left_out_as_learned:
+            warnings.warn(f"Left out {counted(learned, 'sample')} whose text the model was trained on.", stacklevel=2)
+        return scores
 
 
 def trained_on(copy: WorkingCopy, numbers: Ints, changes: Mapping[str, Any]) -> Tagger:
-    options = copy.dataset().documents[0].source.settings.values.model.changed(**changes)
-    samples, dev = training_samples(copy.index, copy.rows(numbers))
-    return Tagger(train(samples, options, dev))
+    data = training_data(copy.loaded, copy.rows(numbers), changes)
+    if data.warning:
+        warnings.warn(data.warning, stacklevel=3)
+    return Tagger(train(data.samples, data.options, data.dev))
 
 
 def _given(text: str | Sample) -> model.Sample:

@@ -2,8 +2,11 @@
 
 import os
 from collections.abc import Iterator
+from enum import Enum, auto
+from functools import lru_cache
 from itertools import accumulate, takewhile
 from pathlib import Path
+from typing import NamedTuple
 
 from pathspec import GitIgnoreSpec
 
@@ -16,17 +19,28 @@ _ACCEPTED = LintOptions().accepted
 _Ignores = list[tuple[Path, GitIgnoreSpec]]
 
 
+class Obstacle(Enum):
+    """Why a file or a folder is not entered."""
+
+    EXCLUDED = auto()
+    GIT_IGNORED = auto()
+    LINKED_FOLDER = auto()
+    UNREADABLE = auto()
+
+
+class Visit(NamedTuple):
+    path: Path
+    settings: Settings  # Those that govern it.
+    obstacle: Obstacle | None = None
+
+
 def walk(root: Path) -> Iterator[tuple[Path, Settings]]:
     """Each file that is not hidden, ignored or our own, with the settings that govern it."""
-    return ((path, settings) for path, settings, is_ignored in _visit(root) if not is_ignored)
+    return ((path, settings) for path, settings, obstacle in visit(root) if obstacle is None)
 
 
-def ignored_under(root: Path) -> Iterator[Path]:
-    """The files and folders that `.gitignore` or `exclude` keeps out of `walk`."""
-    return (path for path, _, is_ignored in _visit(root) if is_ignored)
-
-
-def _visit(root: Path) -> Iterator[tuple[Path, Settings, bool]]:
+def visit(root: Path) -> Iterator[Visit]:
+    """The files of `walk`, and the files and folders that it passes over, but for hidden ones and those of tools."""
     settings = settings_for(root)
     ignores = [rule for folder in _folders_above_in_repository(root) for rule in _gitignore(folder)]
     ignores += _excludes(settings)
@@ -35,26 +49,44 @@ def _visit(root: Path) -> Iterator[tuple[Path, Settings, bool]]:
     pending = [(root, settings, ignores)]
     while pending:
         folder, settings, ignores = pending.pop()
-        if not os.access(folder, os.R_OK | os.X_OK):
+        if (children := _children(folder)) is None:
+            yield Visit(folder, settings, Obstacle.UNREADABLE)
             continue
         if folder != root and (own := settings_in(folder)):
             settings, ignores = own, ignores + _excludes(own)
         ignores = ignores + _gitignore(folder)
-        children = sorted(os.scandir(folder), key=lambda child: child.name)
         holds_model = any(child.name == _MODEL_MANIFEST for child in children)
-        named = _spelled_out(settings)
+        accepted, named = Path(settings.values.lint.accepted).name, _spelled_out(settings)
         for child in children:
-            path, is_folder = Path(child.path), child.is_dir(follow_symlinks=False)
-            is_ours = child.name == _ACCEPTED or (holds_model and child.name.startswith("slotwise-"))
-            if is_ours or child.name.startswith(".") or child.name in _TOOL_FOLDERS:
+            path, is_folder = Path(child.path), os.path.isdir(child)  # noqa: PTH112 - It never raises.
+            is_ours = child.name in (_ACCEPTED, accepted) or (holds_model and child.name.startswith("slotwise-"))
+            is_a_tools = child.name in _TOOL_FOLDERS or (is_folder and os.access(path / "pyvenv.cfg", os.F_OK))
+            if is_ours or is_a_tools or child.name.startswith("."):
                 continue
             rules = _sparing(path, is_folder, ignores, settings) if path in named else ignores
             if _is_ignored(path, is_folder, rules):
-                yield path, settings, True
-            elif is_folder and not os.access(path / "pyvenv.cfg", os.F_OK):
+                is_excluded = _is_ignored(path, is_folder, _excludes(settings))
+                yield Visit(path, settings, Obstacle.EXCLUDED if is_excluded else Obstacle.GIT_IGNORED)
+            elif is_folder and child.is_symlink():
+                yield Visit(path, settings, Obstacle.LINKED_FOLDER)
+            elif is_folder:
                 pending.append((path, settings, rules))
-            elif child.is_file():
-                yield path, settings, False
+            elif os.path.isfile(child):  # noqa: PTH113
+                yield Visit(path, settings)
+            elif child.is_symlink():
+                yield Visit(path, settings, Obstacle.UNREADABLE)
+
+
+def is_excluded(path: Path) -> bool:
+    """Whether the settings that govern a path list it under `exclude`."""
+    return _is_ignored(path, path.is_dir(), _excludes(settings_for(path.parent)))
+
+
+def _children(folder: Path) -> list[os.DirEntry[str]] | None:
+    try:
+        return sorted(os.scandir(folder), key=lambda child: child.name) if os.access(folder, os.X_OK) else None
+    except OSError:
+        return None
 
 
 def _spelled_out(settings: Settings) -> set[Path]:
@@ -86,7 +118,13 @@ def _gitignore(folder: Path) -> _Ignores:
 
 def _excludes(settings: Settings) -> _Ignores:
     patterns = settings.values.exclude
-    return [(settings.path.parent, GitIgnoreSpec.from_lines(patterns))] if settings.path and patterns else []
+    return [(settings.path.parent, matcher(patterns))] if settings.path and patterns else []
+
+
+@lru_cache(256)
+def matcher(globs: tuple[str, ...]) -> GitIgnoreSpec:
+    """For patterns from the settings."""
+    return GitIgnoreSpec.from_lines(glob.removeprefix(".") if glob.startswith("./") else glob for glob in globs)
 
 
 def _is_ignored(path: Path, is_folder: bool, ignores: _Ignores) -> bool:

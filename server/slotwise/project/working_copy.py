@@ -10,13 +10,12 @@ from slotwise.corpus.arrays import Ints, distinct
 from slotwise.corpus.index import SPLITS, Index
 from slotwise.corpus.sample import Sample, Split
 from slotwise.errors import SlotwiseError
-from slotwise.formats.registry import format_named
+from slotwise.formats.merge_conflict import read_without_conflict
 from slotwise.project.dataset import Dataset
+from slotwise.project.discovery import Inputs
 from slotwise.project.draft import Draft, edited_files, write_drafts
 from slotwise.project.references import references
 from slotwise.project.renaming import Rename
-from slotwise.project.source import OpenSource, Source
-from slotwise.syntax.printer import print_line
 from slotwise.text.file import TextFile
 
 _GONE = -1
@@ -39,14 +38,11 @@ class WorkingCopy:
         self._numbers = self._rows.copy()  # By row.
         self._pending: dict[int, Sample] = {}  # Indexing one sample costs as much as a hundred.
 
-    @classmethod
-    def of(cls, samples: Sequence[Sample], splits: Sequence[Split | None]) -> "WorkingCopy":
-        file = TextFile.of(Path("samples.nlu").absolute(), "".join(print_line(sample) + "\n" for sample in samples))
-        dataset = Dataset([OpenSource(Source((file.path,), format_named("nlu")), lambda _: file)])
-        for problem in dataset.unreadable():
-            raise SlotwiseError(f"Sample {problem.range.start.line + 1}: {problem.message}")
-        dataset.index.split[:] = list(map(SPLITS.index, splits))
-        return cls(dataset, on_disk=False)
+    @property
+    def loaded(self) -> Dataset:
+        """The files as they were loaded, with an index that has all changes."""
+        self.refresh()
+        return self._loaded
 
     @property
     def index(self) -> Index:
@@ -97,7 +93,7 @@ class WorkingCopy:
 
     def file(self, path: Path) -> TextFile:
         """Without the changes to samples."""
-        return self._revised[path][1] if path in self._revised else self._files.get(path) or TextFile.read(path)
+        return self._revised[path][1] if path in self._revised else self._files.get(path) or read_without_conflict(path)
 
     def remove(self, numbers: Sequence[int]) -> None:
         going = self.present(distinct(np.array(numbers, np.int64)))
@@ -125,8 +121,8 @@ class WorkingCopy:
 
     def draft(self) -> Draft:
         index = self.index
-        sources = (document.source for document in self._loaded.documents)
-        draft = Draft(Dataset(OpenSource(source, lambda path: self._files[path].copy()) for source in sources))
+        inputs = Inputs(self._loaded.sources, list(self._loaded.skipped))
+        draft = Draft(Dataset.of(inputs, lambda path: self._files[path].copy()))
         for old, new in self._revised.values():
             draft.revise(old, new)
         changed = np.flatnonzero(self._rows != self._saved_rows)

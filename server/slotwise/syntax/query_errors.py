@@ -34,7 +34,7 @@ class QueryError(SlotwiseError):
 
     def __init__(self, source: str, message: str, columns: tuple[int, int]) -> None:
         self.remark = Remark(message, columns)
-        super().__init__(with_caret(source, self.remark))
+        super().__init__(*with_caret(source, self.remark).rsplit("\n", 2))
 
 
 def with_caret(source: str, remark: Remark) -> str:

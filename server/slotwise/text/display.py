@@ -4,12 +4,14 @@ import re
 import unicodedata
 
 _CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_CI_COMMAND = re.compile(r"^\s*:(?=:[\w-]+(?: |::))|##(?=(?:vso)?\[)")  # A backslash goes after the match.
 _MARGIN = 100  # How much of a very long line to show on each side of a marker.
 
 
 def printable(text: str) -> str:
-    """Text that cannot move the cursor, recolour the screen or start a line."""
-    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text).replace("\t", "    ")
+    """Text that cannot move the cursor, recolour the screen, start a line, or give a command to a CI service."""
+    shown = _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text).replace("\t", "    ")
+    return _CI_COMMAND.sub(r"\g<0>\\", shown) if "::" in shown or "##" in shown else shown
 
 
 def width(text: str) -> int:

@@ -5,6 +5,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from slotwise.text.display import printable
+
 
 class Position(NamedTuple):
     line: int
@@ -37,7 +39,12 @@ class TextEdit(NamedTuple):
 
 
 def shown_path(path: Path) -> str:
-    """A path as messages give it: relative to the working folder when it is inside it."""
+    """A path as messages give it. A file's name can hold anything, escape codes too."""
+    return printable(relative_path(path))
+
+
+def relative_path(path: Path) -> str:
+    """A path as programs get it: relative to the working folder when it is inside it."""
     return _relative(path, os.getcwd())  # noqa: PTH109 - A `Path` for each of many findings is slow.
 
 

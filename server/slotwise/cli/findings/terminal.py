@@ -23,18 +23,30 @@ def concise(findings: list[Finding]) -> Iterator[str]:
 
 
 def full(dataset: Dataset, findings: list[Finding], named_rules: Collection[str]) -> Iterator[str]:
-    """Warnings and errors in full. Of weaker findings only a few, unless the user named their rule."""
-    weak = []
+    """Warnings and errors in full, up to a limit. Of weaker findings only a few, unless the user named their rule."""
+    weak, strong = [], Counter[tuple[str, Severity]]()
     for finding in findings:
-        if finding.severity <= Severity.WARNING or finding.rule in named_rules:
-            yield from _block(dataset, finding)
-        else:
+        if finding.severity > Severity.WARNING and finding.rule not in named_rules:
             weak.append(finding)
+            continue
+        strong[finding.rule, finding.severity] += 1
+        if strong[finding.rule, finding.severity] <= _most_shown(finding.severity):
+            yield from _block(dataset, finding) if finding.range.path in dataset.by_path else [*concise([finding]), ""]
+    for (rule, severity), count in strong.items():
+        if count > (most := _most_shown(severity)):
+            yield paint(
+                f"{count - most:,} more {rule} findings are not shown. See them with --format concise.", dim=True
+            )
     for rule, count in sorted(Counter(finding.rule for finding in weak).items()):
         first = [finding for finding in weak if finding.rule == rule][:_WEAK_FINDINGS_OF_A_RULE]
         yield from concise([finding._replace(message=finding.message.partition(COMPARE)[0]) for finding in first])
         if count > _WEAK_FINDINGS_OF_A_RULE:
             yield paint(f"  and {count - _WEAK_FINDINGS_OF_A_RULE:,} more: see them with --select {rule}", dim=True)
+
+
+def _most_shown(severity: Severity) -> int:
+    """Of one rule. Many errors mostly have one cause, such as the wrong format."""
+    return 50 if severity is Severity.ERROR else 500
 
 
 def _block(dataset: Dataset, finding: Finding) -> Iterator[str]:
@@ -76,4 +88,4 @@ def _heading(finding: Finding) -> str:
 
 
 def _place(where: Range) -> str:
-    return f"{printable(shown_path(where.path))}:{where.start.line + 1}"
+    return f"{shown_path(where.path)}:{where.start.line + 1}"

@@ -1,5 +1,6 @@
 """Fetch a pretrained encoder, and choose where and how precisely it runs. No pickle and no remote code is loaded."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from transformers.utils import logging
 from slotwise.errors import SlotwiseError
 from slotwise.model.options import ENCODERS
 from slotwise.model.transformer.pieces import Specials
-from slotwise.text.wording import shortened
+from slotwise.text.wording import counted, shortened
 
 _MAX_LENGTH = 128
 
@@ -21,7 +22,9 @@ def pretrained(name: str) -> tuple[PreTrainedModel, Tokenizer, Specials]:
     logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     try:
-        encoder = AutoModel.from_pretrained(source, use_safetensors=True, trust_remote_code=False, dtype=torch.float32)
+        encoder, loading = AutoModel.from_pretrained(
+            source, use_safetensors=True, trust_remote_code=False, dtype=torch.float32, output_loading_info=True
+        )
         tokenizer = AutoTokenizer.from_pretrained(source, trust_remote_code=False)
     except Exception as error:  # The hub's client, the network and each architecture have errors of their own.
         cause = shortened(" ".join(str(error).split()), 200)
@@ -31,7 +34,25 @@ def pretrained(name: str) -> tuple[PreTrainedModel, Tokenizer, Specials]:
         ) from None
     if encoder.config.is_encoder_decoder or not tokenizer.is_fast:
         raise SlotwiseError(f"`{source}` will not do: choose an encoder such as BERT, with a `tokenizer.json`.")
+    _require_whole(source, encoder, tokenizer, loading["missing_keys"])
     return encoder, tokenizer.backend_tokenizer, _specials(tokenizer, encoder)
+
+
+def _require_whole(source: str, encoder: PreTrainedModel, tokenizer: Any, missing_keys: Iterable[str]) -> None:
+    """`transformers` makes up what it does not find: random weights, and a tokenizer that knows no word."""
+    # The pooler serves another task, and many encoders come without it.
+    if missing := sorted(key for key in missing_keys if "pooler" not in key):
+        raise SlotwiseError(
+            f"The weights of the encoder `{source}` do not fit its `config.json`:"
+            f" {counted(len(missing), 'part is', 'parts are')} missing, such as `{missing[0]}`. Download it again."
+        )
+    if not all(weights.isfinite().all() for weights in encoder.parameters()):
+        raise SlotwiseError(f"The weights of the encoder `{source}` are damaged. Download it again.")
+    if not encoder.config.vocab_size / 2 < len(tokenizer) <= encoder.config.vocab_size:
+        raise SlotwiseError(
+            f"The encoder `{source}` has no tokenizer of its own: the model knows {encoder.config.vocab_size:,} tokens,"
+            f" and the tokenizer {len(tokenizer):,}. Put the model's `tokenizer.json` beside its weights."
+        )
 
 
 def _specials(tokenizer: Any, encoder: PreTrainedModel) -> Specials:

@@ -1,7 +1,9 @@
 """Fill the page's template."""
 
+from collections.abc import Sequence
 from functools import cache
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -27,7 +29,23 @@ _COLUMNS = 40
 _LONGEST_LINE = 400
 
 
-def report_page(index: Index, rows: Ints | None = None, *, title: str = "Corpus", doubts: Doubts | None = None) -> str:
+class FindingGroup(NamedTuple):
+    """The errors or the warnings of one rule."""
+
+    severity: str
+    rule: str
+    total: int
+    first: list[tuple[str, str]]  # The place and the message of each.
+
+
+def report_page(
+    index: Index,
+    rows: Ints | None = None,
+    *,
+    title: str = "Corpus",
+    findings: Sequence[FindingGroup] = (),
+    doubts: Doubts | None = None,
+) -> str:
     rows = live(index, rows)
     measured = survey(index, rows, top=_BARS)
     templates = Environment(
@@ -41,6 +59,7 @@ def report_page(index: Index, rows: Ints | None = None, *, title: str = "Corpus"
     return templates.get_template("page.html").render(
         title=title,
         survey=measured,
+        findings=findings,
         doubts=doubts,
         print_line=lambda sample: shortened(print_line(sample), _LONGEST_LINE),
         concerns=[(ADVICE[kind], list(group)) for kind, group in groupby(measured.concerns, lambda each: each.kind)],

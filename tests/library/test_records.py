@@ -1,0 +1,50 @@
+"""Dicts, frames and data sets are read like the same records in a file."""
+
+import json
+
+import pandas as pd
+import pytest
+
+from slotwise import Corpus, SlotwiseError
+from tests.support import write
+
+CASES = [
+    ({"text": "to Oslo", "entities": [{"entity": "city", "start": 3, "end": 7}]}, "to { city Oslo }"),
+    ({"text": "to Oslo", "intent": "go", "slots": [("city", 3, 7)]}, "to { city Oslo } -> go"),
+    ({"tokens": ["to", "Oslo"], "tags": ["O", "B-city"]}, "to { city Oslo }"),
+    ({"tokens": ["to", "Oslo"], "ner_tags": ["O", "B-city"]}, "to { city Oslo }"),
+    ({"text": "hi", "category": "greet"}, "hi -> greet"),
+    ({"utterance": "hi", "label": 3}, "hi -> 3"),
+]
+
+
+@pytest.mark.parametrize(("record", "line"), CASES)
+def test_a_record_reads_the_same_from_anywhere(folder, record, line):
+    write(folder, {"a.jsonl": json.dumps(record)})
+    corpora = Corpus("a.jsonl"), Corpus.from_samples([record]), Corpus.from_pandas(pd.DataFrame([record]))
+    assert [list(map(str, corpus)) for corpus in corpora] == [[line]] * 3
+
+
+def test_records_of_different_shapes_can_be_mixed():
+    records, lines = zip(*CASES, strict=True)
+    assert list(map(str, Corpus.from_samples(["first line", *records]))) == ["first line", *lines]
+
+
+def test_labels_that_cannot_be_read_are_an_error_and_fields_can_be_named():
+    with pytest.raises(SlotwiseError, match="Sample 1"):
+        Corpus.from_samples([{"tokens": ["to", "Oslo"], "ner_tags": [0, 1]}])
+    with pytest.raises(SlotwiseError, match="Absicht"):
+        Corpus.from_samples([{"text": "hi", "Absicht": "greet"}])
+    assert str(Corpus.from_samples([{"text": "hi", "Absicht": "greet"}], intent="Absicht")[0]) == "hi -> greet"
+
+
+def test_a_data_set_gives_the_names_of_its_classes():
+    datasets = pytest.importorskip("datasets")
+    features = {
+        "tokens": datasets.List(datasets.Value("string")),
+        "ner_tags": datasets.List(datasets.ClassLabel(names=["O", "B-city"])),
+        "label": datasets.ClassLabel(names=["stay", "go"]),
+    }
+    columns = {"tokens": [["to", "Oslo"]], "ner_tags": [[0, 1]], "label": [1]}
+    corpus = Corpus.from_samples(datasets.Dataset.from_dict(columns, datasets.Features(features)))
+    assert list(map(str, corpus)) == ["to { city Oslo } -> go"]
