@@ -78,7 +78,7 @@ def test_a_line_that_git_passes_over_is_passed_over(folder):
 
 def test_ignored_data_is_pointed_out_and_read_if_the_settings_name_it(folder):
     write(folder, {"data/a.nlu": "a\n", "data/old.nlu": "b\n", ".gitignore": "data/\n"})
-    with pytest.raises(SlotwiseError, match="data was not read. `.gitignore` hides it"):
+    with pytest.raises(SlotwiseError, match=r"data was not read\. `\.gitignore` hides it"):
         find_sources(["."])
     write(folder, {"slotwise.toml": 'exclude = ["old.nlu"]\n[[corpus]]\ninclude = ["data/*.nlu", "data/old.nlu"]'})
     assert corpora(folder) == [["data/a.nlu"]]

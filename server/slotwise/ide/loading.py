@@ -16,7 +16,7 @@ from slotwise.ide.buffer import QUERIES, SAMPLES, Buffer, is_untitled
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.workspace import Workspace
 from slotwise.lint.accepted import Accepted
-from slotwise.project.checking import accepted_in, linter_for, schema_of
+from slotwise.project.checking import accepted_in, linter_for, shared_schema
 from slotwise.project.dataset import Dataset
 from slotwise.project.discovery import ReadOptions, SourceFinder
 from slotwise.project.grouping import declared_corpus, group_sources
@@ -192,7 +192,7 @@ class Reload:
 
     def _schema(self, sources: Sequence[Source]) -> Schema | None:
         with self._noting():
-            return schema_of(sources, partial(_as_shown, self._workspace))
+            return shared_schema(sources, partial(_as_shown, self._workspace))
         return None
 
     def _accepted(self, dataset: Dataset) -> Accepted:

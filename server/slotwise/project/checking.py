@@ -43,7 +43,7 @@ def linter_for(
     linter = Linter(dataset, options or dataset.settings.values.lint, None, Accepted(dataset))
     if dataset.documents:
         try:
-            linter.schema = schema_of(dataset.sources, read)
+            linter.schema = shared_schema(dataset.sources, read)
         except SlotwiseError as error:
             on_error(error)
         try:
@@ -69,11 +69,14 @@ def accept(dataset: Dataset, findings: Iterable[Finding]) -> tuple[Path, int]:
     return path, add_acceptances(path, acceptances)
 
 
-def schema_of(sources: Sequence[Source], read: ReadFile = read_without_conflict) -> Schema | None:
+def shared_schema(sources: Sequence[Source], read: ReadFile = read_without_conflict) -> Schema | None:
     """The schema that all the sources share. That of one corpus must not judge another's samples."""
     if len({(source.settings.path, declared_corpus(source)) for source in sources if declared_corpus(source)}) > 1:
         return None
-    source = max(sources, key=lambda source: bool(declared_corpus(source)))
+    return schema_of(max(sources, key=lambda source: bool(declared_corpus(source))), read)
+
+
+def schema_of(source: Source, read: ReadFile = read_without_conflict) -> Schema | None:
     if schema := source.settings.schema(source.table):
         return schema
     domain = source.rasa_project and domain_path(source.rasa_project)

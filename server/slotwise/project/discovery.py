@@ -76,7 +76,11 @@ def find_sources(paths: Iterable[str | os.PathLike[str]], options: ReadOptions =
     return find_inputs(paths, options).sources
 
 
-def sources_under(folder: Path) -> list[Source]:
+def source_at(path: Path, settings: Settings, *, named: bool, head: str | None = None) -> Source | None:
+    return SourceFinder().source_at(path, settings, named=named, head=head)
+
+
+def sources_under(folder: Path, on_error: object = None) -> list[Source]:
     """Also those of a Rasa project that it does not train on, but none of Rasa's results."""
     sources = SourceFinder().all_under(folder).sources
     return [source for source in sources if not rasa_layout.is_output(source.path, folder)]
