@@ -155,3 +155,17 @@ def test_without_the_plugin_the_second_rename_waits_for_saving(edit, tmp_path):
     assert saved(nvim, tmp_path, "train/label") == "flight#atis_airfare\nflight\n"
     assert refusal("atis_airfare", "airfare") is None
     assert saved(nvim, tmp_path, "train/label") == "flight#airfare\nflight\n"
+
+
+def test_a_rename_reaches_the_unsaved_text_of_slotwises_own_files(served, tmp_path):
+    own = {
+        "slotwise.toml": '[schema]\nslots = ["city"]\n',
+        "saved.nluq": "{ city * }\n",
+        "slotwise-accepted.jsonl": '{"rule": "audit", "sample": "to { city Oslo } -> go"}\n',
+    }
+    nvim = served({"a.nlu": "to { city Oslo } -> go\n"} | own)
+    for name in own:
+        change_by_hand(nvim, name, "normal! ggO")
+    rename(nvim, "slot", "city", "town")
+    for name, text in own.items():
+        assert saved(nvim, tmp_path, name) == "\n" + text.replace("city", "town")

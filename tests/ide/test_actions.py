@@ -1,9 +1,13 @@
 import pytest
 
+from slotwise.formats.base import CannotEditError
+from slotwise.ide.acceptances import accept_findings
 from slotwise.ide.action import AcceptFinding, PickLabel, ShowQuery
-from slotwise.ide.fixes import accept_findings
 from slotwise.ide.labelling import choices_for, set_intent, set_label
+from slotwise.ide.proposal import Proposal, read_back
 from slotwise.ide.queries import answer
+from slotwise.lint.linter import Results
+from slotwise.text.ranges import TextEdit
 from tests.ide.corpora import MOVIES, TRAVEL
 from tests.support import sample
 
@@ -31,7 +35,10 @@ def test_an_intended_finding_is_gone_for_the_command_line_too(scene, slotwise):
     shown = scene(WRONG + MOVIES)
     (effect,) = [effect for effect in shown.actions().values() if isinstance(effect, AcceptFinding)]
     assert slotwise("check", ".").exit_code == 1
-    assert accept_findings(shown.workspace, *effect) == "Recorded 1 finding as intended in slotwise-accepted.jsonl."
+    assert (
+        accept_findings(shown.workspace, *effect).message
+        == "Recorded 1 finding as intended in slotwise-accepted.jsonl."
+    )
     assert shown.findings() == []
     assert slotwise("check", ".").exit_code == 0
 
@@ -104,3 +111,37 @@ def test_samples_like_this_one_are_a_query_that_finds_it_and_a_few_more(scene):
     found = [match.text for match in answer([shown.corpus], query.query).previews(100)]
     assert len(found) == 9
     assert all("will it rain in" in line and "please" in line for line in found)
+
+
+def test_an_edit_that_would_not_read_back_is_refused_and_leaves_no_trace(scene, monkeypatch):
+    shown = scene(WRONG + MOVIES)
+    fix, file = shown.actions()[MOVE], shown.corpus.dataset.file(shown.selection.path)
+    before = file.text, shown.findings()
+    reader = type(shown.corpus.dataset.documents[0].reader)
+    monkeypatch.setattr(reader, "edits", lambda *_: [TextEdit(file.whole_lines(0, 2), "get a movie -> find\n")])
+    with pytest.raises(CannotEditError, match=r"a\.nlu:1: "):
+        read_back(fix)
+    with pytest.raises(CannotEditError, match=r"a\.nlu:2: "):
+        read_back(Proposal(shown.corpus, besides=[TextEdit(file.whole_lines(1, 2), "")]))
+    assert (file.text, shown.findings()) == before
+
+
+@pytest.mark.parametrize(("guessed_line", "bulk"), [(0, []), (1, [f"{MOVE}, in all 2 places"])])
+def test_a_guess_is_offered_singly_and_left_out_of_a_pattern(scene, monkeypatch, guessed_line, bulk):
+    shown = scene(WRONG + "my { GENRE war movie } -> find\nthe { GENRE comedy movie } -> find\n" + MOVIES * 3)
+    findings = Results.findings
+
+    def with_a_guess(*arguments):
+        return [
+            f._replace(fix=f.fix._replace(is_guess=True)) if f.fix and f.range.start.line == guessed_line else f
+            for f in findings(*arguments)
+        ]
+
+    monkeypatch.setattr(Results, "findings", with_a_guess)
+    actions = shown.actions("fix")
+    assert [title for title in actions if title.startswith(MOVE)] == [MOVE, *bulk]
+    for title in bulk:
+        assert shown.apply(actions[title]) == [
+            "get a { GENRE horror } movie -> find",
+            "the { GENRE comedy } movie -> find",
+        ]

@@ -1,6 +1,6 @@
 import pytest
 
-from slotwise.ide.fixes import keep_as_intended
+from slotwise.ide.acceptances import keep_as_intended
 from slotwise.ide.loading import Reload
 from slotwise.ide.name_tracking import examples_of_labels
 from slotwise.ide.review import Outcome, Review, Suspect

@@ -5,6 +5,7 @@ import os
 import pytest
 from pygls.exceptions import JsonRpcException
 
+from tests.editors.support import rasa_corpus
 from tests.ide.corpora import MOVIES, TRAVEL
 from tests.support import write
 
@@ -112,3 +113,40 @@ async def test_an_open_queue_follows_a_rename_on_the_command_line(start, slotwis
         assert slotwise("rename", *names, "a.nlu", "--write").exit_code == 0
     await editor.command("review", id=suspect["id"], verdict="accept")
     assert editor.texts["a.nlu"].endswith("weather in { TOWN bern } today -> weather\n")
+
+
+async def test_findings_do_not_come_or_come_back_while_a_rename_is_unsaved(start, folder, slotwise):
+    examples = rasa_corpus("play some [horror movie](genre) now")
+    domain = "intents: [find_film, book_seat]\nentities: [genre, city]\n"
+    write(folder, {"data/nlu.yml": examples, "domain.yml": domain, "saved.nluq": "{ genre * }\n"})
+    slotwise("check", ".", "--accept")
+    editor = await start({})
+    editor.open("data/nlu.yml")
+    editor.open("saved.nluq", "# Unsaved\n{ genre * }\n")
+    await editor.command("rename", kind="slot", old="genre", new="kind")
+    await editor.settle()
+    assert await editor.diagnostics("data/nlu.yml") == []
+    assert editor.texts["saved.nluq"] == "# Unsaved\n{ kind * }\n"
+
+    # A further record goes to the unsaved text too, as saving that would otherwise lose it.
+    (accepted,) = folder.rglob("slotwise-accepted.jsonl")
+    on_disk = accepted.read_text()
+    at = editor.texts["data/nlu.yml"].index("    - play")
+    editor.replace("data/nlu.yml", at, at, "    - see one [war movie](kind)\n")
+    assert await editor.diagnostics("data/nlu.yml")
+    await editor.command("accept", uri=editor.uri("data/nlu.yml"))
+    await editor.settle()
+    assert editor.codes("data/nlu.yml") == []
+    assert accepted.read_text() == on_disk
+    write(folder, editor.texts)
+    assert slotwise("check", ".").exit_code == 0
+
+
+async def test_a_rename_from_outside_the_corpora_does_not_guess_between_them(start):
+    files = {"a/data.nlu": "hi -> greet\nbye -> leave\n", "b/data.nlu": "yo -> greet\n"}
+    editor = await start(files | {"a/slotwise.toml": "", "b/slotwise.toml": ""})
+    editor.open("b/data.nlu")
+    with pytest.raises(JsonRpcException, match="Several corpora have the intent `greet`"):
+        await editor.command("rename", kind="intent", old="greet", new="hello")
+    await editor.command("rename", kind="intent", old="leave", new="go")
+    assert editor.texts == files | {"a/data.nlu": "hi -> greet\nbye -> go\n"}

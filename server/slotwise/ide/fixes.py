@@ -1,4 +1,4 @@
-"""What can be done about findings: fix one, fix its whole pattern, or accept it as intended."""
+"""What can be done about findings: fix one, fix its whole pattern, or offer to accept it as intended."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -8,26 +8,21 @@ import numpy as np
 from msgspec import structs
 
 from slotwise.corpus.sample import Sample
-from slotwise.errors import SlotwiseError
 from slotwise.formats.base import TextFix
 from slotwise.ide.action import AcceptFinding, Action
 from slotwise.ide.buffer import is_untitled
 from slotwise.ide.cursor import rows_in
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.proposal import Proposal, trial
-from slotwise.ide.review import Waiting, finding_of
 from slotwise.ide.workspace import Workspace
 from slotwise.lint.finding import Finding, Fix
 from slotwise.lint.linter import Linter, in_order
-from slotwise.lint.rule import rules_named
-from slotwise.project.accepted_file import accepted_paths
-from slotwise.project.checking import accept, accepted_in, schema_of
+from slotwise.project.checking import schema_of
 from slotwise.project.fixing import can_fix, fix_all, fix_edits, is_bulk_fixable, is_fixable
 from slotwise.text.display import printable
 from slotwise.text.file import TextFile
-from slotwise.text.ranges import Range, shown_path
+from slotwise.text.ranges import Range
 from slotwise.text.revision import edits_between
-from slotwise.text.wording import counted
 
 _MOST_OFFERED = 10
 _MOST_COUNTED = 100  # With more findings of a rule, a pattern's are only gathered once it is chosen.
@@ -62,34 +57,6 @@ def findings_in(workspace: Workspace, selection: Range, most: int | None = None)
     markup = [f for f in faults if f.range.start.line <= end.line and f.range.end.line >= start.line]
     suspects = [f for f in workspace.review.findings(corpus, path) if f.row in rows] if workspace.review else []
     return in_order([*markup[:most], *results.findings(results.on_rows(rows)[:most]), *suspects[:most]])
-
-
-def accept_findings(workspace: Workspace, selection: Range, rule: str | None) -> str:
-    """Record some findings as intended, and say what was done."""
-    corpus = workspace.by_path[selection.path]
-    found = [f for f in findings_in(workspace, selection) if rule == f.rule or (not rule and f.rule != "syntax-error")]
-    return _record(workspace, corpus, found) if found else "There is no finding here to accept."
-
-
-def keep_as_intended(workspace: Workspace, corpus: LiveCorpus, waiting: Waiting) -> str:
-    """An audit's suspect is right as it is, so the rules' doubts about its annotation are settled too."""
-    results = corpus.results()
-    rules = {rule.name for rule in rules_named(["slots", "intents"])}
-    doubts = [f for f in results.findings(results.on_rows([waiting.row])) if f.rule in rules]
-    return _record(workspace, corpus, [finding_of(corpus, waiting), *doubts])
-
-
-def _record(workspace: Workspace, corpus: LiveCorpus, found: list[Finding]) -> str:
-    if is_untitled(corpus.sources[0].path):
-        raise SlotwiseError("Save the file first: what is intended is recorded beside it.")
-    path = accepted_paths(corpus.dataset)[0]
-    workspace.unseen.refuse([path])
-    if workspace.unsaved_text(path):
-        raise SlotwiseError(f"{shown_path(path)} has unsaved changes. Save it, and try again.")
-    accept(corpus.dataset, found)
-    corpus.linter.accepted = accepted_in(corpus.dataset)
-    corpus.forget()
-    return f"Recorded {counted(len(found), 'finding')} as intended in {shown_path(path)}."
 
 
 def _plain(title: str) -> str:

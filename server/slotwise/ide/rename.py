@@ -3,15 +3,30 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 
 from slotwise.corpus.sample import LabelKind
+from slotwise.corpus.tokens import fold
+from slotwise.errors import SlotwiseError
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.proposal import Proposal
 from slotwise.ide.workspace import Workspace
 from slotwise.project.references import references
 from slotwise.project.renaming import Rename
+from slotwise.text.wording import listed
 
 _BATCH = 100
+
+
+def corpus_to_rename(workspace: Workspace, path: Path | None, kind: LabelKind, name: str) -> LiveCorpus | None:
+    """For a rename that is asked for outside a corpus's files, the one corpus there that has the name, if any."""
+    found = [corpus for corpus in workspace.searched(path) if fold(name) in map(fold, corpus.counts(kind))]
+    if found[1:]:
+        names = listed([corpus.name for corpus in found], 5)
+        raise SlotwiseError(
+            f"Several corpora have the {kind} `{name}`: {names}. Open a file of one, and rename it there."
+        )
+    return found[0] if found else None
 
 
 @dataclass(frozen=True)

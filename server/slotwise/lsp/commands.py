@@ -10,9 +10,9 @@ from lsprotocol import types
 
 from slotwise.corpus.sample import LabelKind
 from slotwise.ide import labelling, queries, suggestions
-from slotwise.ide.fixes import accept_findings
+from slotwise.ide.acceptances import accept_findings
 from slotwise.ide.live import LiveCorpus
-from slotwise.ide.rename import Renaming
+from slotwise.ide.rename import Renaming, corpus_to_rename
 from slotwise.ide.statistics import statistics
 from slotwise.lsp.arguments import Count, Scope, Selection, corpus_in, selection_in
 from slotwise.lsp.client import SHOW_QUERY
@@ -119,6 +119,8 @@ async def label(session: Session, asked: _Label) -> Json:
 @command("rename", _Rename)
 async def rename(session: Session, asked: _Rename) -> Json:
     corpus = await corpus_in(session, asked)
+    if not asked.corpus:
+        corpus = corpus_to_rename(session.workspace, session.wire.path(asked.uri), asked.kind, asked.old) or corpus
     change = Renaming(session.workspace, corpus.id, asked.kind, asked.old, asked.new.strip())
     answer = await session.edits.command(Work(change.proposals, is_wide=True), change.summary)
     for note in change.notes:
@@ -129,9 +131,10 @@ async def rename(session: Session, asked: _Rename) -> Json:
 @command("accept", _Accept)
 async def accept(session: Session, asked: _Accept) -> Json:
     selection = await selection_in(session, asked)
-    message = accept_findings(session.workspace, selection, asked.rule)
+    await session.edits.catch_up(selection.path)
+    answer = await session.edits.record(accept_findings(session.workspace, selection, asked.rule))
     session.publisher.edited(selection.path)
-    return {"message": message}
+    return answer
 
 
 @command("acceptSuggestions", Selection)

@@ -10,6 +10,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from slotwise.errors import SlotwiseError
+from slotwise.ide.acceptances import Recording
 from slotwise.ide.action import Deferred
 from slotwise.ide.proposal import Proposal, merged, read_back
 from slotwise.lsp.client import SYNC, Client
@@ -73,24 +74,28 @@ class Edits:
         await self._echo()
         return {"message": message}
 
-    async def sync(self) -> None:
-        """Learn all that has changed in the editor."""
+    async def record(self, recording: Recording) -> Json:
+        message, proposal = recording
+        return await self.command(Work(lambda: [proposal]), message) if proposal else {"message": message}
+
+    async def catch_up(self, at: Path | None = None, *, on_disk: bool = False) -> None:
+        """Learn all that has changed in the editor. Raises if that includes the text of `at`."""
+        revision = self._workspace.revision_of(at)
         if self._client.checks_edits:
             await self._client.ask(SYNC, {})
         else:
             await self._echo()
+        if on_disk:
+            self._loader.look()
+            await self._loader.catch_up()
+        if self._workspace.revision_of(at) != revision:
+            raise outdated()
 
     async def _edits(self, work: Work) -> list[TextEdit]:
         """Edits that are read back, and fit the files as they are now. Send them before anything is awaited."""
         workspace = self._workspace
-        asked_at = workspace.revision_of(work.at)
         async with self._client.progress("Working out the changes"):
-            await self.sync()
-            if work.is_wide:
-                self._loader.look()
-                await self._loader.catch_up()
-            if workspace.revision_of(work.at) != asked_at:
-                raise outdated()
+            await self.catch_up(work.at, on_disk=work.is_wide)
             revision = workspace.revision
 
             def expect_no_change() -> None:

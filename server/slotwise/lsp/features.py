@@ -96,6 +96,8 @@ async def on_prepare_rename(session: Session, params: types.PrepareRenameParams)
 @request(types.TEXT_DOCUMENT_RENAME)
 async def on_rename(session: Session, params: types.RenameParams) -> Json | None:
     name = await _renamed(session, params)
+    if name is None and session.loader.is_loading:
+        raise SlotwiseError("The corpus is still loading. Try again in a moment.")
     if name is None:
         raise SlotwiseError("Only a slot label or an intent of a sample can be renamed.")
     change = rename.Renaming(session.workspace, name.corpus.id, name.kind, name.text, params.new_name.strip())

@@ -10,6 +10,7 @@ from lsprotocol import types
 
 from slotwise.corpus.housekeeping import give_back_free_memory
 from slotwise.ide.loading import Reload
+from slotwise.ide.unsaved import follow_unsaved
 from slotwise.ide.watching import Stamps, changed_between, quick_stamps, stamps_in_use, stamps_under
 from slotwise.ide.workspace import Workspace
 from slotwise.lsp.client import Client
@@ -103,6 +104,7 @@ class Loader:
                     reload.problems.append(f"{shown_path(sources[0].path)}: internal error: {error!r}.")
                 self._on_change()
         reload.finish()
+        follow_unsaved(self._workspace, self._workspace.buffers)
         self._stamps = stamps_in_use(self._workspace) | self._stamps
         self._quick_stamps = quick_stamps(self._workspace) | self._quick_stamps
         self._report(reload.problems)

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from slotwise.errors import SlotwiseError
 from slotwise.formats.base import Part
-from slotwise.ide.fixes import keep_as_intended
+from slotwise.ide.acceptances import keep_as_intended
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.proposal import Proposal
 from slotwise.ide.review import Waiting
@@ -42,7 +42,7 @@ async def cancel_audit(session: Session, _: Scope) -> Json:
 
 @command("review", _Verdict)
 async def review(session: Session, asked: _Verdict) -> Json:
-    message = await _decide(session, asked) if asked.verdict else session.auditor.message
+    answer = await _decide(session, asked) if asked.verdict else {"message": session.auditor.message}
     corpus, places = session.workspace.reviewed(), session.wire.places()
     suspects = [
         {
@@ -56,24 +56,23 @@ async def review(session: Session, asked: _Verdict) -> Json:
         for row, suspect, number in session.workspace.waiting()
         if corpus
     ]
-    return {"suspects": suspects, "message": message or "No audit has been run."}
+    return {"suspects": suspects, "message": answer["message"] or "No audit has been run."}
 
 
-async def _decide(session: Session, asked: _Verdict) -> str:
+async def _decide(session: Session, asked: _Verdict) -> Json:
     if asked.verdict == "accept":
         work = Work(lambda: [_accepting(*_asked_about(session, asked))], is_wide=True)
-        return str((await session.edits.command(work, "Accepted the suggestion."))["message"])
-    await session.edits.sync()
-    await session.loader.catch_up()
+        return await session.edits.command(work, "Accepted the suggestion.")
+    await session.edits.catch_up(on_disk=True)
     corpus, waiting = _asked_about(session, asked)
     if asked.verdict == "keep":
-        message = keep_as_intended(session.workspace, corpus, waiting)
+        answer = await session.edits.record(keep_as_intended(session.workspace, corpus, waiting))
     else:
         assert session.workspace.review
         session.workspace.review.skip(waiting)
-        message = "Skipped."
+        answer = {"message": "Skipped."}
     session.refresh()
-    return message
+    return answer
 
 
 def _asked_about(session: Session, asked: _Verdict) -> tuple[LiveCorpus, Waiting]:

@@ -12,6 +12,7 @@ from lsprotocol import types
 
 from slotwise.ide.buffer import QUERIES
 from slotwise.ide.model_state import ModelState
+from slotwise.ide.unsaved import follow_unsaved
 from slotwise.ide.workspace import Preferences, Workspace
 from slotwise.lint.finding import Severity
 from slotwise.lsp.auditor import Auditor
@@ -56,7 +57,12 @@ class Session:
         self.trainer.look()
         self._changed.set()
 
+    def follow_unsaved(self, path: Path) -> None:
+        if follow_unsaved(self.workspace, [path]):
+            self.refresh()
+
     def edited(self, path: Path) -> None:
+        self.follow_unsaved(path)
         if self.workspace.editor_settings(path).lint_on == "type" or self.workspace.language(path) == QUERIES:
             self.publisher.edited(path)
         self._changed.set()

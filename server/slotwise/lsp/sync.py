@@ -68,6 +68,7 @@ def did_open(session: Session, params: types.DidOpenTextDocumentParams) -> None:
         session.workspace.open(Buffer(file, document.language_id, document.version))
         give_back_free_memory()
         _take_up(session, path)
+        session.follow_unsaved(path)
         session.trainer.look()
 
 
@@ -106,6 +107,7 @@ def did_save(session: Session, params: types.DidSaveTextDocumentParams) -> None:
 def did_close(session: Session, params: types.DidCloseTextDocumentParams) -> None:
     if path := session.wire.path(params.text_document.uri):
         session.workspace.close(path)
+        session.follow_unsaved(path)
         session.publisher.refresh([path])
         if path in session.workspace.by_path or session.loader.is_loading:
             session.publisher.edited(path)

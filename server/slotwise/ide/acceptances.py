@@ -1,0 +1,55 @@
+"""Record findings as intended."""
+
+from typing import NamedTuple
+
+from slotwise.errors import SlotwiseError
+from slotwise.ide.buffer import is_untitled
+from slotwise.ide.fixes import findings_in
+from slotwise.ide.live import LiveCorpus
+from slotwise.ide.proposal import Proposal
+from slotwise.ide.review import Waiting, finding_of
+from slotwise.ide.unsaved import follow_acceptances
+from slotwise.ide.workspace import Workspace
+from slotwise.lint.accepted import acceptance_of
+from slotwise.lint.finding import Finding
+from slotwise.lint.rule import rules_named
+from slotwise.project.accepted_file import accepted_paths, revised
+from slotwise.project.checking import accept
+from slotwise.text.ranges import Range, shown_path
+from slotwise.text.revision import edits_between
+from slotwise.text.wording import counted
+
+
+class Recording(NamedTuple):
+    """The records are on disk, unless the editor has unsaved changes to their file. Then it must make `proposal`."""
+
+    message: str
+    proposal: Proposal | None = None
+
+
+def accept_findings(workspace: Workspace, selection: Range, rule: str | None) -> Recording:
+    corpus = workspace.by_path[selection.path]
+    found = [f for f in findings_in(workspace, selection) if rule == f.rule or (not rule and f.rule != "syntax-error")]
+    return _record(workspace, corpus, found) if found else Recording("There is no finding here to accept.")
+
+
+def keep_as_intended(workspace: Workspace, corpus: LiveCorpus, waiting: Waiting) -> Recording:
+    """An audit's suspect is right as it is, so the rules' doubts about its annotation are settled too."""
+    results = corpus.results()
+    rules = {rule.name for rule in rules_named(["slots", "intents"])}
+    doubts = [f for f in results.findings(results.on_rows([waiting.row])) if f.rule in rules]
+    return _record(workspace, corpus, [finding_of(corpus, waiting), *doubts])
+
+
+def _record(workspace: Workspace, corpus: LiveCorpus, found: list[Finding]) -> Recording:
+    if is_untitled(corpus.sources[0].path):
+        raise SlotwiseError("Save the file first: what is intended is recorded beside it.")
+    path = accepted_paths(corpus.dataset)[0]
+    message = f"Recorded {counted(len(found), 'finding')} as intended in {shown_path(path)}."
+    workspace.unseen.refuse([path])
+    if file := workspace.unsaved_text(path):
+        new = revised(file, [acceptance_of(corpus.dataset, finding) for finding in found])
+        return Recording(message, Proposal(corpus, besides=edits_between(file, new), outside={path: file}))
+    accept(corpus.dataset, found)
+    follow_acceptances(workspace, corpus)
+    return Recording(message)

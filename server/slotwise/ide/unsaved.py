@@ -1,0 +1,48 @@
+"""Lint against the unsaved text of the accepted findings and of a Rasa domain.
+
+A rename changes these files together with the samples. Until all are saved, what is on disk does not fit the samples.
+"""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from slotwise.errors import SlotwiseError
+from slotwise.ide.live import LiveCorpus
+from slotwise.ide.workspace import Workspace
+from slotwise.lint.accepted import Accepted
+from slotwise.project.accepted_file import acceptances_in, accepted_paths
+from slotwise.project.checking import schema_of
+from slotwise.text.file import TextFile
+
+
+def follow_unsaved(workspace: Workspace, paths: Iterable[Path]) -> bool:
+    """For documents that were opened, changed or closed. Returns whether findings may have changed."""
+    others = [path for path in paths if path not in workspace.by_path]
+    has_changed = False
+    for corpus in workspace.corpora if others else ():
+        with suppress(SlotwiseError):  # While a line is half typed, the last good text holds.
+            if any(path.name == Path(corpus.settings.lint.accepted).name for path in others):
+                follow_acceptances(workspace, corpus)
+                has_changed = True
+            if any(path.suffix in (".yml", ".yaml") for path in others):
+                has_changed |= _follow_domain(workspace, corpus)
+    return has_changed
+
+
+def follow_acceptances(workspace: Workspace, corpus: LiveCorpus) -> None:
+    files = (_newest(workspace, path) for path in accepted_paths(corpus.dataset) if path.is_file())
+    corpus.linter.accepted = Accepted(corpus.dataset, [record for file in files for record in acceptances_in(file)])
+    corpus.forget()
+
+
+def _follow_domain(workspace: Workspace, corpus: LiveCorpus) -> bool:
+    schema = schema_of(corpus.sources[0], lambda path: _newest(workspace, path))
+    if is_new := schema != corpus.linter.schema:
+        corpus.linter.schema = schema
+        corpus.forget()
+    return is_new
+
+
+def _newest(workspace: Workspace, path: Path) -> TextFile:
+    return workspace.unsaved_text(path) or TextFile.read(path)
