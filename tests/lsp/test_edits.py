@@ -150,3 +150,26 @@ async def test_a_rename_from_outside_the_corpora_does_not_guess_between_them(sta
         await editor.command("rename", kind="intent", old="greet", new="hello")
     await editor.command("rename", kind="intent", old="leave", new="go")
     assert editor.texts == files | {"a/data.nlu": "hi -> greet\nbye -> go\n"}
+
+
+@pytest.mark.parametrize("unsaved", ["", "# Unsaved\n"])
+async def test_a_fix_declares_labels_in_the_domain_as_the_editor_has_it(start, unsaved):
+    domain = "intents: [greet]\nentities: []\n"
+    editor = await start({"domain.yml": domain, "data/nlu.yml": NLU})
+    editor.open("data/nlu.yml")
+    if unsaved:
+        editor.open("domain.yml", unsaved + domain)
+    await editor.settle()
+    for name in ("book", "city"):
+        actions = await editor.actions("data/nlu.yml", editor.range_of("data/nlu.yml", name))
+        await editor.run(actions[f"Add {name} to domain.yml"])
+    assert editor.texts["domain.yml"] == unsaved + "intents: [greet, book]\nentities: [city]\n"
+    await editor.settle()
+    assert "unknown-label" not in editor.codes("data/nlu.yml")
+
+
+async def test_a_fix_declares_a_label_in_the_settings(start):
+    editor = await start({"slotwise.toml": '[schema]\nintents = ["greet"]\n', "a.nlu": "fly -> book\n"})
+    editor.open("a.nlu")
+    await editor.run((await editor.actions("a.nlu", editor.range_of("a.nlu", "book")))["Add book to slotwise.toml"])
+    assert editor.texts["slotwise.toml"] == '[schema]\nintents = ["greet", "book"]\n'
