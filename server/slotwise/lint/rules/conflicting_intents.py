@@ -108,7 +108,9 @@ def _wins_its_tie(context: Context, found: _Conflicts) -> Mask:
     if len(tied):
         index = context.index
         one, other = found.own_model[tied], found.model[tied]
-        lead = _odds_against(context, other, one) - _odds_against(context, one, other)
+        sides, firsts = np.unique(one, return_index=True)
+        odds = _odds_against(context, sides, other[firsts])
+        lead = odds[sides.searchsorted(other)] - odds[sides.searchsorted(one)]
         is_first = (index.order(one) < index.order(other)) | ((index.order(one) == index.order(other)) & (one < other))
         wins[tied] = np.where(lead == 0, is_first, lead > 0)
     return wins
