@@ -83,23 +83,27 @@ class Results:
 
     def all(self, documents: list[int] | None = None) -> list[Finding]:
         """All findings in file order. Of those about samples, only the given documents'."""
-        wanted = documents is None or np.isin(self._corpus.index.document[self.rows], documents)
-        numbers = np.flatnonzero(np.broadcast_to(wanted, len(self.rows)))
-        other_sides = () if documents is None else self._other_sides(documents)
-        return in_order([*self.markup, *self.findings(numbers), *other_sides])
-
-    def _other_sides(self, documents: list[int]) -> Iterator[Finding]:
-        """A conflict has one finding. If that is outside the documents, it moves to the side that is inside."""
         index = self._corpus.index
-        is_asked = mask_of(documents, len(self._corpus.documents))
+        rows = np.flatnonzero(index.alive if documents is None else np.isin(index.document, documents))
+        return in_order([*self.markup, *self.about(rows)])
+
+    def about(self, rows: Ints, weakest: Severity = Severity.HINT) -> list[Finding]:
+        """The findings about some samples, in no particular order."""
+        is_asked = mask_of(rows, len(self._corpus.index.texts))
+        found = self.findings(np.flatnonzero(is_asked[self.rows] & (self.severities <= weakest)))
+        return found + [finding for finding in self._other_sides(is_asked) if finding.severity <= weakest]
+
+    def _other_sides(self, is_asked: Mask) -> Iterator[Finding]:
+        """A conflict has one finding. If only its other side is asked about, it moves there."""
+        index = self._corpus.index
         for raised in self._raised:
             if raised.flags.tied_with is None:
                 continue
             rows, others = raised.flags.rows[raised.kept], raised.flags.tied_with[raised.kept]
-            moves = (others >= 0) & is_asked[index.document[others]] & ~is_asked[index.document[rows]]
+            moves = (others >= 0) & is_asked[others] & ~is_asked[rows]
             for finding in self._described(raised, np.flatnonzero(moves)):
                 assert finding.row is not None and finding.tied_with is not None
-                message = f"Another file has the same text with other labels.{compare(index, finding.row)}"
+                message = f"Another sample has the same text with other labels.{compare(index, finding.row)}"
                 place, related = self._corpus.locate(finding.tied_with, _WHOLE), ((finding.range, "the same text"),)
                 yield Finding(finding.rule, finding.severity, place, message, related, row=finding.tied_with)
 
