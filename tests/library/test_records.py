@@ -46,5 +46,8 @@ def test_a_data_set_gives_the_names_of_its_classes():
         "label": datasets.ClassLabel(names=["stay", "go"]),
     }
     columns = {"tokens": [["to", "Oslo"]], "ner_tags": [[0, 1]], "label": [1]}
-    corpus = Corpus.from_samples(datasets.Dataset.from_dict(columns, datasets.Features(features)))
+    info = datasets.DatasetInfo(features=datasets.Features(features))
+    corpus = Corpus.from_samples(
+        datasets.Dataset(datasets.table.InMemoryTable.from_pydict(columns), info, fingerprint="a")
+    )
     assert list(map(str, corpus)) == ["to { city Oslo } -> go"]

@@ -35,7 +35,7 @@ def test_train_then_evaluate_on_the_test_split(folder, slotwise):
     unseen = [line for line in lines(30, 1) if line not in lines(200)]
     assert (scores["samples"], scores["left_out_as_learned"]) == (len(unseen), 30 - len(unseen))
     assert min(scores["slot_f1"], scores["intent_accuracy"], scores["frame_accuracy"]) > 0.9
-    report = slotwise("evaluate", "data", "--model", "model").stdout
+    report = slotwise("evaluate", "data", "--model", "model", "--keep-learned").stdout
     assert all(word in report for word in ("Slot F1", "OOV", "OOD", "GetWeather", "genre"))
 
 

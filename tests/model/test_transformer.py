@@ -126,7 +126,7 @@ def test_pickled_weights_are_refused(tiny, tmp_path):
 def test_an_encoder_that_does_not_load_whole_is_refused(tiny, tmp_path, damage):
     from safetensors.torch import load_file, save_file
 
-    folder = Path(shutil.copytree(tiny, tmp_path / "encoder"))
+    folder = Path(shutil.copytree(tiny["encoder"], tmp_path / "encoder"))
     if damage == "weights":
         weights = load_file(folder / "model.safetensors")
         save_file({f"other.{name}": tensor for name, tensor in weights.items()}, folder / "model.safetensors")

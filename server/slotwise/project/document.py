@@ -45,10 +45,16 @@ class Document:
         return next(file for file in self.reader.files if file.path == path)
 
     def position(self, row: int) -> Position:
+        return Position(self.index.line.item(row), self._table.item(_COLUMN, self._entry_of(row)))
+
+    def has_problem(self, row: int) -> bool:
+        """Whether a sample's markup has a fault, so that it may not have been read as it was meant."""
+        return self._table.item(_FAULT, self._entry_of(row)) != _NONE
+
+    def _entry_of(self, row: int) -> int:
         line = self.index.line.item(row)
         first, last = self._entries_on(line, line + 1)
-        entry = first if last == first + 1 else first + int(np.argmax(self._table[_ROW, first:last] == row))
-        return Position(line, self._table.item(_COLUMN, entry))
+        return first if last == first + 1 else first + int(np.argmax(self._table[_ROW, first:last] == row))
 
     def layout(self, row: int) -> Layout:
         return self._layouts.of(row, lambda row: self.reader.layout(self.position(row), self.index.sample(row)))

@@ -31,6 +31,8 @@ def is_bulk_fixable(dataset: Dataset, finding: Finding) -> bool:
     if isinstance(fix, TextFix):
         return all(_edit_keeps_words(dataset, edit) for edit in fix.edits)
     assert finding.row is not None
+    if dataset.document_of(finding.row).has_problem(finding.row):
+        return False
     old = dataset.index.sample(finding.row)
     if fix.sample is None:
         return not old.text.strip() or _is_copy(dataset, finding)
