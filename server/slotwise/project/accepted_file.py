@@ -6,9 +6,9 @@ from collections.abc import Container, Iterable, Mapping
 from pathlib import Path
 
 from slotwise.errors import SlotwiseError
+from slotwise.formats.merge_conflict import read_without_conflict
 from slotwise.lint.accepted import Acceptance
 from slotwise.project.dataset import Dataset
-from slotwise.project.grouping import home_of
 from slotwise.project.source import ReadFile
 from slotwise.text.atomic import write_files
 from slotwise.text.file import STDIN, TextFile
@@ -17,8 +17,7 @@ from slotwise.text.ranges import TextEdit, shown_path
 
 def accepted_paths(dataset: Dataset) -> list[Path]:
     """The files that hold a corpus's accepted findings. New ones go to the first, which may not exist yet."""
-    sources = dataset.sources
-    settings = sources[0].settings
+    sources, settings = dataset.sources, dataset.settings
     name = settings.values.lint.accepted
     if settings.path:
         return [settings.path.parent / name]
@@ -27,12 +26,12 @@ def accepted_paths(dataset: Dataset) -> list[Path]:
     existing = [folder / name for folder in folders if (folder / name).is_file()]
     if sources[0].from_catalogue or sources[0].path == STDIN:
         return [Path.cwd() / name]
-    home = min(map(home_of, sources), key=lambda folder: len(folder.parts))
+    home = min((source.home for source in sources), key=lambda folder: len(folder.parts))
     shared = [path for path in existing if all(source.path.is_relative_to(path.parent) for source in sources)]
     return list(dict.fromkeys([*shared[:1], home / name, *existing]))
 
 
-def read_acceptances(paths: Iterable[Path], read: ReadFile = TextFile.read) -> list[Acceptance]:
+def read_acceptances(paths: Iterable[Path], read: ReadFile = read_without_conflict) -> list[Acceptance]:
     return [acceptance for path in paths if path.is_file() for acceptance in acceptances_in(read(path))]
 
 
@@ -43,7 +42,7 @@ def acceptances_in(file: TextFile) -> list[Acceptance]:
 def add_acceptances(path: Path, acceptances: Iterable[Acceptance]) -> int:
     """Add to the file, leaving its other lines as they are. Returns how many were new."""
     exists = path.is_file()
-    file = TextFile.read(path) if exists else TextFile.of(path, "")
+    file = read_without_conflict(path) if exists else TextFile.of(path, "")
     if new := set(acceptances) - set(acceptances_in(file)):
         write_files({path: revised(file, dict.fromkeys(new)).to_bytes()}, {path: file.to_bytes() if exists else None})
     return len(new)

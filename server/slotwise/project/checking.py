@@ -47,14 +47,14 @@ def linter_for(
         except SlotwiseError as error:
             on_error(error)
         try:
-            linter.accepted = accepted_in(dataset)
+            linter.accepted = accepted_in(dataset, read)
         except SlotwiseError as error:
             on_error(error)
     return linter
 
 
-def accepted_in(dataset: Dataset) -> Accepted:
-    return Accepted(dataset, read_acceptances(accepted_paths(dataset)))
+def accepted_in(dataset: Dataset, read: ReadFile = read_without_conflict) -> Accepted:
+    return Accepted(dataset, read_acceptances(accepted_paths(dataset), read))
 
 
 def accept(dataset: Dataset, findings: Iterable[Finding]) -> tuple[Path, int]:
@@ -77,7 +77,7 @@ def shared_schema(sources: Sequence[Source], read: ReadFile = read_without_confl
 
 
 def schema_of(source: Source, read: ReadFile = read_without_conflict) -> Schema | None:
-    if schema := source.settings.schema(source.table):
+    if schema := source.settings.schema(source.table, read):
         return schema
     domain = source.rasa_project and domain_path(source.rasa_project)
     return read_domain(domain, read) if domain else None

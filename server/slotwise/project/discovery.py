@@ -76,11 +76,7 @@ def find_sources(paths: Iterable[str | os.PathLike[str]], options: ReadOptions =
     return find_inputs(paths, options).sources
 
 
-def source_at(path: Path, settings: Settings, *, named: bool, head: str | None = None) -> Source | None:
-    return SourceFinder().source_at(path, settings, named=named, head=head)
-
-
-def sources_under(folder: Path, on_error: object = None) -> list[Source]:
+def sources_under(folder: Path) -> list[Source]:
     """Also those of a Rasa project that it does not train on, but none of Rasa's results."""
     sources = SourceFinder().all_under(folder).sources
     return [source for source in sources if not rasa_layout.is_output(source.path, folder)]
@@ -202,6 +198,8 @@ class SourceFinder:
         if obstacle is None:
             if self._options.format:
                 return Skipped(path, Importance.NONE, f"It is not a {self._options.format} file.")
+            if path.parent.name == "entities" and path.parent.with_name("intents").is_dir():  # A Dialogflow agent.
+                return Skipped(path, Importance.NONE, "It lists the values of an entity, and holds no samples.")
             fields = self._fields(_table_for(path, settings)[0])
             return unrecognised(path, fields, names_a_split=names_a_split)
         cause = "`.gitignore` hides it." if obstacle is Obstacle.GIT_IGNORED else "It is a link to a folder."

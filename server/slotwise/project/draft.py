@@ -1,5 +1,6 @@
 """Changes to a corpus, made in memory first, then shown as a diff or written."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
@@ -17,6 +18,8 @@ from slotwise.text.diff import unified_diff
 from slotwise.text.file import STDIN, TextFile
 from slotwise.text.ranges import TextEdit, shown_path
 from slotwise.text.wording import shortened
+
+_MARKUP = re.compile(r'[][(){}"]')
 
 
 class Draft:
@@ -60,14 +63,17 @@ class Draft:
             )
 
     def repair(self, fixes: Sequence[TextFix], *, keep: bool = True) -> None:
-        """Repair markup. Nothing changes unless each fix spares all samples but one, and breaks no line."""
+        """Repair markup. Nothing changes unless each fix spares all samples but one, and leaves sound markup."""
         index, edits = self.dataset.index, [edit for fix in fixes for edit in fix.edits]
         unreadable = self._unreadable_lines(edits)
+        labels = set(index.label_counts())
         before, gone, come = self._applied(edits)
         changed = Counter(map(index.sample, gone)) - Counter(map(index.sample, come))
         # A repair may uncover faults in lines that could not be read before.
         breaks_lines = not unreadable and self._unreadable_lines(edits)
-        is_sound = changed.total() <= len(fixes) and len(come) >= len(gone) and not breaks_lines
+        new_labels = {slot.label for row in come for slot in index.sample(row).slots} - labels
+        garbles = any(map(_MARKUP.search, new_labels))
+        is_sound = changed.total() <= len(fixes) and len(come) >= len(gone) and not (breaks_lines or garbles)
         if not (is_sound and keep):
             self._restore(before)
         if not is_sound:

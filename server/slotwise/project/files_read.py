@@ -62,11 +62,11 @@ def notes_on_reading(files: Sequence[FileRead], skipped: Sequence[Skipped], rest
     languages = sorted({file.language for file in files})
     if len(languages) > 1:
         yield f"The files are in different languages ({listed(languages, 8)}). Each is compared only with itself."
-    by_fields = defaultdict(list)
+    by_fields = defaultdict(set)
     for file in files:
-        by_fields[file.unread_fields].append(shown_path(file.path))
+        by_fields[file.unread_fields].add(shown_path(file.path))
     for fields, paths in [item for item in by_fields.items() if item[0]][:_MOST_LISTED]:
-        yield f"Fields that were not read in {listed(paths, 3)}: {listed([f'`{f}`' for f in fields], _MOST_FIELDS)}."
+        yield f"Fields that were not read in {listed(sorted(paths), 3)}: {listed([f'`{f}`' for f in fields], _MOST_FIELDS)}."
     if labels := sum(file.unread_labels for file in files):
         names = listed([shown_path(file.path) for file in files if file.unread_labels], 3)
         yield f"Not read in {names}: {counted(labels, 'label')} that no slot can hold, such as nested ones."

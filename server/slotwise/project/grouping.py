@@ -12,8 +12,6 @@ from pathlib import Path
 
 from slotwise.corpus.tokens import bare_text
 from slotwise.formats.base import Entry
-from slotwise.project.rasa_layout import domain_path as domain_path
-from slotwise.project.rasa_layout import project_of as project_of
 from slotwise.project.source import OpenSource, Source
 
 # With fewer texts, a file is a part of a data set, and neither a whole one nor a copy of one.
@@ -75,14 +73,6 @@ def declared_corpus(source: Source) -> tuple[Path, int | None] | None:
     return (source.rasa_project, None) if source.rasa_project else None
 
 
-def home_of(source: Source) -> Path:
-    return source.home
-
-
-def rasa_project(source: Source) -> Path | None:
-    return source.rasa_project
-
-
 def _grouped(files: list[_Contents], named: set[Path]) -> list[list[OpenSource]]:
     by_settings: dict[Path | None, _Group] = defaultdict(list)
     for file in files:
@@ -113,8 +103,10 @@ def _by_folder(files: _Group, named: set[Path]) -> list[_Group]:
         """The folder that another one is a part of."""
         above = next((folder for folder in home.parents if folder in folders and folder != folder.parent), None)
         if splits[home] == {True}:  # Held-out data can only be judged against training data.
-            beside = (other for other in trained if other.parent == home.parent)
-            return above or next((other for other in beside if _mostly_in(labels[home], labels[other])), None)
+            if above == home.parent and folders[above][0].source.format == folders[home][0].source.format:
+                return above
+            near = (other for other in trained if other == above or other.parent == home.parent)
+            return next((other for other in near if _mostly_in(labels[home], labels[other])), None)
         has_own_splits = len(splits[home]) == 2
         return above if above and not has_own_splits and _mostly_in(labels[home], labels[above]) else None
 

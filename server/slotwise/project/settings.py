@@ -17,6 +17,7 @@ from slotwise.corpus.sample import LabelKind, Split
 from slotwise.corpus.schema import Schema
 from slotwise.errors import SlotwiseError
 from slotwise.formats.base import Fields
+from slotwise.formats.merge_conflict import read_without_conflict
 from slotwise.formats.registry import format_named
 from slotwise.lint.options import LintOptions
 from slotwise.lint.rule import rules_named
@@ -96,7 +97,9 @@ class Settings:
     path: Path | None = None
     values: SettingsFile = field(default_factory=SettingsFile, hash=False)
 
-    def schema(self, corpus: CorpusTable | None, read: Callable[[Path], TextFile] = TextFile.read) -> Schema | None:
+    def schema(
+        self, corpus: CorpusTable | None, read: Callable[[Path], TextFile] = read_without_conflict
+    ) -> Schema | None:
         table = (corpus and corpus.schema) or self.values.schema
         if table is None or self.path is None:
             return None
@@ -155,7 +158,7 @@ def _home(path: Path) -> Keys:
 
 
 def _read(path: Path) -> Settings | None:
-    return _parsed(TextFile.read(path)) if path.is_file() else None
+    return _parsed(read_without_conflict(path)) if path.is_file() else None
 
 
 def _parsed(file: TextFile) -> Settings | None:

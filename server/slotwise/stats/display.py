@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from slotwise.stats.intents import IntentProfile
 from slotwise.stats.slots import SlotProfile
-from slotwise.stats.summary import SAMPLED_ROWS, ClassSummary, Summary
+from slotwise.stats.summary import SAMPLED_ROWS, ClassSummary, Summary, lacks_spaces
 from slotwise.stats.tally import Tally
 from slotwise.text.display import width
 from slotwise.text.wording import counted
@@ -55,10 +55,9 @@ def caveats(summary: Summary) -> list[str]:
             f"≈ marks an estimate: {counted(sampled, 'class is', 'classes are')} too large to compare every pair,"
             f" so {SAMPLED_ROWS:,} samples stand for each."
         )
-    if summary.tokens > 2 * summary.words:
+    if lacks_spaces(summary.tokens, summary.words):
         notes.append(
-            "Vocabulary, TTR, diversity and coverage count words between spaces, and this text has few spaces."
-            " Lengths, values, contexts and key words count tokens."
+            "TTR, diversity and coverage are not given: they count words between spaces, and this text has few spaces."
         )
     return notes
 

@@ -23,7 +23,7 @@ class ClassSummary:
     samples: int
     vocabulary: int
     ttr: float | None
-    diversity: float
+    diversity: float | None
     coverage: float | None
     estimated: list[str]  # Which of `diversity` and `coverage` come from `SAMPLED_ROWS` samples.
 
@@ -65,6 +65,8 @@ def summarise(index: Index, rows: Ints | None = None, *, only: str | None = None
     train_and_test = [_train_and_test(index, its_rows) for its_rows in members.values()]
     diversity_limits = _limits([len(its_rows) for its_rows in members.values()], None)
     coverage_limits = _limits([len(test) for _, test in train_and_test], [len(train) for train, _ in train_and_test])
+    lengths, word_count = token_counts(index, rows), sum(len(index.texts[row].split()) for row in map(int, rows))
+    has_words = not lacks_spaces(int(lengths.sum()), word_count)
     vocabulary: set[str] = set()
     summaries = []
     for (intent, its_rows), (train, test), most, most_tested in zip(
@@ -77,13 +79,13 @@ def summarise(index: Index, rows: Ints | None = None, *, only: str | None = None
                 intent,
                 len(its_rows),
                 len(words.types),
-                words.ttr,
-                diversity(index, its_rows, most),
-                coverage(index, train, test, most_tested) if len(train) and len(test) else None,
+                words.ttr if has_words else None,
+                diversity(index, its_rows, most) if has_words else None,
+                coverage(index, train, test, most_tested) if has_words and len(train) and len(test) else None,
                 ["diversity"] * bool(most) + ["coverage"] * bool(most_tested),
             )
         )
-    lengths, labels = token_counts(index, rows), label_tally(index, rows, 0)
+    labels = label_tally(index, rows, 0)
     split_sizes = np.bincount(index.split[rows]).tolist()
     return Summary(
         samples=len(rows),
@@ -94,13 +96,18 @@ def summarise(index: Index, rows: Ints | None = None, *, only: str | None = None
         diversity=_mean(summary.diversity for summary in summaries),
         coverage=_mean(summary.coverage for summary in summaries),
         estimated=list(dict.fromkeys(measure for summary in summaries for measure in summary.estimated)),
-        words=sum(len(index.texts[row].split()) for row in map(int, rows)),
+        words=word_count,
         tokens=int(lengths.sum()),
         spans=labels.total,
         lengths=_described(lengths) if len(rows) else None,
         splits={split: size for split, size in zip(SPLITS, split_sizes, strict=False) if split and size},
         classes=summaries,
     )
+
+
+def lacks_spaces(tokens: int, words: int) -> bool:
+    """In such text a whole sentence is one word, so measures of words would mean nothing."""
+    return tokens > 3 * words
 
 
 def token_counts(index: Index, rows: Ints) -> Ints:

@@ -63,7 +63,7 @@ class Context:
 
     def sources_under(self, folder: Path) -> list[Source]:
         if folder not in self._listed:
-            self._listed[folder] = list(sources_under(folder, on_error=lambda _: None))
+            self._listed[folder] = sources_under(folder)
         return self._listed[folder]
 
     def load(self, sources: Iterable[Source]) -> None:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from slotwise.errors import SlotwiseError
 from slotwise.project.discovery import holds_queries
-from slotwise.project.grouping import home_of, rasa_project
 from slotwise.project.mentions.context import Context
 from slotwise.project.source import Source
 from slotwise.project.walk import walk
@@ -37,7 +36,7 @@ def _root(source: Source) -> Path:
         return source.settings.path.parent
     above = [folder for folder in source.path.parents if not Path.home().is_relative_to(folder)]
     repository = next((folder for folder in above if (folder / ".git").exists()), None)
-    return rasa_project(source) or repository or (Path.cwd() if Path.cwd() in above else home_of(source))
+    return source.rasa_project or repository or (Path.cwd() if Path.cwd() in above else source.home)
 
 
 def _query_files(root: Path) -> Iterator[Path]:

@@ -8,9 +8,9 @@ from slotwise.formats.rasa.domain import SYSTEM_INTENTS, domain_files, read_doma
 from slotwise.formats.rasa.further_labels import empty_item_edits
 from slotwise.formats.rasa.mention_edits import Placed, declaration_copied, mention_edits
 from slotwise.formats.rasa.mentions import Kind, mentions_in
-from slotwise.project.discovery import source_at
-from slotwise.project.grouping import domain_path, project_of, rasa_project
+from slotwise.project.discovery import SourceFinder
 from slotwise.project.mentions.context import Context, Usage
+from slotwise.project.rasa_layout import data_folders, domain_path, project_of
 from slotwise.project.source import Source
 from slotwise.project.walk import walk
 from slotwise.text.ranges import shown_path
@@ -21,7 +21,7 @@ _YAML = (".yml", ".yaml")
 
 def follow_in_rasa_projects(context: Context) -> None:
     sources = [source for source in context.renamed_sources if source.format.name == "rasa"]
-    for folder in dict.fromkeys(map(rasa_project, sources)):
+    for folder in dict.fromkeys(source.rasa_project for source in sources):
         _Project(folder, context).follow()
 
 
@@ -32,6 +32,7 @@ class _Project:
         self._folder, self._context, self._change = folder, context, context.change
         self._edits, self._notes = context.found.edits, context.found.notes
         self._domain = folder and domain_path(folder)
+        self._data = folder and data_folders(context.sources_under(folder)).get(folder)
         walked = {path: settings for path, settings in (walk(folder) if folder else ()) if project_of(path) == folder}
         own = [source.path for source in context.dataset.sources if self._holds(source)]
         self._paths = list(dict.fromkeys([*(domain_files(self._domain) if self._domain else ()), *own, *walked]))
@@ -41,7 +42,8 @@ class _Project:
         words = _any_of(map(self._base, [*self._change.names, *self._change.names.values()]))
         named = [file for file in files if any(map(words.search, file.lines))]
         self._mentions = [Placed(file, mention) for file in named for mention in mentions_in(file)]
-        sources = (source_at(file.path, walked[file.path], named=False) for file in named if file.path in walked)
+        finder = SourceFinder()
+        sources = (finder.source_at(file.path, walked[file.path]) for file in named if file.path in walked)
         context.load(filter(None, sources))
 
     def follow(self) -> None:
@@ -73,15 +75,11 @@ class _Project:
         self._declare(old, new, is_renamed=(kind, old) in renames)
 
     def _holds(self, source: Source) -> bool:
-        return source.format.name.startswith("rasa") and rasa_project(source) == self._folder
+        return source.format.name.startswith("rasa") and source.rasa_project == self._folder
 
     def _is_training_data(self, source: Source) -> bool:
         """What the user named counts as well."""
-        data = self._folder and self._folder / "data"
-        if data and data.is_dir():
-            is_trained_on = source.path.is_relative_to(data)
-        else:
-            is_trained_on = bool(data) and source.named_split not in ("dev", "test")
+        is_trained_on = self._data and source.path.is_relative_to(self._data) and not source.is_held_out
         return self._holds(source) and (is_trained_on or source.path in self._context.dataset.by_path)
 
     def _follow_in_examples(self, names: Mapping[str, str]) -> None:
