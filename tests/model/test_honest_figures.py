@@ -54,3 +54,8 @@ def test_an_existing_test_split_stays_unless_asked(folder, slotwise):
     assert list(map(len, parts.values())) == [90, 10, 21]
     slotwise("split", "d", "-o", "out", "--resplit")
     assert "check" in (folder / "out/train.nlu").read_text()
+
+
+def test_measures_of_words_are_not_given_for_text_without_spaces():
+    summary = Corpus.from_samples("明天去杭州 -> 订票\n今天天气怎么样 -> 天气\n").stats()
+    assert (summary.samples, summary.ttr, summary.diversity) == (2, None, None)

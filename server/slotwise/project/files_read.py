@@ -66,7 +66,8 @@ def notes_on_reading(files: Sequence[FileRead], skipped: Sequence[Skipped], rest
     for file in files:
         by_fields[file.unread_fields].add(shown_path(file.path))
     for fields, paths in [item for item in by_fields.items() if item[0]][:_MOST_LISTED]:
-        yield f"Fields that were not read in {listed(sorted(paths), 3)}: {listed([f'`{f}`' for f in fields], _MOST_FIELDS)}."
+        quoted = [f"`{field}`" for field in fields]
+        yield f"Fields that were not read in {listed(sorted(paths), 3)}: {listed(quoted, _MOST_FIELDS)}."
     if labels := sum(file.unread_labels for file in files):
         names = listed([shown_path(file.path) for file in files if file.unread_labels], 3)
         yield f"Not read in {names}: {counted(labels, 'label')} that no slot can hold, such as nested ones."

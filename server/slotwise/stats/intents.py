@@ -8,6 +8,7 @@ from slotwise.corpus.arrays import Floats, Ints, distinct, in_batches
 from slotwise.corpus.index import Index
 from slotwise.stats.overlap import diversity
 from slotwise.stats.selection import classes, live, rows_with_intent, thinned
+from slotwise.stats.summary import lacks_spaces, token_counts
 from slotwise.stats.tally import Tally, label_tally
 from slotwise.stats.words import words_in
 
@@ -101,14 +102,16 @@ def intent_profile(index: Index, intent: str, rows: Ints | None = None, *, top: 
     if background.size > _QUICK_BACKGROUND:
         estimated["key_words"] = _QUICK_BACKGROUND
     weights = background.weigh(own, _QUICK["key_words"])
+    words = words_in(index, some := thinned(own, _QUICK["ttr"]))
+    has_words = len(own) and not lacks_spaces(int(token_counts(index, some).sum()), words.total)
     return IntentProfile(
         intent,
         len(own),
         weights.heaviest(top),
         weights.best_cue(),
         label_tally(index, own, top),
-        words_in(index, thinned(own, _QUICK["ttr"])).ttr,
-        diversity(index, own, _QUICK["diversity"]) if len(own) else None,
+        words.ttr if has_words else None,
+        diversity(index, own, _QUICK["diversity"]) if has_words else None,
         estimated,
     )
 
