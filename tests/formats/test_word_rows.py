@@ -139,3 +139,16 @@ def test_tags_that_cannot_be_read_name_the_cause(folder, name, spelled, cause):
     dataset = found(folder, name, text)
     assert set(lines(dataset)) <= {"stop"}
     assert cause in dataset.unreadable()[0].message
+
+
+def test_space_after_each_separator():
+    assert lines(opened("bio", "id, word, tag\n1, to, O\n1, Bern, B-city\n2, stop, O\n")) == [
+        "to { city Bern }",
+        "stop",
+    ]
+
+
+def test_of_two_layers_of_slots_the_inner_one_is_reported_as_unread():
+    dataset = opened("bio", "at O O\nthe O O\nBern B-place B-city\nZoo I-place O\n")
+    assert lines(dataset) == ["at the { place Bern Zoo }"]
+    assert [where.start for where in dataset.documents[0].reader.unread_labels()] == [(2, 13)]

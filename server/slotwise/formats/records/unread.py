@@ -88,6 +88,8 @@ def unread_message(intent_keys: Sequence[str], slot_keys: Sequence[str]) -> str:
             f"No intents were read, but {_names(intent_keys)} may hold them. Name the field with `--intent-field`,"
             f" or pass `--intent-field {NO_FIELD}` if there are no intents."
         )
+    if len(intent_keys) > 1:
+        sentences.append("If each field is one intent, with 0 or 1, name them all, with commas between them.")
     if slot_keys:
         sentences.append(
             f"No slots were read, but {_names(slot_keys)} may hold them. Name the field with `--slots-field` or"

@@ -136,6 +136,18 @@ class BioReader(Reader):
         unread = (column for column in range(columns.width) if column not in read)
         return [names[column] if column < len(names) and names[column] else str(column + 1) for column in unread]
 
+    def unread_labels(self) -> list[Range]:
+        columns = self._columns
+        # One who names the column of tags has chosen.
+        blocks = self._blocks(0, len(self.file.lines)) if columns.other_tags and not self.fields.tags else ()
+        rows = (row for block in blocks for row in zip(block.rows, block.cells, strict=True))
+        return [
+            self._cells(line)[column]
+            for line, cells in rows
+            for column in columns.other_tags
+            if len(cells) == columns.width and cells[column] not in OUTSIDE and not cells[column].startswith("I")
+        ]
+
     def left_behind(self) -> Counter[str]:
         lines = self.file.lines
         comments = {number for number, line in enumerate(lines) if line.startswith("#")}

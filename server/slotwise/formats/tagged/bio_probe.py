@@ -60,9 +60,11 @@ def headings(columns: Columns) -> list[str]:
     return [] if columns.header is None else list(map(bare, columns.cells(columns.header)))
 
 
-def _fitness(columns: Columns, lines: Sequence[str]) -> tuple[int, int]:
+def _fitness(columns: Columns, lines: Sequence[str]) -> tuple[int, int, bool]:
     rows = [cells for cells in map(columns.cells, lines) if len(cells) == columns.width]
-    return sum(map(columns.is_row, rows)), len(rows)
+    # In `1, to, O` the spaces would part the cells just as well as the commas.
+    is_in_each_line = all(columns.separator and columns.separator in line for line in lines)
+    return sum(map(columns.is_row, rows)), len(rows), is_in_each_line
 
 
 def _is_too_long(block: Sequence[Cells], head: Sequence[str], columns: Columns, is_table: bool) -> bool:
@@ -98,6 +100,7 @@ def _guess(lines: Sequence[str], separator: str | None, fields: Fields) -> Colum
         tag,
         header=None if at is None else whole[at][0],
         intent_column=None if intent in (word, tag) else intent,
+        other_tags=tuple(at for at in range(width) if at not in (word, tag) and _is_slot_layer(by_column[at])),
         has_quotes=has_quotes,
     )
 
@@ -139,11 +142,21 @@ def _is_header_by_content(cells: Cells, below: Sequence[Cells]) -> bool:
 
 def _tag_column(by_column: Sequence[Cells], header: Cells, intent: int | None) -> int:
     counts = {at: sum(map(is_tag, cells)) for at, cells in enumerate(by_column) if at != intent}
-    # CoNLL-2003 has chunk tags before its entity tags, so of two columns of tags the later wins.
     enough = max(0.9 * max(counts.values()), len(by_column[0]) / 50)
     tagged = [at for at, count in counts.items() if count >= enough]
     named = [at for at in tagged or counts if header and _TAG_HEADING.fullmatch(header[at])]
-    return max(named or tagged or counts)
+    # Of two layers of slots, the main one has more tags.
+    layers = [(_slot_words(by_column[at]), at) for at in named or tagged if _is_slot_layer(by_column[at])]
+    return max(layers)[1] if layers else max(named or tagged or counts)
+
+
+def _slot_words(tags: Cells) -> int:
+    return sum(tag not in OUTSIDE for tag in tags)
+
+
+def _is_slot_layer(cells: Cells) -> bool:
+    """Chunk tags, as CoNLL-2003 has before its entity tags, leave few words outside."""
+    return 10 * sum(map(is_tag, cells)) > 9 * len(cells) and 3 * _slot_words(cells) <= 2 * len(cells)
 
 
 def _word_column(by_column: Sequence[Cells], header: Cells, tag: int) -> int:
