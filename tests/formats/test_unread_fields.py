@@ -34,6 +34,7 @@ def records(format, items, **fields):
         ({"entities": [[3, 7, "city"]], "goal": "book"}, INTENT),
         ({"intent": None, "category": "book"}, INTENT),
         ({"intent": "book", "marks": [{"was": "city", "von": 3, "bis": 7}]}, SLOTS),
+        ({"intent": "book", "mentions": [{"start": 1, "stop": 2, "kind": 4}]}, SLOTS),
         ({"intent": "book", "marks": [[3, 7, "city"]]}, SLOTS),
         ({"intent": "book", "parameters": {"city": "Oslo"}}, SLOTS),
         ({"intent": "book", "sequence": "O B-city"}, SLOTS),
@@ -58,6 +59,7 @@ def test_one_error_names_the_field_and_the_flag(format, rest, flag):
         lambda n: {"id": n, "createdAt": "2020-01-02", "user_id": 7, "source": "web", "meta": {"a": "b"}},
         lambda n: {"Nummer": f"A-{n}", "when": "2020-01-02T10:00", "p": 0.5},
         lambda n: {"intent": "book", "scenario": "Oslo", "tags": ["easy"], "reply": "Booked to Oslo"},
+        lambda n: {"intent": "book", "reply": "O voo parte: [aqui](site)", "votes": [{"by": "x", "a": 1, "b": 1}]},
         lambda n: {"tokens": ["to", "Oslo"], "ner_tags": ["O", "B-city"], "pos_tags": [4, 9]},
     ],
 )

@@ -152,3 +152,10 @@ def test_of_two_layers_of_slots_the_inner_one_is_reported_as_unread():
     dataset = opened("bio", "at O O\nthe O O\nBern B-place B-city\nZoo I-place O\n")
     assert lines(dataset) == ["at the { place Bern Zoo }"]
     assert [where.start for where in dataset.documents[0].reader.unread_labels()] == [(2, 13)]
+
+
+def test_the_column_of_tags_may_have_no_heading():
+    assert lines(opened("bio", "\tword\t\n1\tto\tO\n1\tBern\tB-city\n1\tnow\tO\n2\tstop\tO\n")) == [
+        "to { city Bern } now",
+        "stop",
+    ]

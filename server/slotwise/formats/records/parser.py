@@ -27,11 +27,11 @@ from slotwise.formats.records.spans import CharacterSpans
 from slotwise.formats.records.tokens import TaggedTokens
 from slotwise.formats.records.unread import (
     is_empty,
-    is_metadata,
     may_be_second_intent_field,
     may_hold_intents,
     may_hold_slots,
     unread_message,
+    without_metadata,
 )
 from slotwise.formats.split_names import split_named
 from slotwise.syntax.line import Fault
@@ -84,7 +84,7 @@ class RecordParser:
                 sample = Sample(sample.text, flagged_intents(record, self.habits.flag_keys), sample.slots)
         except UnreadableError as error:
             return Reading(None, [error.fault])
-        if sample is not None and shape.others and not (sample.intents and sample.slots):
+        if sample is not None and shape.others and without_metadata(shape.others) and _may_lack_labels(sample, shape):
             intent_keys, slot_keys = self._unread_labels(record, shape, sample)
             if intent_keys or slot_keys:
                 message, key = unread_message(intent_keys, slot_keys), [*intent_keys, *slot_keys][0]
@@ -119,7 +119,7 @@ class RecordParser:
     def _unread_labels(self, record: Record, shape: Shape, sample: Sample) -> tuple[list[str], list[str]]:
         """The fields that may hold the intents, and the slots, of a record from which none are read."""
         habits, fields, text = self.habits, self.fields, sample.text
-        keys = [key for key in shape.others if not is_metadata(key) and key not in habits.flag_keys]
+        keys = [key for key in without_metadata(shape.others) if key not in habits.flag_keys]
         if "answer" in keys and self._is_prodigys(record):
             keys.remove("answer")
         slot_keys = []
@@ -196,6 +196,10 @@ class RecordParser:
         if shape.spans:
             return self._named if isinstance(record[shape.spans], dict) else self._spans
         return self._tokens if shape.tags or (shape.tokens and not shape.text) else self._inline
+
+
+def _may_lack_labels(sample: Sample, shape: Shape) -> bool:
+    return not (sample.intents and (sample.slots or shape.is_marked))
 
 
 class _InlineSlots(SlotKeeping):

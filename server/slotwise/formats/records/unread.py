@@ -1,13 +1,16 @@
 """Fields that no part of a sample comes from: which of them only describe a record, and which may hold labels."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
+from slotwise.corpus.sample import Sample
+from slotwise.corpus.tokens import fold, tokenize
 from slotwise.formats.records.cell_values import cell_value
-from slotwise.formats.records.markup import markup_in
+from slotwise.formats.records.markup import read_marked
+from slotwise.formats.records.offsets import Wanted, sure_places
 from slotwise.formats.records.shape import NO_FIELD, is_intent_name, is_tag_list, plain_name
 from slotwise.text.wording import listed, shortened
 
@@ -16,8 +19,8 @@ _METADATA = re.compile(
     _.* | 1? | unnamed:?_?\d* | (?:.*_)?(?:ids?|uu?id|guid|idx|index|hash|url|count|score|confidence|probability)
     | (?:.*_)?(?:date|time|timestamp|datetime|at|by|version|source|path|file|filename|line|row|turn|length)
     | (?:created|updated|modified)\w* | ts | no | nr | num | number | n | \# | key | weight | frequency | oov | ood
-    | meta | metadata | context | notes? | comments? | author | annotator | user | username | speaker | sender
-    | channel | session | options | config | fold | set | dataset
+    | meta | metadata | context | notes? | remarks? | comments? | author | annotator | user | username
+    | speaker | sender | channel | session | options | config | fold | set | dataset
     """,
     re.VERBOSE,
 )
@@ -26,7 +29,9 @@ _SLOT_NAME = re.compile(r"(?:^|_)(?:slots?|entity|entities|spans?|annotations?|n
 _TIME_OR_ADDRESS = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?[./]\d\d?[./]\d{2,4}.*|https?://\S+|[\da-f-]{24,}|\d{9,}")
 _FLAGS: dict[object, bool] = {0: False, 1: True, None: False, "": False}
 _FLAGS |= {"0": False, "1": True, "0.0": False, "1.0": True, "false": False, "true": True}
+_START_NAME = re.compile(r"start|begin|offset", re.IGNORECASE)
 _LONGEST_NAME = 60
+_DEEPEST_SPAN = 5
 
 
 def is_empty(value: object) -> bool:
@@ -40,10 +45,14 @@ def flag_of(value: object) -> bool | None:
     return _FLAGS.get(value.strip().lower() if isinstance(value, str) else value)
 
 
-@lru_cache(maxsize=1024)
 def is_metadata(key: str) -> bool:
     name = _snake_case(key)
     return bool(_METADATA.fullmatch(name)) and not _LABEL_NAME.match(name.removesuffix("_count").removesuffix("_score"))
+
+
+@lru_cache(maxsize=256)
+def without_metadata(keys: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(key for key in keys if not is_metadata(key))
 
 
 def is_numbering(key: str, values: Sequence[object]) -> bool:
@@ -75,10 +84,10 @@ def may_hold_slots(key: str, value: object, text: str) -> bool:
         return False
     if isinstance(value, str):
         has_slot_name = _SLOT_NAME.search(_snake_case(key)) and flag_of(value) is None and not value.isdigit()
-        return bool(has_slot_name or markup_in(value, None)) or _are_tags(value.split(), text)
+        return bool(has_slot_name) or _is_marked_copy(value, text) or _are_tags(value.split(), text)
     if _SLOT_NAME.search(_snake_case(key)) or (isinstance(value, list) and _are_tags(value, text)):
         return True
-    return any(_is_span(part, text) for part in _parts(value))
+    return _holds_span(value, text)
 
 
 def unread_message(intent_keys: Sequence[str], slot_keys: Sequence[str]) -> str:
@@ -115,25 +124,42 @@ def _parsed(value: Any) -> Any:
     return value
 
 
+def _is_marked_copy(written: str, text: str) -> bool:
+    marked = read_marked(written, None)
+    return isinstance(marked, Sample) and bool(marked.slots) and fold(marked.text).split() == fold(text).split()
+
+
 def _are_tags(items: Sequence[object], text: str) -> bool:
+    is_one_for_each_word = len(items) == len(text.split())
     if len(items) > 1 and all(type(item) is int for item in items):
-        return len(items) == len(text.split())
-    return is_tag_list(items) and any(item != "O" for item in items)
+        return is_one_for_each_word
+    if not is_tag_list(items) or (outside := items.count("O")) == len(items):
+        return False
+    # In a Portuguese sentence, `O` is a word.
+    return any(str(item).startswith(("B-", "I-")) for item in items) or (
+        is_one_for_each_word and 2 * outside >= len(items)
+    )
 
 
-def _parts(value: Any, depth: int = 4) -> Iterator[list[Any]]:
-    """The members of a list or an object, and those of each one inside it."""
-    if depth and isinstance(value, list | dict):
-        members = list(value.values()) if isinstance(value, dict) else value
-        if isinstance(value, dict) or any(type(member) is int for member in members) or depth < 4:
-            yield members
-        for member in members:
-            yield from _parts(member, depth - 1)
+def _holds_span(value: Any, text: str, depth: int = 0) -> bool:
+    """Whether a list or an object is a span, or has one inside it."""
+    if depth == _DEEPEST_SPAN or not isinstance(value, list | dict):
+        return False
+    members = list(value.values()) if isinstance(value, dict) else value
+    names = [member for member in members if isinstance(member, str) and member.strip() and member != text]
+    numbers = [member for member in members if type(member) is int]
+    says_start = isinstance(value, dict) and any(_START_NAME.search(key) for key in value)
+    if len(numbers) > 1 and (says_start or (names and _are_offsets(numbers, text))):
+        return True
+    # A plain list of words is more likely keywords or other wordings.
+    if (depth or isinstance(value, dict)) and any(sure_places(text, [Wanted("", name)])[0] for name in names):
+        return True
+    return any(_holds_span(member, text, depth + 1) for member in members)
 
 
-def _is_span(members: Sequence[Any], text: str) -> bool:
-    """A name with two offsets, or with some words of the text."""
-    names = [member for member in members if isinstance(member, str)]
-    offsets = [member for member in members if type(member) is int and 0 <= member <= len(text)]
-    words = f" {' '.join(re.findall(r'[^ .,!?]+', text))} "
-    return bool(names and len(offsets) > 1) or any(name.strip() and f" {name} " in words for name in names)
+def _are_offsets(numbers: Sequence[int], text: str) -> bool:
+    """Whether two of the numbers are the start of a word and the end of one, or its last character."""
+    tokens = tokenize(text)
+    starts = {token.start for token in tokens}.intersection(numbers)
+    ends = {end for token in tokens for end in (token.end, token.end - 1)}.intersection(numbers)
+    return bool(starts and ends) and min(starts) < max(ends)

@@ -57,7 +57,10 @@ def columns_of(lines: Sequence[str], fields: Fields, *, is_table: bool = False) 
 
 
 def headings(columns: Columns) -> list[str]:
-    return [] if columns.header is None else list(map(bare, columns.cells(columns.header)))
+    if columns.header is None:
+        return []
+    names = list(map(bare, columns.cells(columns.header)))
+    return names + [""] * (columns.width - len(names))
 
 
 def _fitness(columns: Columns, lines: Sequence[str]) -> tuple[int, int, bool]:
