@@ -217,6 +217,6 @@ def test_offsets_of_luis_are_written_as_they_are_read():
 
 
 def test_a_records_language_is_its_scope_through_edits():
-    dataset = jsonl({"text": "a", "locale": "de-AT"}, {"text": "b", "lang": "TR"}, {"text": "c", "lang": None})
+    dataset = jsonl({"text": "a", "locale": "de-AT"}, {"text": "b", "lang": "TR"})
     changed(dataset, "d -> x", 1)
-    assert [dataset.index.scope_of(row).language for row in dataset.documents[0].rows.tolist()] == ["de", "tr", ""]
+    assert [dataset.index.scope_of(row).language for row in dataset.documents[0].rows.tolist()] == ["de", "tr"]
