@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from benchmarks.corpora import public
+from benchmarks.lint_accuracy import dataset_of
 from benchmarks.spoil import spoiled
 from slotwise.audit.evidence import RuleEvidence, rule_evidence
 from slotwise.corpus.sample import Sample, Slot
@@ -20,7 +21,6 @@ from slotwise.model.options import ModelOptions
 from slotwise.model.scorer import ignore_progress
 from slotwise.model.training import distinct_examples
 from slotwise.project.checking import linter_for
-from slotwise.project.working_copy import WorkingCopy
 
 _NOVICE_SAMPLES = 300
 _Result = TypeVar("_Result")
@@ -80,7 +80,7 @@ def _part(name: str, seed: int, size: int | None) -> list[Sample]:
 
 
 def evidence_about(samples: Sequence[Sample]) -> RuleEvidence:
-    dataset = WorkingCopy.of(samples, [None] * len(samples)).dataset()
+    dataset = dataset_of(samples)
     return rule_evidence(linter_for(dataset), dataset.index.rows())
 
 

@@ -31,11 +31,14 @@ CORPORA = {
 }
 
 
-def warnings(samples: Sequence[Sample]) -> list[Finding]:
+def dataset_of(samples: Sequence[Sample]) -> Dataset:
     path = data_folder() / "in-memory.nlu"
     text = "".join(print_line(sample) + "\n" for sample in samples)
-    dataset = Dataset([OpenSource(Source((path,), format_named("nlu")), lambda _: TextFile.of(path, text))])
-    return [finding for finding in linter_for(dataset).run().all() if finding.severity <= Severity.WARNING]
+    return Dataset([OpenSource(Source((path,), format_named("nlu")), lambda _: TextFile.of(path, text))])
+
+
+def warnings(samples: Sequence[Sample]) -> list[Finding]:
+    return [finding for finding in linter_for(dataset_of(samples)).run().all() if finding.severity <= Severity.WARNING]
 
 
 def warned_lines(samples: Sequence[Sample]) -> set[int]:
