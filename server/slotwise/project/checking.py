@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 from slotwise.corpus.arrays import Ints
 from slotwise.corpus.schema import Schema
 from slotwise.errors import SlotwiseError
@@ -86,7 +84,7 @@ def schema_of(source: Source, read: ReadFile = read_without_conflict) -> Schema 
 def findings_on(dataset: Dataset, linter: Linter, rows: Ints, weakest: Severity = Severity.HINT) -> list[Finding]:
     """The findings about some samples. For all samples, also those about markup and about files that were not read."""
     results = linter.run()
-    found = results.findings(np.flatnonzero(np.isin(results.rows, rows) & (results.severities <= weakest)))
+    found = results.about(rows, weakest)
     if len(rows) == len(dataset.index):
         found += [f for f in (*results.markup, *_unread_findings(dataset, linter.options)) if f.severity <= weakest]
     return in_order(found)

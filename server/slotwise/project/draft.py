@@ -66,13 +66,11 @@ class Draft:
         """Repair markup. Nothing changes unless each fix spares all samples but one, and leaves sound markup."""
         index, edits = self.dataset.index, [edit for fix in fixes for edit in fix.edits]
         unreadable = self._unreadable_lines(edits)
-        labels = set(index.label_counts())
         before, gone, come = self._applied(edits)
         changed = Counter(map(index.sample, gone)) - Counter(map(index.sample, come))
         # A repair may uncover faults in lines that could not be read before.
         breaks_lines = not unreadable and self._unreadable_lines(edits)
-        new_labels = {slot.label for row in come for slot in index.sample(row).slots} - labels
-        garbles = any(map(_MARKUP.search, new_labels))
+        garbles = any(_MARKUP.search(slot.label) for row in come for slot in index.sample(row).slots)
         is_sound = changed.total() <= len(fixes) and len(come) >= len(gone) and not (breaks_lines or garbles)
         if not (is_sound and keep):
             self._restore(before)
