@@ -173,3 +173,12 @@ async def test_a_fix_declares_a_label_in_the_settings(start):
     editor.open("a.nlu")
     await editor.run((await editor.actions("a.nlu", editor.range_of("a.nlu", "book")))["Add book to slotwise.toml"])
     assert editor.texts["slotwise.toml"] == '[schema]\nintents = ["greet", "book"]\n'
+
+
+async def test_a_rename_outside_the_folders_says_what_it_searched(start, tmp_path_factory):
+    other = tmp_path_factory.mktemp("other")
+    write(other, {"a.nlu": "hi -> greet\n", "b.nlu": "yo -> greet\n"})
+    editor, uri = await start({}), (other / "a.nlu").as_uri()
+    editor.open(uri, "hi -> greet\n", "nlu")
+    await editor.request("textDocument/rename", uri, position={"line": 0, "character": 8}, newName="hello")
+    assert "only open files were searched" in editor.client.messages[-1].message

@@ -8,18 +8,21 @@ from pathlib import Path
 from slotwise.corpus.sample import LabelKind
 from slotwise.corpus.tokens import fold
 from slotwise.errors import SlotwiseError
+from slotwise.ide.buffer import is_untitled
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.proposal import Proposal
 from slotwise.ide.workspace import Workspace
+from slotwise.project.grouping import declared_corpus
 from slotwise.project.references import references
 from slotwise.project.renaming import Rename
+from slotwise.text.ranges import shown_path
 from slotwise.text.wording import listed
 
 _BATCH = 100
 
 
 def corpus_to_rename(workspace: Workspace, path: Path | None, kind: LabelKind, name: str) -> LiveCorpus | None:
-    """For a rename that is asked for outside a corpus's files, the one corpus there that has the name, if any."""
+    """A document's own corpus, or else the one near it that has the name. A rename must not guess between several."""
     found = [corpus for corpus in workspace.searched(path) if fold(name) in map(fold, corpus.counts(kind))]
     if found[1:]:
         names = listed([corpus.name for corpus in found], 5)
@@ -61,6 +64,15 @@ class Renaming:
             yield Proposal(corpus, {**change.changes(change.rows[first : first + _BATCH])})
         read = cache(self.workspace.text_to_edit)
         found = references(dataset, change, lambda path: dataset.file(path) if path in dataset.by_path else read(path))
-        self.notes[:] = found.notes
+        self.notes[:] = [*found.notes, *self._note_on_unloaded_files()]
         outside = {edit.range.path for edit in found.edits} - dataset.by_path.keys()
         yield Proposal(corpus, besides=found.edits, outside={path: read(path) for path in outside})
+
+    def _note_on_unloaded_files(self) -> Iterator[str]:
+        source = self.corpus.sources[0]
+        is_in_folders = any(map(source.path.is_relative_to, self.workspace.folders))
+        if not (is_in_folders or is_untitled(source.path) or declared_corpus(source)):
+            yield (
+                f"{shown_path(source.path)} is outside the open folders, so only open files were searched for samples."
+                " To rename in the files beside it too, undo this and open its folder."
+            )

@@ -100,7 +100,8 @@ async def on_rename(session: Session, params: types.RenameParams) -> Json | None
         raise SlotwiseError("The corpus is still loading. Try again in a moment.")
     if name is None:
         raise SlotwiseError("Only a slot label or an intent of a sample can be renamed.")
-    change = rename.Renaming(session.workspace, name.corpus.id, name.kind, name.text, params.new_name.strip())
+    corpus = rename.corpus_to_rename(session.workspace, name.range.path, name.kind, name.text) or name.corpus
+    change = rename.Renaming(session.workspace, corpus.id, name.kind, name.text, params.new_name.strip())
     edit = await session.edits.workspace_edit(Work(change.proposals, is_wide=True))
     for note in change.notes:
         session.client.show(note, types.MessageType.Warning)
