@@ -168,11 +168,14 @@ async def test_a_fix_declares_labels_in_the_domain_as_the_editor_has_it(start, u
     assert "unknown-label" not in editor.codes("data/nlu.yml")
 
 
-async def test_a_fix_declares_a_label_in_the_settings(start):
-    editor = await start({"slotwise.toml": '[schema]\nintents = ["greet"]\n', "a.nlu": "fly -> book\n"})
+async def test_a_fix_declares_labels_in_the_settings_with_no_saving_between(start):
+    editor = await start({"slotwise.toml": '[schema]\nintents = ["greet"]\n', "a.nlu": "fly -> book\nbye -> leave\n"})
     editor.open("a.nlu")
-    await editor.run((await editor.actions("a.nlu", editor.range_of("a.nlu", "book")))["Add book to slotwise.toml"])
-    assert editor.texts["slotwise.toml"] == '[schema]\nintents = ["greet", "book"]\n'
+    for name in ("book", "leave"):
+        await editor.run(
+            (await editor.actions("a.nlu", editor.range_of("a.nlu", name)))[f"Add {name} to slotwise.toml"]
+        )
+    assert editor.texts["slotwise.toml"] == '[schema]\nintents = ["greet", "book", "leave"]\n'
 
 
 async def test_a_rename_outside_the_folders_says_what_it_searched(start, tmp_path_factory):

@@ -48,7 +48,7 @@ def _record(workspace: Workspace, corpus: LiveCorpus, found: list[Finding]) -> R
     message = f"Recorded {counted(len(found), 'finding')} as intended in {shown_path(path)}."
     workspace.unseen.refuse([path])
     if file := workspace.unsaved_text(path):
-        new = revised(file, [acceptance_of(corpus.dataset, finding) for finding in found])
+        new = revised(file, dict.fromkeys(acceptance_of(corpus.dataset, finding) for finding in found))
         return Recording(message, Proposal(corpus, besides=edits_between(file, new), outside={path: file}))
     accept(corpus.dataset, found)
     follow_acceptances(workspace, corpus)

@@ -17,7 +17,7 @@ from slotwise.ide.proposal import Proposal, trial
 from slotwise.ide.workspace import Workspace
 from slotwise.lint.finding import Finding, Fix
 from slotwise.lint.linter import Linter, in_order
-from slotwise.project.checking import schema_of
+from slotwise.project.checking import shared_schema
 from slotwise.project.fixing import can_fix, fix_all, fix_edits, is_bulk_fixable, is_fixable
 from slotwise.text.display import printable
 from slotwise.text.file import TextFile
@@ -98,11 +98,11 @@ def _declaring(workspace: Workspace, finding: Finding) -> Iterator[Proposal]:
         return texts.setdefault(path, workspace.text_to_edit(path))
 
     options = structs.replace(corpus.linter.options, select=(finding.rule,))
-    results = Linter(corpus.dataset, options, schema_of(corpus.sources[0], read), corpus.linter.accepted).run()
+    results = Linter(corpus.dataset, options, shared_schema(corpus.sources, read), corpus.linter.accepted).run()
     for again in [*results.markup, *results.findings(results.on_rows([] if finding.row is None else [finding.row]))]:
         if again.range == finding.range and (paths := _files_outside(corpus, again)):
             proposal = _fixing(corpus, [again])
-            proposal.outside = {path: texts.get(path) or TextFile.read(path) for path in paths}
+            proposal.outside = {path: texts[path] for path in paths}
             yield proposal
             return
 

@@ -8,12 +8,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from slotwise.errors import SlotwiseError
+from slotwise.formats.merge_conflict import read_without_conflict
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.workspace import Workspace
 from slotwise.lint.accepted import Accepted
 from slotwise.project.accepted_file import acceptances_in, accepted_paths
-from slotwise.project.checking import schema_of
-from slotwise.text.file import TextFile
+from slotwise.project.checking import shared_schema
 
 
 def follow_unsaved(workspace: Workspace, paths: Iterable[Path]) -> bool:
@@ -31,18 +31,15 @@ def follow_unsaved(workspace: Workspace, paths: Iterable[Path]) -> bool:
 
 
 def follow_acceptances(workspace: Workspace, corpus: LiveCorpus) -> None:
-    files = (_newest(workspace, path) for path in accepted_paths(corpus.dataset) if path.is_file())
+    paths = filter(Path.is_file, accepted_paths(corpus.dataset))
+    files = (workspace.unsaved_text(path) or read_without_conflict(path) for path in paths)
     corpus.linter.accepted = Accepted(corpus.dataset, [record for file in files for record in acceptances_in(file)])
     corpus.forget()
 
 
 def _follow_domain(workspace: Workspace, corpus: LiveCorpus) -> bool:
-    schema = schema_of(corpus.sources[0], lambda path: _newest(workspace, path))
+    schema = shared_schema(corpus.sources, lambda path: workspace.file(path) or read_without_conflict(path))
     if is_new := schema != corpus.linter.schema:
         corpus.linter.schema = schema
         corpus.forget()
     return is_new
-
-
-def _newest(workspace: Workspace, path: Path) -> TextFile:
-    return workspace.unsaved_text(path) or TextFile.read(path)
