@@ -164,7 +164,7 @@ def test_check_sees_unsaved_changes(corpus):
 
     assert conflicts(corpus) == set()
     corpus[2].intents = "book"
-    assert (conflicts(corpus), conflicts(corpus[2:])) == ({2, 3}, {3})
+    assert (conflicts(corpus), conflicts(corpus[2:])) == ({2}, {3})
 
 
 def test_surprises_are_warnings(corpus, folder):

@@ -12,8 +12,8 @@ from slotwise.formats.registry import all_formats
 from slotwise.lint.finding import Finding, Severity
 from slotwise.project.checking import linter_for
 from slotwise.project.convert import export
-from slotwise.project.draft import Draft
-from slotwise.project.fixing import fix_all
+from slotwise.project.draft import Draft, write_drafts
+from slotwise.project.fixing import fix_all, is_fixable
 from slotwise.text.ranges import Range, TextEdit
 from tests.support import in_memory, load, write
 
@@ -89,18 +89,32 @@ def test_a_rename_or_a_rewrite_changes_only_its_targets(folder, slotwise, format
     assert made
 
 
+def fix_on_disk(path):
+    """As `check --fix --unsafe-fixes` does. Gives the samples that a fix was for, in any round."""
+    dataset, targets = load(path), set()
+    linter, draft = linter_for(dataset), Draft(dataset)
+
+    def fixable():
+        findings = [finding for finding in linter.run().all() if is_fixable(dataset, finding, unsafe=True)]
+        for finding in findings:
+            near = dataset.by_path[finding.range.path].rows_around(finding.range.start)[:1]
+            targets.update(map(dataset.index.sample, near if finding.row is None else [finding.row]))
+        return findings
+
+    fix_all(draft, fixable)
+    write_drafts([draft])
+    return targets
+
+
 @pytest.mark.parametrize("format", IN_PLACE)
-def test_a_bulk_fix_changes_only_flagged_samples_and_deletes_no_word(folder, slotwise, format):
+def test_a_bulk_fix_changes_only_flagged_samples_and_deletes_no_word(folder, format):
     made = 0
     for seed in range(12):
         path = write_damaged(folder, format, random.Random(f"{format} {seed}"))
         before = load(path)
-        findings = linter_for(before).run().all()
-        flagged = {finding.row for finding in findings}
-        flagged |= {row for f in findings for row in before.by_path[f.range.path].rows_around(f.range.start)}
-        assert slotwise("check", path, "--fix", "--unsafe-fixes").exit_code != 2
+        targets = fix_on_disk(path)
         after = load(path)
-        spared = Counter(before.index.sample(row) for row in before.index.rows().tolist() if row not in flagged)
+        spared = Counter(sample for sample in before.index.samples() if sample not in targets)
         assert spared <= Counter(after.index.samples())
         assert len(after.index) >= len(before.index)
         assert words(before) - Counter(city=999, day=999) <= words(after)

@@ -61,8 +61,3 @@ def rule_evidence(linter: Linter, rows: Ints) -> RuleEvidence:
         objections.setdefault(numbers.item(finding.row), []).append(objection)
     intended = {numbers.item(row) for row in linter.accepted.rows(RULE)}
     return RuleEvidence(objections, frozenset(intended - {-1}), conflicts)
-
-
-def vouching_rules() -> list[str]:
-    """The rules whose findings on a sample are settled when someone keeps that sample in a review."""
-    return [RULE, *(rule.name for rule in rules_named(["slots", "intents"]))]

@@ -11,7 +11,7 @@ import numpy as np
 
 from slotwise.audit.folds import TooSmallError
 from slotwise.audit.ranking import SUSPECT, Audit, Verdict
-from slotwise.cli.inputs import note, paths_argument, read_options, summary
+from slotwise.cli.inputs import describe_reading, note, paths_argument, read_options
 from slotwise.cli.output import echo_lines, json_list, paint
 from slotwise.cli.progress import progress_bar
 from slotwise.corpus.arrays import Mask
@@ -24,7 +24,7 @@ from slotwise.project.discovery import ReadOptions
 from slotwise.stats.doubts import Confusion
 from slotwise.syntax.printer import print_line
 from slotwise.text.display import printable
-from slotwise.text.ranges import shown_path
+from slotwise.text.ranges import relative_path
 from slotwise.text.wording import counted, shortened
 
 _USUAL_TOP = 20
@@ -62,7 +62,7 @@ def command(
     slotwise audit data/
     slotwise audit data/ --format json --model transformer
     """
-    audited = list(_audited(corpora_to_check(paths, reading), kind, seed))
+    audited = list(_audited(paths, reading, kind, seed))
     if output == "json":
         echo_lines(json_list(map(_record, islice(_ranked(audited, every_sample=True), top))))
         return
@@ -78,13 +78,13 @@ def command(
 
 
 def _audited(
-    corpora: Iterable[CheckedCorpus], kind: str | None, seed: int | None
+    paths: Iterable[str], reading: ReadOptions, kind: str | None, seed: int | None
 ) -> Iterator[tuple[CheckedCorpus, Audit]]:
     """A corpus that is too small stops nothing, unless all are."""
     refusals, any_audited = [], False
-    for corpus in corpora:
+    for corpus in corpora_to_check(paths, reading):
         dataset = corpus.dataset
-        note(f"Auditing {corpus.name}: {summary(dataset.index, dataset.sources)}.")
+        describe_reading(dataset, reading, f"Auditing {corpus.name}:")
         if unreadable := dataset.first_unreadable():
             note(f"warning: left out {unreadable}")
         try:
@@ -99,7 +99,7 @@ def _audited(
                 note(f"warning: {unjudged}")
         yield corpus, result
     if not any_audited:
-        raise SlotwiseError("\n".join(refusals))
+        raise SlotwiseError(*refusals)
     for refusal in refusals:
         note(f"warning: {refusal}")
 
@@ -122,7 +122,7 @@ def _is_suspect(entry: _Entry) -> bool:
 
 def _entries(corpus: CheckedCorpus, result: Audit, every_sample: bool) -> Iterator[_Entry]:
     dataset, rows, ranked = corpus.dataset, corpus.dataset.index.rows(), result.ranked()
-    shown = cache(shown_path)
+    shown = cache(relative_path)
 
     def place(number: int) -> _Place:
         path, line = dataset.place(row := rows.item(number))

@@ -3,14 +3,12 @@
 import functools
 import glob
 import sys
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
-from slotwise.corpus.index import Index
 from slotwise.formats.base import Fields
 from slotwise.project import files_read
 from slotwise.project.dataset import Dataset
@@ -21,12 +19,12 @@ from slotwise.project.snapshot import Snapshot, snapshot_of
 from slotwise.project.source import Source
 from slotwise.text.display import printable
 from slotwise.text.ranges import shown_path
-from slotwise.text.wording import counted, listed
+from slotwise.text.wording import listed
 
 _FIELD_HELP = {
     "text": "the text",
-    "intent": "the intent",
-    "slots": "the character spans",
+    "intent": "the intent. Give `none` if there is none, or several 0/1 columns with commas",
+    "slots": "the character spans. Give `none` if there are none",
     "tokens": "the tokens",
     "tags": "the tags",
 }
@@ -108,10 +106,3 @@ def _note_details(
 def note_read_only(sources: Iterable[Source]) -> None:
     if names := [shown_path(source.location) for source in sources if not source.is_editable]:
         note(f"Read-only, and so not changed: {listed(names, 3)}. `slotwise convert` makes a copy that can be.")
-
-
-def summary(index: Index, sources: Iterable[Source]) -> str:
-    """`5,120 samples in 6 rasa files`."""
-    formats = Counter(source.format.name for source in sources for _ in source.paths)
-    files = ", ".join(counted(number, f"{name} file") for name, number in formats.items())
-    return f"{counted(len(index), 'sample')} in {files}"

@@ -24,7 +24,7 @@ _REPORTED_SUSPECTS = 30
 
 def audit_options(dataset: Dataset, kind: str | None = None, seed: int | None = None) -> ModelOptions:
     """The corpus's own, except that a transformer takes so long that it must be asked for each time."""
-    options = dataset.documents[0].source.settings.values.model if dataset.documents else ModelOptions()
+    options = dataset.settings.values.model
     return options.changed(kind=kind or "fast", seed=seed)
 
 

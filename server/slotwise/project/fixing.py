@@ -1,5 +1,6 @@
 """Turn fixes into edits, and apply them until none is left."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import TypeVar
@@ -14,6 +15,7 @@ from slotwise.project.grouping import declared_corpus
 from slotwise.text.ranges import Position, TextEdit
 
 _MAX_ROUNDS = 10
+_LETTER_OR_DIGIT = re.compile(r"[^\W_âã]")  # Alone, those two are what a wrong encoding leaves before a sign.
 
 _Item = TypeVar("_Item")
 
@@ -107,7 +109,7 @@ def _loses_words(old: str, new: str, may_go: str = "") -> bool:
     """Whether a word or a number is gone with nothing in its place."""
     old_tokens, new_tokens, spared = (Counter(token.text for token in tokenize(text)) for text in (old, new, may_go))
     lost = old_tokens - new_tokens - spared
-    return any(character.isalnum() for token in lost for character in token) and not new_tokens - old_tokens
+    return any(map(_LETTER_OR_DIGIT.search, lost)) and not new_tokens - old_tokens
 
 
 def _compatible(findings: Iterable[Finding]) -> tuple[dict[int, Sample | None], list[TextFix]]:

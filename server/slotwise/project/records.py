@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,8 @@ from slotwise.project.dataset import Dataset
 from slotwise.project.source import OpenSource, Source
 from slotwise.text.file import TextFile
 
+_FLAG = re.compile(r"--(\w+)-field(?: ([^`]+))?")  # In the library it is an argument.
+
 
 def dataset_of(records: Iterable[Mapping[str, Any]], fields: Fields) -> Dataset:
     """A record that cannot be read is an error."""
@@ -20,7 +23,8 @@ def dataset_of(records: Iterable[Mapping[str, Any]], fields: Fields) -> Dataset:
     file = TextFile.of(Path("samples.jsonl").absolute(), text)
     dataset = Dataset([OpenSource(Source((file.path,), format_named("jsonl"), fields), lambda _: file)])
     for problem in dataset.unreadable():
-        raise SlotwiseError(f"Sample {problem.range.start.line + 1}: {problem.message}")
+        message = _FLAG.sub(lambda flag: f'{flag[1]}="{flag[2] or "NAME"}"', problem.message)
+        raise SlotwiseError(f"Sample {problem.range.start.line + 1}: {message}")
     return dataset
 
 

@@ -5,12 +5,11 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from slotwise.corpus.arrays import Ints, in_batches
 from slotwise.corpus.index import SPLITS, Index
 from slotwise.corpus.sample import Split
+from slotwise.lint.evidence.copies import copy_groups
 from slotwise.lint.evidence.words import Words
 
 
@@ -36,7 +35,7 @@ def split_samples(
 
 def _dealt(index: Index, rows: Ints, shares: Mapping[Split, float], seed: int) -> dict[Split, Ints]:
     families: dict[int, list[int]] = defaultdict(list)
-    for number, family in enumerate(_families(index, rows).tolist()):
+    for number, family in enumerate(copy_groups(index, rows).tolist()):
         families[family].append(number)
     uses = index.label_counts()
     rarity = [(uses.get(label, 0), label) for label in index.labels.by_id]
@@ -66,19 +65,3 @@ def _dealt(index: Index, rows: Ints, shares: Mapping[Split, float], seed: int) -
         trained |= labels
         dealt[split] += members
     return {split: rows[sorted(members)] for split, members in dealt.items()}
-
-
-def _families(index: Index, rows: Ints) -> Ints:
-    """A number for each row, shared by rows that would leak into each other, directly or through others."""
-    words, batches = Words(index), in_batches(np.arange(len(rows)))
-    keys = np.concatenate([words.keys(rows[batch]) for batch in batches])
-    known, firsts, same = np.unique(keys, return_index=True, return_inverse=True)
-    links = [(np.arange(len(rows)), firsts[same])]
-    for batch in batches:
-        longer, shortened = words.keys_less_one_word(rows[batch])
-        places = np.minimum(known.searchsorted(shortened), len(known) - 1)
-        found = known[places] == shortened
-        links.append((batch[longer[found]], firsts[places[found]]))
-    ends = np.concatenate([one for one, _ in links]), np.concatenate([other for _, other in links])
-    graph = coo_array((np.ones(len(ends[0]), bool), ends), shape=(len(rows), len(rows)))
-    return connected_components(graph, directed=False)[1]

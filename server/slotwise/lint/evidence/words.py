@@ -1,15 +1,13 @@
 """Keys for what a sample says, apart from case, spacing and sentence punctuation. Languages share no key."""
 
 import numpy as np
-import regex
 
 from slotwise.corpus.arrays import Ints, appended, offsets
 from slotwise.corpus.index import NO_SLOT, Index
+from slotwise.corpus.tokens import PUNCTUATION
 from slotwise.lint.evidence.keys import mixed, run_sums, salted, sequence_keys
 from slotwise.lint.evidence.scopes import languages
 
-# Signs such as `+`, `-` and `#` carry meaning, so they count as words.
-_PUNCTUATION = regex.compile(r"[\p{Terminal_Punctuation}\p{Quotation_Mark}\p{Ps}\p{Pe}¿¡·]+")
 # With fewer words than these, one more at an end or in the middle makes another sentence.
 _WORDS_BESIDE, _WORDS_AROUND = 3, 6
 _BASE = 0x1E3779B97F4A7C15
@@ -99,7 +97,7 @@ class Words:
 
 
 def is_word(token: str) -> bool:
-    return not _PUNCTUATION.fullmatch(token)
+    return not PUNCTUATION.fullmatch(token)
 
 
 def _powers(base: int, exponents: Ints) -> Ints:
