@@ -9,7 +9,7 @@ from pathlib import Path
 
 from slotwise.corpus.sample import Sample
 from slotwise.project.dataset import Dataset
-from slotwise.project.discovery import find_sources
+from slotwise.project.discovery import find_inputs
 
 _SEEDS = ("snips/train", "atis/train", "massive/en-US.jsonl.gz")
 
@@ -24,7 +24,7 @@ def data_folder() -> Path:
 @cache
 def public(name: str) -> list[Sample]:
     """The samples of a file or a folder under the data folder."""
-    return list(Dataset.load(find_sources([data_folder() / name])).index.samples())
+    return list(Dataset.load(find_inputs([data_folder() / name])).index.samples())
 
 
 def grown(size: int, seed: int = 0) -> list[Sample]:

@@ -26,7 +26,7 @@ from slotwise.model.suggestion import Suggestion
 from slotwise.model.tagger import Tagger
 from slotwise.model.training import train
 from slotwise.project.dataset import Dataset
-from slotwise.project.discovery import find_sources
+from slotwise.project.discovery import find_inputs
 
 CORPORA = {
     "Snips": "snips",
@@ -92,7 +92,7 @@ def split(corpus: str, name: Split) -> list[Sample]:
 
 @cache
 def _dataset(corpus: str) -> Dataset:
-    return Dataset.load(find_sources([data_folder() / CORPORA[corpus]]))
+    return Dataset.load(find_inputs([data_folder() / CORPORA[corpus]]))
 
 
 def seqeval_f1(samples: list[Sample], guesses: list[Suggestion]) -> float:

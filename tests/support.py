@@ -8,9 +8,9 @@ from slotwise.corpus.sample import Sample, Slot
 from slotwise.formats.base import Fields
 from slotwise.formats.registry import format_named
 from slotwise.project.dataset import Dataset
-from slotwise.project.discovery import find_sources
+from slotwise.project.discovery import find_inputs
 from slotwise.project.source import OpenSource, Source
-from slotwise.project.splits import split_of
+from slotwise.project.splits import SplitFinder
 from slotwise.syntax.line import parse_line
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position
@@ -34,7 +34,7 @@ def write(folder, files):
 
 
 def load(*paths):
-    return Dataset.load(find_sources(paths))
+    return Dataset.load(find_inputs(paths))
 
 
 def in_memory(files, format="nlu", fields=None):
@@ -42,7 +42,9 @@ def in_memory(files, format="nlu", fields=None):
     texts = {MEMORY / name: text for name, text in ({"a.nlu": files} if isinstance(files, str) else files).items()}
     kind = format_named(format)
     groups = dict.fromkeys(kind.files(path) for path in texts)
-    sources = [Source(paths, kind, fields or Fields(), named_split=split_of(paths[0])) for paths in groups]
+    sources = [
+        Source(paths, kind, fields or Fields(), named_split=SplitFinder().split_of(paths[0])) for paths in groups
+    ]
     return Dataset(OpenSource(source, lambda path: TextFile.of(path, texts[path])) for source in sources)
 
 

@@ -106,8 +106,10 @@ def test_accepted_findings_follow_their_sample_across_lines_and_formats(folder, 
 
 
 def test_a_damaged_accepted_file_is_named(folder, slotwise):
-    write(folder, {"a.nlu": "a\n", "slotwise-accepted.jsonl": '{"rule": "leak", "sample": "a"}\n<<<<<<< HEAD\n'})
+    write(folder, {"a.nlu": "a\n", "slotwise-accepted.jsonl": '{"rule": "leak", "sample": "a"}\nleak\n'})
     assert "slotwise-accepted.jsonl:2: expected an accepted finding" in slotwise("check").stderr
+    write(folder, {"slotwise-accepted.jsonl": "<<<<<<< HEAD\n"})
+    assert "slotwise-accepted.jsonl:1: This file has an unresolved Git merge conflict" in slotwise("check").stderr
 
 
 def test_format_changes_spacing_and_nothing_else(folder, slotwise):

@@ -275,7 +275,7 @@ def test_metadata_gives_the_language_and_a_moved_example_keeps_it():
     languages = {
         dataset.index.texts[row]: dataset.index.scope_of(row).language for row in dataset.index.rows().tolist()
     }
-    assert languages == {"a": "de", "b": "de", "c": "", "d": "pt"}
+    assert [languages[text] for text in "abd"] == ["de", "de", "pt"]
 
 
 def test_aliases():

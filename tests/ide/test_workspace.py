@@ -160,3 +160,13 @@ def test_a_corpus_is_rebuilt_when_dead_rows_pile_up(scene, monkeypatch):
         shown.workspace.edit(shown.selection.path, START, START, "b")
     Reload(shown.workspace).run()
     assert list(shown.corpus.index.texts) == ["b" * 10 + "a"]
+
+
+def test_a_file_that_looks_like_data_and_is_not_read_has_a_finding(folder):
+    write(folder, {"a.nlu": "hi -> greet\n", "test.nlu": "hey -> greet\n", ".gitignore": "test.nlu\n"})
+    workspace = Workspace([folder])
+    Reload(workspace).run()
+    assert [finding.rule for finding in diagnostics(workspace, folder / "test.nlu").shown] == ["unread-file"]
+    write(folder, {".gitignore": ""})
+    Reload(workspace).run()
+    assert diagnostics(workspace, folder / "test.nlu").shown == []

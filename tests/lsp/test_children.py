@@ -83,6 +83,7 @@ async def test_no_worker_is_left_behind(start, ending):
         await state(editor, "off")
     elif ending == "killed":
         editor.client._server.kill()
+        await editor.client._server.wait()
     else:
         await editor.client.shutdown_session()
         assert editor.client._server.returncode == 0

@@ -4,9 +4,9 @@ import pytest
 
 from slotwise.errors import SlotwiseError
 from slotwise.project.checking import corpora_to_check
-from slotwise.project.discovery import ReadOptions, find_sources
+from slotwise.project.discovery import ReadOptions, find_inputs
 from slotwise.project.settings import settings_for
-from slotwise.project.splits import split_of
+from slotwise.project.splits import SplitFinder
 from tests.lint.checking import numbered
 from tests.support import write
 
@@ -67,8 +67,8 @@ def test_ignored_hidden_and_foreign_files_are_left_alone(folder):
         folder,
         {"ci.yml": "jobs: {}\n", "package.json": "{}", "README.md": "## Title\n- item\n", "notes.txt": "a -> b\n"},
     )
-    assert [source.path.name for source in find_sources(["."])] == ["a.nlu", "keep.tmp.nlu"]
-    assert len(find_sources(["out"])) == len(find_sources(["x.tmp.nlu"])) == 1
+    assert [source.path.name for source in find_inputs(["."]).sources] == ["a.nlu", "keep.tmp.nlu"]
+    assert len(find_inputs(["out"]).sources) == len(find_inputs(["x.tmp.nlu"]).sources) == 1
 
 
 def test_a_line_that_git_passes_over_is_passed_over(folder):
@@ -79,7 +79,7 @@ def test_a_line_that_git_passes_over_is_passed_over(folder):
 def test_ignored_data_is_pointed_out_and_read_if_the_settings_name_it(folder):
     write(folder, {"data/a.nlu": "a\n", "data/old.nlu": "b\n", ".gitignore": "data/\n"})
     with pytest.raises(SlotwiseError, match=r"data was not read\. `\.gitignore` hides it"):
-        find_sources(["."])
+        find_inputs(["."])
     write(folder, {"slotwise.toml": 'exclude = ["old.nlu"]\n[[corpus]]\ninclude = ["data/*.nlu", "data/old.nlu"]'})
     assert corpora(folder) == [["data/a.nlu"]]
 
@@ -87,12 +87,12 @@ def test_ignored_data_is_pointed_out_and_read_if_the_settings_name_it(folder):
 def test_only_our_own_files_are_skipped_for_their_name(folder):
     names = ["slotwise-data/slotwise-a.json", "slotwise-accepted.jsonl", "model/slotwise-model.json"]
     write(folder, dict.fromkeys(names, '[{"text": "hi", "intent": "a"}]'))
-    assert [source.path.name for source in find_sources(["."])] == ["slotwise-a.json"]
+    assert [source.path.name for source in find_inputs(["."]).sources] == ["slotwise-a.json"]
 
 
 def test_standard_input_has_the_working_folders_settings_no_split_and_no_edits(folder):
     write(folder, {"slotwise.toml": ""})
-    (source,) = find_sources(["-"], ReadOptions("nlu"))
+    (source,) = find_inputs(["-"], ReadOptions("nlu")).sources
     assert (source.settings.path, source.named_split, source.is_editable) == (folder / "slotwise.toml", None, False)
 
 
@@ -173,7 +173,7 @@ def test_bad_settings_name_the_place_and_the_cause(folder, text, message):
 )
 def test_a_split_is_told_from_the_name(folder, name, sibling, split):
     write(folder, dict.fromkeys(filter(None, [name, sibling]), ""))
-    assert split_of(folder / name) == split
+    assert SplitFinder().split_of(folder / name) == split
 
 
 def test_bad_settings_in_a_shared_file_are_found_in_their_own_table(folder):

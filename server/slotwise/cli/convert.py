@@ -30,7 +30,7 @@ def command(
     """
     path, prints = absolute(output), output == "-"
     format, _ = target_format(path, target or ("nlu" if prints else None))
-    dataset = Dataset.of(without_earlier_output(find_inputs(paths, reading), path))
+    dataset = Dataset.load(without_earlier_output(find_inputs(paths, reading), path))
     describe_reading(dataset, reading, "Read")
     result = export(dataset, {path: dataset.index.rows()}, format.name, lossy=lossy)
     if not prints:

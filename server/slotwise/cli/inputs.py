@@ -64,7 +64,7 @@ def note(*lines: str) -> None:
 def load(paths: Sequence[str], reading: ReadOptions, output: Path | None = None) -> Dataset:
     """All the paths as one corpus that can be edited, less what an earlier run wrote to `output`."""
     inputs = find_inputs(paths, reading)
-    dataset = Dataset.of(without_earlier_output(inputs, output) if output else inputs)
+    dataset = Dataset.load(without_earlier_output(inputs, output) if output else inputs)
     _announce(Snapshot.of(dataset), inputs, paths, reading)
     return dataset
 

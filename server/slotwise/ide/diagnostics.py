@@ -30,7 +30,8 @@ def diagnostics(workspace: Workspace, path: Path) -> Diagnostics:
         return Diagnostics(found, Counter(finding.severity for finding in found))
     corpus = workspace.by_path.get(path)
     if corpus is None:
-        return Diagnostics([], Counter())
+        found = [workspace.unread[path]] if path in workspace.unread else []
+        return Diagnostics(found, Counter(finding.severity for finding in found))
     results, document = corpus.results(), corpus.dataset.by_path[path]
     markup = sorted((f for f in results.markup if f.range.path == path), key=lambda finding: finding.severity)
     numbers = results.in_document(document.number)

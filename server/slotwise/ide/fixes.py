@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 from msgspec import structs
 
-from slotwise.corpus.sample import Sample
 from slotwise.formats.base import TextFix
 from slotwise.ide.action import AcceptFinding, Action
 from slotwise.ide.buffer import is_untitled
@@ -15,10 +14,10 @@ from slotwise.ide.cursor import rows_in
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.proposal import Proposal, trial
 from slotwise.ide.workspace import Workspace
-from slotwise.lint.finding import Finding, Fix
+from slotwise.lint.finding import Finding
 from slotwise.lint.linter import Linter, in_order
 from slotwise.project.checking import shared_schema
-from slotwise.project.fixing import can_fix, fix_all, fix_edits, is_bulk_fixable, is_fixable
+from slotwise.project.fixing import can_fix, compatible_fixes, fix_all, is_bulk_fixable, is_fixable
 from slotwise.text.display import printable
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Range
@@ -73,16 +72,8 @@ def _is_offered(corpus: LiveCorpus, finding: Finding) -> bool:
 
 
 def _fixing(corpus: LiveCorpus, findings: list[Finding]) -> Proposal:
-    """Of several fixes to one sample or line, the first is taken."""
-    samples: dict[int, Sample | None] = {}
-    for finding in findings:
-        if isinstance(finding.fix, Fix) and finding.row is not None:
-            samples.setdefault(finding.row, finding.fix.sample)
-    repairs = {finding.fix: finding for finding in findings if isinstance(finding.fix, TextFix)}
-    taken = set(fix_edits(corpus.dataset, repairs.values()))
-    if taken:
-        return Proposal(corpus, repairs=[fix for fix in repairs if taken.issuperset(fix.edits)])
-    return Proposal(corpus, samples)
+    samples, repairs = compatible_fixes(findings)
+    return Proposal(corpus, repairs=repairs) if repairs else Proposal(corpus, samples)
 
 
 def _files_outside(corpus: LiveCorpus, finding: Finding) -> set[Path]:

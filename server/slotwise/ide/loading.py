@@ -16,12 +16,12 @@ from slotwise.ide.buffer import QUERIES, SAMPLES, Buffer, is_untitled
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.workspace import Workspace
 from slotwise.lint.accepted import Accepted
-from slotwise.project.checking import accepted_in, linter_for, shared_schema
+from slotwise.project.checking import accepted_in, by_nearest_home, linter_for, shared_schema, unread_findings
 from slotwise.project.dataset import Dataset
 from slotwise.project.discovery import ReadOptions, SourceFinder
 from slotwise.project.grouping import declared_corpus, group_sources
 from slotwise.project.settings import Settings, settings_for
-from slotwise.project.skipped import Importance
+from slotwise.project.skipped import Importance, Skipped
 from slotwise.project.source import OpenSource, ReadFile, Source
 from slotwise.text.diff import blocks_to_reread
 from slotwise.text.file import TextFile
@@ -49,6 +49,7 @@ class Reload:
         self._opened: dict[Source, OpenSource] = {}
         self._kept: list[LiveCorpus] = []
         self._built: list[LiveCorpus] = []
+        self._skipped: list[Skipped] = []
         self.problems: list[str] = []
 
     def run(self) -> None:
@@ -103,6 +104,7 @@ class Reload:
         """Drop the corpora that are gone, and update those that stay."""
         workspace = self._workspace
         workspace.keep([*self._kept, *self._built])
+        self._report_unread_files()
         for corpus in self._kept:
             for path in self._changed_on_disk(corpus):
                 if path not in workspace.buffers:
@@ -110,6 +112,15 @@ class Reload:
             if not corpus.dataset.by_path.keys() >= set(self._changed):
                 corpus.linter.accepted = self._accepted(corpus.dataset)
                 corpus.forget()
+
+    def _report_unread_files(self) -> None:
+        corpora, self._workspace.unread = self._workspace.corpora, {}
+        shares = by_nearest_home(self._skipped, [corpus.sources[0].home for corpus in corpora]) if corpora else []
+        for corpus, skipped in zip(corpora, shares, strict=True):
+            corpus.dataset.skipped = skipped
+            with self._noting():
+                found = unread_findings(corpus.dataset, corpus.linter.options)
+                self._workspace.unread |= {finding.range.path: finding for finding in found}
 
     def _name(self, sources: Sequence[Source]) -> str:
         """The one in the settings, or else the corpus's path from its workspace folder."""
@@ -147,6 +158,7 @@ class Reload:
             inputs = SourceFinder().under(folder)
             sources = inputs.sources
             self.problems += [str(each) for each in inputs.skipped if each.importance is Importance.UNREADABLE]
+            self._skipped += inputs.skipped
         return {path: source for source in sources for path in source.paths}
 
     def _source_of(self, buffer: Buffer) -> Source | None:

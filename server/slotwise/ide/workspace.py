@@ -12,6 +12,7 @@ from slotwise.ide.buffer import SAMPLES, Buffer
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.review import Review, Waiting
 from slotwise.ide.unseen_changes import UnseenChanges
+from slotwise.lint.finding import Finding
 from slotwise.project.settings import EditorTable
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position
@@ -36,6 +37,7 @@ class Workspace:
         self.buffers: dict[Path, Buffer] = {}
         self.corpora: list[LiveCorpus] = []
         self.by_path: dict[Path, LiveCorpus] = {}
+        self.unread: dict[Path, Finding] = {}  # For files that look like training data, but are not loaded.
         self.review: Review | None = None
         self.revision = 0  # Grows whenever samples or their places may have changed.
         self.unseen = UnseenChanges()

@@ -14,6 +14,7 @@ from slotwise.ide.acceptances import accept_findings
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.rename import Renaming, corpus_to_rename
 from slotwise.ide.statistics import statistics
+from slotwise.lint.finding import Severity
 from slotwise.lsp.arguments import Count, Scope, Selection, corpus_in, selection_in
 from slotwise.lsp.client import SHOW_QUERY
 from slotwise.lsp.edits import Work
@@ -21,6 +22,7 @@ from slotwise.lsp.handlers import command
 from slotwise.lsp.pace import in_background
 from slotwise.lsp.session import Session
 from slotwise.lsp.wire import Json, Places, Units
+from slotwise.project.checking import findings_on
 from slotwise.syntax.printer import print_line
 from slotwise.syntax.query_printer import intent_query, slot_query
 
@@ -89,12 +91,15 @@ async def stats(session: Session, asked: _Stats) -> Json:
 
 @command("report", Scope)
 async def report(session: Session, asked: Scope) -> Json:
+    from slotwise.project.reporting import finding_groups
     from slotwise.stats.report.page import report_page
 
     corpus, review = await corpus_in(session, asked), session.workspace.review
     doubts = review.for_report(corpus) if review and review.corpus_id == corpus.id else None
     async with session.client.progress(f"Measuring {corpus.name}"):
-        html = await in_background(partial(report_page, corpus.snapshot(), title=corpus.name, doubts=doubts))
+        findings = finding_groups(findings_on(corpus.dataset, corpus.linter, corpus.index.rows(), Severity.WARNING))
+        page = partial(report_page, corpus.snapshot(), title=corpus.name, findings=findings, doubts=doubts)
+        html = await in_background(page)
     return {"title": corpus.name, "html": html}
 
 

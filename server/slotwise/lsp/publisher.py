@@ -57,7 +57,7 @@ class Publisher:
         self.edited(path)
 
     def refresh_all(self) -> None:
-        self.refresh([*self._workspace.by_path, *self._query_files(), *self._sent])
+        self.refresh([*self._workspace.by_path, *self._workspace.unread, *self._query_files(), *self._sent])
 
     def refresh(self, paths: Iterable[Path]) -> None:
         self._pending.update(dict.fromkeys(paths))

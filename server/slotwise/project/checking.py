@@ -86,11 +86,12 @@ def findings_on(dataset: Dataset, linter: Linter, rows: Ints, weakest: Severity 
     results = linter.run()
     found = results.about(rows, weakest)
     if len(rows) == len(dataset.index):
-        found += [f for f in (*results.markup, *_unread_findings(dataset, linter.options)) if f.severity <= weakest]
+        found += [f for f in (*results.markup, *unread_findings(dataset, linter.options)) if f.severity <= weakest]
     return in_order(found)
 
 
-def _unread_findings(dataset: Dataset, options: LintOptions) -> Iterator[Finding]:
+def unread_findings(dataset: Dataset, options: LintOptions) -> Iterator[Finding]:
+    """For the skipped files that look like training data."""
     unread = [skipped for skipped in dataset.skipped if skipped.importance >= Importance.DATA]
     if not unread or unread_file not in options.enabled():
         return
@@ -126,7 +127,7 @@ class CheckedCorpus:
     def findings(self, linter: Linter) -> list[Finding]:
         documents = [doc.number for doc in self.dataset.documents if doc.source.path in self.asked]
         found = [finding for finding in linter.run().all(documents) if finding.range.path in self.asked]
-        return [*_unread_findings(self.dataset, linter.options), *found]
+        return [*unread_findings(self.dataset, linter.options), *found]
 
 
 def corpora_to_check(paths: Iterable[str | os.PathLike[str]], reading: ReadOptions) -> Iterator[CheckedCorpus]:
@@ -146,7 +147,7 @@ def corpora_to_check(paths: Iterable[str | os.PathLike[str]], reading: ReadOptio
             named.add(source.location)
     groups = group_sources(map(OpenSource, sources.values()), named)
     groups = [group for group in groups if any(opened.source.path in asked for opened in group)]
-    skipped, restored = _share_out(inputs.skipped, [group[0].source.home for group in groups]), inputs.restored
+    skipped, restored = by_nearest_home(inputs.skipped, [group[0].source.home for group in groups]), inputs.restored
     while groups:
         yield CheckedCorpus(Dataset(groups.pop(0), skipped.pop(0), restored), asked)
         restored = []
@@ -176,7 +177,7 @@ def _beside_held_out(sources: Sequence[Source], named: set[Path], reading: ReadO
                 yield other
 
 
-def _share_out(skipped: Iterable[Skipped], homes: Sequence[Path]) -> list[list[Skipped]]:
+def by_nearest_home(skipped: Iterable[Skipped], homes: Sequence[Path]) -> list[list[Skipped]]:
     """Each skipped path goes to the corpus that is nearest to it."""
     shares: list[list[Skipped]] = [[] for _ in homes]
     nearest = {folder: number for number, home in reversed(list(enumerate(homes))) for folder in (home, *home.parents)}

@@ -49,7 +49,7 @@ class Corpus(Selection):
 
     def __init__(self, path: AnyPath, *more: AnyPath, format: str | None = None, **fields: str) -> None:
         """`fields` names the columns of a table whose names are unusual: `text="utterance"`."""
-        dataset = Dataset.of(find_inputs([path, *more], ReadOptions(format, Fields(**fields))))
+        dataset = Dataset.load(find_inputs([path, *more], ReadOptions(format, Fields(**fields))))
         if unreadable := dataset.first_unreadable():
             warnings.warn(f"Left out {unreadable}", stacklevel=2)
         for message in notes_on_reading((), dataset.skipped, dataset.restored):

@@ -33,11 +33,7 @@ class Dataset:
         self.by_path = {path: document for document in self.documents for path in document.source.paths}
 
     @classmethod
-    def load(cls, sources: Iterable[Source]) -> "Dataset":
-        return cls.of(Inputs(list(sources)))
-
-    @classmethod
-    def of(cls, inputs: Inputs, read: ReadFile = TextFile.read) -> "Dataset":
+    def load(cls, inputs: Inputs, read: ReadFile = TextFile.read) -> "Dataset":
         """All the sources as one corpus."""
         return cls((OpenSource(source, read) for source in inputs.sources), inputs.skipped, inputs.restored)
 

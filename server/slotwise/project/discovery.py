@@ -72,10 +72,6 @@ def find_inputs(paths: Iterable[str | os.PathLike[str]], options: ReadOptions = 
     return Inputs(list(found.values()), skipped, undo_interrupted_writes(read_folders))
 
 
-def find_sources(paths: Iterable[str | os.PathLike[str]], options: ReadOptions = _NO_OPTIONS) -> list[Source]:
-    return find_inputs(paths, options).sources
-
-
 def sources_under(folder: Path) -> list[Source]:
     """Also those of a Rasa project that it does not train on, but none of Rasa's results."""
     sources = SourceFinder().all_under(folder).sources

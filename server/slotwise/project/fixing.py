@@ -48,12 +48,6 @@ def is_fixable(dataset: Dataset, finding: Finding, *, unsafe: bool, named_rules:
     return bool(finding.fix and (finding.fix.safe or (unsafe and is_strong))) and is_bulk_fixable(dataset, finding)
 
 
-def fix_edits(dataset: Dataset, findings: Iterable[Finding]) -> list[TextEdit]:
-    """Edits for some findings' fixes. Of several fixes to one sample or line, the first is taken."""
-    changes, repairs = _compatible(findings)
-    return [edit for fix in repairs for edit in fix.edits] or dataset.edits(changes)
-
-
 def fix_all(draft: Draft, fixable: Callable[[], list[Finding]]) -> int:
     """Fix in rounds, as one fix may uncover another. Returns how many findings were fixed."""
     dataset, fixed = draft.dataset, 0
@@ -66,7 +60,7 @@ def fix_all(draft: Draft, fixable: Callable[[], list[Finding]]) -> int:
             if finding.fix not in refused
             and not (isinstance(finding.fix, Fix) and (finding.rule, finding.fix.sample) in left)
         ]
-        changes, repairs = _compatible(findings)
+        changes, repairs = compatible_fixes(findings)
         if repairs:
             try:
                 draft.repair(repairs)
@@ -112,7 +106,8 @@ def _loses_words(old: str, new: str, may_go: str = "") -> bool:
     return any(map(_LETTER_OR_DIGIT.search, lost)) and not new_tokens - old_tokens
 
 
-def _compatible(findings: Iterable[Finding]) -> tuple[dict[int, Sample | None], list[TextFix]]:
+def compatible_fixes(findings: Iterable[Finding]) -> tuple[dict[int, Sample | None], list[TextFix]]:
+    """New samples by row, and repairs of markup. Of several fixes to one sample or line, the first is taken."""
     changes: dict[int, Sample | None] = {}
     repairs: list[TextFix] = []
     taken: set[object] = set()

@@ -57,10 +57,6 @@ class SplitFinder:
         return above if split_named(above.name) and self._listing(above.parent).whole_names - {above.name} else None
 
 
-def split_of(location: Path) -> Split | None:
-    return SplitFinder().split_of(location)
-
-
 def _listing(folder: Path) -> _Listing:
     names = [path.name for path in folder.iterdir()] if folder.is_dir() else []
     return _Listing(

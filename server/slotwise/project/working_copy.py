@@ -122,7 +122,7 @@ class WorkingCopy:
     def draft(self) -> Draft:
         index = self.index
         inputs = Inputs(self._loaded.sources, list(self._loaded.skipped))
-        draft = Draft(Dataset.of(inputs, lambda path: self._files[path].copy()))
+        draft = Draft(Dataset.load(inputs, lambda path: self._files[path].copy()))
         for old, new in self._revised.values():
             draft.revise(old, new)
         changed = np.flatnonzero(self._rows != self._saved_rows)
