@@ -20,7 +20,7 @@ from slotwise.model.labels import Example, Labels
 from slotwise.model.options import ModelOptions
 from slotwise.model.scorer import ignore_progress
 from slotwise.model.training import distinct_examples
-from slotwise.project.checking import linter_for
+from slotwise.operations.checking import linter_for
 
 _NOVICE_SAMPLES = 300
 _Result = TypeVar("_Result")

@@ -8,8 +8,8 @@ from functools import cache
 from pathlib import Path
 
 from slotwise.corpus.sample import Sample
-from slotwise.project.dataset import Dataset
-from slotwise.project.discovery import find_inputs
+from slotwise.loading.dataset import Dataset
+from slotwise.loading.discovery import find_inputs
 
 _SEEDS = ("snips/train", "atis/train", "massive/en-US.jsonl.gz")
 

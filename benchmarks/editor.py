@@ -17,7 +17,7 @@ from benchmarks.corpora import grown, public
 from benchmarks.editor_client import Editor
 from benchmarks.scale import FILES, row, table
 from slotwise.corpus.sample import Sample
-from slotwise.project.convert import write_samples
+from slotwise.operations.convert import write_samples
 
 # On a line of each format: the start of a slot's label, and the start of the text. `seq.in` has no labels.
 LABEL = {

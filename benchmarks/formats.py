@@ -8,8 +8,8 @@ from pathlib import Path
 from benchmarks.corpora import grown
 from slotwise.formats.base import Fields
 from slotwise.formats.registry import format_named
-from slotwise.project.dataset import Dataset
-from slotwise.project.source import OpenSource, Source
+from slotwise.loading.dataset import Dataset
+from slotwise.loading.source import OpenSource, Source
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position
 

@@ -14,9 +14,9 @@ from benchmarks.spoil import KINDS, spoiled
 from slotwise.corpus.sample import Sample
 from slotwise.formats.registry import format_named
 from slotwise.lint.finding import Finding, Severity
-from slotwise.project.checking import linter_for
-from slotwise.project.dataset import Dataset
-from slotwise.project.source import OpenSource, Source
+from slotwise.loading.dataset import Dataset
+from slotwise.loading.source import OpenSource, Source
+from slotwise.operations.checking import linter_for
 from slotwise.syntax.printer import print_line
 from slotwise.text.file import TextFile
 

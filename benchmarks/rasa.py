@@ -11,8 +11,8 @@ from slotwise.formats.base import Fields
 from slotwise.formats.rasa.reader import FORMAT
 from slotwise.formats.rasa.writer import WRITER
 from slotwise.formats.rasa.yaml_text import quoted
-from slotwise.project.dataset import Dataset
-from slotwise.project.source import OpenSource, Source
+from slotwise.loading.dataset import Dataset
+from slotwise.loading.source import OpenSource, Source
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position
 
@@ -52,8 +52,8 @@ if __name__ == "__main__":
     print("| Examples | Parse, s | A letter, ms | Enter, ms | A letter in their heading, ms |")
     print("|---|---|---|---|---|")
     large = grown(150_000)
-    by_hundreds = [sample._replace(intents=(f"intent_{at // 100}",)) for at, sample in enumerate(large)]
+    by_hundreds = [sample.replace(intents=(f"intent_{at // 100}",)) for at, sample in enumerate(large)]
     measure("15,000, 100 to an intent", as_yaml(by_hundreds[:15_000]))
     measure("150,000, 100 to an intent", as_yaml(by_hundreds))
     measure("The same, as `- text:` lists", in_list_form(as_yaml(by_hundreds)))
-    measure("150,000 in one intent", as_yaml([sample._replace(intents=("all",)) for sample in large]))
+    measure("150,000 in one intent", as_yaml([sample.replace(intents=("all",)) for sample in large]))

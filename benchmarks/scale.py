@@ -14,7 +14,7 @@ from pathlib import Path
 from benchmarks.corpora import grown, public
 from slotwise import Corpus
 from slotwise.corpus.sample import Sample
-from slotwise.project.convert import write_samples
+from slotwise.operations.convert import write_samples
 
 SIZES = (1_500, 15_000, 150_000, 1_000_000)
 FILES = {"nlu": "a.nlu", "rasa": "a.yml", "jsonl": "a.jsonl", "csv": "a.csv", "bio": "a.bio", "seq": "a"}
@@ -149,7 +149,7 @@ def shapes(folder: Path) -> None:
 
     makers = {
         "One line": (170, "nlu", one_line),
-        "One intent, Rasa YAML": (15_000, "rasa", lambda size: [s._replace(intents=("all",)) for s in base[:size]]),
+        "One intent, Rasa YAML": (15_000, "rasa", lambda size: [s.replace(intents=("all",)) for s in base[:size]]),
         "One line repeated": (15_000, "nlu", lambda size: base[:1] * size),
     }
     for name, (size, format, make) in makers.items():

@@ -20,7 +20,7 @@ def spoiled(samples: Sequence[Sample], seed: int, share: float = 0.03) -> tuple[
 
     def errors(sample: Sample, kind: str) -> list[Sample]:
         if kind == "intent":
-            return [sample._replace(intents=other) for other in intents if other != sample.intents]
+            return [sample.replace(intents=other) for other in intents if other != sample.intents]
         if not sample.slots:
             return []
         slot = generator.choice(sample.slots)

@@ -80,7 +80,7 @@ def against_the_loop(name: str, stride: int) -> None:
 
 def at_size(size: int) -> None:
     index = Index.of(grown(size))
-    labels, intents = index.label_counts(), index.intent_counts()
+    labels, intents = index.name_counts("slot"), index.name_counts("intent")
     slot = cpu_seconds(lambda: slot_profile(index, max(labels, key=labels.__getitem__)))
     intent = cpu_seconds(lambda: intent_profile(index, max(intents, key=intents.__getitem__)))
     everything = cpu_seconds(lambda: survey(index), 1)

@@ -8,8 +8,8 @@ from unittest.mock import patch
 
 from benchmarks.corpora import data_folder
 from slotwise import Corpus
-from slotwise.project.cache import CACHE_VARIABLE
-from slotwise.project.catalogue import MIRROR_VARIABLE
+from slotwise.catalogue.listing import MIRROR_VARIABLE
+from slotwise.settings.cache import CACHE_VARIABLE
 
 MEASURES = ("samples", "intents", "slots", "vocabulary", "ttr", "diversity", "coverage")
 PAPER = {

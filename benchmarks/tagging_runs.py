@@ -15,9 +15,11 @@ import numpy as np
 from seqeval.metrics import f1_score
 
 from benchmarks.corpora import data_folder
-from slotwise.corpus.index import SPLITS
+from slotwise.corpus.columns import SPLITS
 from slotwise.corpus.sample import Sample, Split
 from slotwise.corpus.tokens import tokenize
+from slotwise.loading.dataset import Dataset
+from slotwise.loading.discovery import find_inputs
 from slotwise.model import storage
 from slotwise.model.blend import Blend
 from slotwise.model.evaluation import Summary, evaluate
@@ -25,8 +27,6 @@ from slotwise.model.options import ModelOptions
 from slotwise.model.suggestion import Suggestion
 from slotwise.model.tagger import Tagger
 from slotwise.model.training import train
-from slotwise.project.dataset import Dataset
-from slotwise.project.discovery import find_inputs
 
 CORPORA = {
     "Snips": "snips",
@@ -87,7 +87,7 @@ class Run:
 def split(corpus: str, name: Split) -> list[Sample]:
     index = _dataset(corpus).index
     rows = index.rows()
-    return list(index.samples(rows[index.split[rows] == SPLITS.index(name)]))
+    return list(index.samples(rows[index.by_row.split[rows] == SPLITS.index(name)]))
 
 
 @cache

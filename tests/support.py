@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from slotwise.corpus.sample import Sample, Slot
 from slotwise.formats.base import Fields
 from slotwise.formats.registry import format_named
-from slotwise.project.dataset import Dataset
-from slotwise.project.discovery import find_inputs
-from slotwise.project.source import OpenSource, Source
-from slotwise.project.splits import SplitFinder
+from slotwise.loading.dataset import Dataset
+from slotwise.loading.discovery import find_inputs
+from slotwise.loading.source import OpenSource, Source
+from slotwise.loading.splits import SplitFinder
 from slotwise.syntax.line import parse_line
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position
@@ -58,7 +58,7 @@ def contents(dataset):
     index = dataset.index
     rows = [row for document in dataset.documents for row in document.rows.tolist()]
     assert sorted(rows) == sorted(index.rows().tolist())
-    samples = [(dataset.layout(row).whole, index.sample(row), index.split[row]) for row in rows]
+    samples = [(dataset.layout(row).whole, index.sample(row), index.by_row.split[row]) for row in rows]
     return samples, dataset.problems(), dataset.synonyms()
 
 

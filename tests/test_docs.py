@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from slotwise.project.settings import settings_for
 from slotwise.query.rewrite import parse_replacement
+from slotwise.settings.file import settings_for
 from slotwise.syntax.query import parse_query
 from tests.support import in_memory
 

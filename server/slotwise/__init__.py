@@ -11,22 +11,22 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from slotwise.corpus.sample import Slot
     from slotwise.errors import SlotwiseError
-    from slotwise.project.corpus import Corpus, register_sort
-    from slotwise.project.handles import Sample
-    from slotwise.project.tagger import Tagger
+    from slotwise.library.corpus import Corpus, register_sort
+    from slotwise.library.sample import Sample
+    from slotwise.library.tagger import Tagger
     from slotwise.query.functions import register_similarity
 
 __all__ = ["Corpus", "Sample", "Slot", "SlotwiseError", "Tagger", "register_similarity", "register_sort"]
 
 # Every command imports this package, so the library loads only when it is asked for.
 _HOMES = {
-    "Corpus": "project.corpus",
-    "Sample": "project.handles",
+    "Corpus": "library.corpus",
+    "Sample": "library.sample",
     "Slot": "corpus.sample",
     "SlotwiseError": "errors",
-    "Tagger": "project.tagger",
+    "Tagger": "library.tagger",
     "register_similarity": "query.functions",
-    "register_sort": "project.corpus",
+    "register_sort": "library.corpus",
 }
 
 if not TYPE_CHECKING:

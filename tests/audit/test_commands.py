@@ -4,7 +4,7 @@ import pytest
 
 from slotwise import Corpus
 from slotwise.audit.ranking import SUSPECT
-from slotwise.project import auditing
+from slotwise.operations import auditing
 from tests.audit.travel import travel_lines
 from tests.support import sample, write
 

@@ -77,7 +77,7 @@ def test_unfamiliar_is_not_wrong(result, line):
 
 @pytest.mark.parametrize("stripped", [{"slots": ()}, {"intents": ()}], ids=["intents only", "slots only"])
 def test_one_kind_of_label_is_enough(stripped):
-    clean = [each._replace(**stripped) for each in CLEAN]
+    clean = [each.replace(**stripped) for each in CLEAN]
     noisy, key = spoiled(clean, seed=3)
     found = audit(noisy)
     assert len(key.keys() & set(found.ranked()[: len(key)].tolist())) >= 0.8 * len(key)
@@ -102,7 +102,7 @@ def test_no_model_judges_what_it_has_learned(monkeypatch):
     monkeypatch.setattr(hearing.kinds, "fit", spy_on_fit)
     monkeypatch.setattr(hearing, "contests", spy_on_contests)
     part = CLEAN[:40]
-    audit([*part, *part, *(each._replace(text=each.text.upper() + " !") for each in part)])
+    audit([*part, *part, *(each.replace(text=each.text.upper() + " !") for each in part)])
     assert len(judged) == 120
 
 
@@ -120,7 +120,7 @@ def test_near_copies_share_a_fold():
 
 def test_each_language_is_judged_alone():
     own, lone = CLEAN[:60], sample(MISTAKES[1][0])
-    other = [each._replace(intents=("play",) if each.intents == ("fly",) else ("fly",)) for each in CLEAN]
+    other = [each.replace(intents=("play",) if each.intents == ("fly",) else ("fly",)) for each in CLEAN]
     scopes = [Scope("de")] * len(own) + [Scope("tr")] * len(other) + [Scope("pl")]
     found = audit([*own, *other, lone], scopes=scopes)
     assert found.scores[: len(own)].tolist() == audit(own).scores.tolist()
@@ -182,7 +182,7 @@ def test_a_huge_corpus_is_learned_in_part_and_judged_whole(monkeypatch):
 
 
 def test_rules_and_people_have_their_say():
-    fix = CLEAN[1]._replace(intents=("unheard of",))
+    fix = CLEAN[1].replace(intents=("unheard of",))
     evidence = RuleEvidence({2: [Objection("unknown-label", True, "Not in the schema.", fix)]}, frozenset([0]))
     found = audit([sample(MISTAKES[1][0]), *CLEAN[:80]], evidence)
     assert found.verdict(0)[1:] == (0, "Recorded as intended.", None)
@@ -224,7 +224,7 @@ def test_progress_can_cancel():
 @settings(max_examples=12)
 @given(st.lists(samples(), max_size=12), st.sampled_from([{}, {"slots": ()}, {"intents": ()}]))
 def test_any_samples_get_scores_and_sound_suggestions(odd, stripped):
-    corpus = [*odd, *(each._replace(**stripped) for each in CLEAN[:24])]
+    corpus = [*odd, *(each.replace(**stripped) for each in CLEAN[:24])]
     found = audit(corpus)
     assert ((found.scores >= 0) & (found.scores <= 1)).all()
     for number, original in enumerate(corpus):

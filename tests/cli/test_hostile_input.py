@@ -9,8 +9,8 @@ import sys
 import pytest
 
 from slotwise.formats.registry import all_formats
-from slotwise.project.checking import linter_for
-from slotwise.project.convert import export
+from slotwise.operations.checking import linter_for
+from slotwise.operations.convert import export
 from slotwise.text.file import TextFile
 from tests.support import MEMORY, in_memory, write
 

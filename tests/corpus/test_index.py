@@ -37,7 +37,7 @@ def test_the_columns_hold_the_samples_and_their_tokens(originals):
     index = Index.of(originals)
     assert list(index.samples()) == originals
     for row, original in enumerate(originals):
-        ids = index.tokens[index.token_bounds[row] : index.token_bounds[row + 1] - 1]
+        ids = index.by_token.id[index.by_row.token_bounds[row] : index.by_row.token_bounds[row + 1] - 1]
         assert [index.vocabulary.by_id[id] for id in ids] == [token.text for token in sample_tokens(original)]
         assert ids.all()
 

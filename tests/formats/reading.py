@@ -1,7 +1,7 @@
 """Read a source that is given as text, and put the result in a form that is quick to compare."""
 
+from slotwise.changing.draft import Draft
 from slotwise.formats.base import Fields
-from slotwise.project.draft import Draft
 from slotwise.syntax.printer import print_line
 from tests.support import in_memory, sample
 

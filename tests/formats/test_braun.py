@@ -1,4 +1,3 @@
-from slotwise.corpus.index import SPLITS
 from tests.formats.export_support import problems, read, samples_of, sizes
 from tests.support import sample
 
@@ -12,7 +11,7 @@ def test_token_numbers_and_splits(folder):
     content = {"name": "x", "sentences": [sentence(1, 3, True), sentence(2, 3, False), sentence(9, 9, True)]}
     dataset = read(folder, "a.json", content, "braun")
     assert samples_of(dataset) == [sample("get { version 12.04 } now -> Make Update")] * 2
-    assert [SPLITS[dataset.index.split[row]] for row in (0, 1)] == ["train", "test"]
+    assert [dataset.index.split_of(row) for row in (0, 1)] == ["train", "test"]
     assert problems(dataset) == [(18, "offset-mismatch"), (30, "syntax-error")]
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from slotwise.formats.base import Writer
-from slotwise.project import convert
+from slotwise.operations import convert
 from tests.formats.reading import lines
 from tests.support import load, write
 

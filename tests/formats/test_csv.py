@@ -7,7 +7,7 @@ from slotwise.corpus.sample import Sample
 from slotwise.errors import SlotwiseError
 from slotwise.formats.base import CannotEditError
 from slotwise.formats.records.csv import FORMAT
-from slotwise.project.convert import write_samples
+from slotwise.operations.convert import write_samples
 from slotwise.text.ranges import Position
 from tests.formats.reading import changed, faults, lines, opened
 from tests.support import MEMORY, load, write

@@ -3,7 +3,6 @@ import random
 
 import pytest
 
-from slotwise.corpus.index import SPLITS
 from slotwise.errors import SlotwiseError
 from slotwise.formats.base import Fields
 from slotwise.formats.registry import detect
@@ -17,7 +16,7 @@ RECORDS = [{"id": 1, "text": "to Oslo", "intent": "go", "entities": [{"start": 3
 def test_pairs_take_their_split_from_the_key(folder):
     dataset = read(folder, "a.json", PAIRS, "pairs")
     assert samples_of(dataset) == [sample("good day -> hi"), sample("hey there -> hi")]
-    assert [SPLITS[dataset.index.split[row]] for row in (0, 1)] == ["dev", "train"]
+    assert [dataset.index.split_of(row) for row in (0, 1)] == ["dev", "train"]
     assert (dataset.place(0)[1] + 1, written(dataset, dataset.layout(0).whole)) == (7, "good day")
     assert problems(dataset) == [(16, "syntax-error")]
 

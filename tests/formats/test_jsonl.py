@@ -2,7 +2,6 @@ import json
 
 import pytest
 
-from slotwise.corpus.index import SPLITS
 from slotwise.errors import SlotwiseError
 from slotwise.formats.base import CannotEditError
 from tests.formats.reading import changed, faults, fixed, lines, opened
@@ -77,7 +76,7 @@ def test_splits_and_rejected_tasks():
         {"text": "b", "spans": [], "answer": "reject"},
         {"text": "c", "split": "Validation", "id": 7},
     )
-    assert [SPLITS[dataset.index.split[row]] for row in dataset.index.rows()] == ["dev", "dev"]
+    assert [dataset.index.split_of(row) for row in dataset.index.rows()] == ["dev", "dev"]
     assert dataset.documents[0].reader.left_behind() == {"rejected record": 1, "`id` field": 1}
 
 

@@ -2,9 +2,9 @@ import random
 
 import pytest
 
+from slotwise.changing.draft import Draft
 from slotwise.corpus.sample import Slot
 from slotwise.formats.base import CannotEditError
-from slotwise.project.draft import Draft
 from tests.formats.export_support import samples_of
 from tests.formats.rasa_support import EVERY_STYLE, PATH, WITH_ALIASES, block, rasa
 from tests.support import contents, load, reloaded, sample
@@ -22,7 +22,7 @@ def rename_all(dataset, renamed):
     for row in dataset.index.rows().tolist():
         old = dataset.index.sample(row)
         slots = tuple(slot._replace(label=renamed(slot.label)) for slot in old.slots)
-        changes[row] = old._replace(intents=tuple(map(renamed, old.intents)), slots=slots)
+        changes[row] = old.replace(intents=tuple(map(renamed, old.intents)), slots=slots)
     Draft(dataset).change(changes)
 
 
@@ -116,7 +116,7 @@ def test_random_changes_read_back(seed):
             start = chance.randrange(len(old.text))
             end = chance.randint(start + 1, len(old.text))
             relabelled = old.relabelled(start, end, [Slot("it's", start, end, chance.choice([None, "to"]))])
-            moved = chance.choice([old, relabelled])._replace(intents=(chance.choice(["yes", "travel", "a: b"]),))
+            moved = chance.choice([old, relabelled]).replace(intents=(chance.choice(["yes", "travel", "a: b"]),))
             changes[row] = chance.choices([old, relabelled, moved, None], [3, 3, 3, 1])[0]
         Draft(dataset).change(changes)
         assert sorted(samples_of(dataset), key=repr) == sorted(filter(None, changes.values()), key=repr)

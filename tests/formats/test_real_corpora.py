@@ -6,9 +6,9 @@ from collections import Counter
 
 import pytest
 
-from slotwise.project.checking import linter_for
-from slotwise.project.convert import write_samples
-from slotwise.project.draft import Draft, write_drafts
+from slotwise.changing.draft import Draft, write_drafts
+from slotwise.operations.checking import linter_for
+from slotwise.operations.convert import write_samples
 from tests.support import load
 
 
@@ -86,7 +86,7 @@ def test_findings_are_the_same_in_every_format(data, tmp_path):
 def rename(folder, labels, intents):
     dataset = load(folder)
     changes = {
-        row: sample._replace(
+        row: sample.replace(
             intents=tuple(intents.get(name, name) for name in sample.intents),
             slots=tuple(slot._replace(label=labels.get(slot.label, slot.label)) for slot in sample.slots),
         )

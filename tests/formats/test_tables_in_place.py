@@ -8,10 +8,10 @@ from random import Random
 import pytest
 from hypothesis import given, settings
 
+from slotwise.changing.draft import Draft
 from slotwise.corpus.sample import Slot
 from slotwise.formats.base import CannotEditError, Fields
 from slotwise.formats.registry import format_named
-from slotwise.project.draft import Draft
 from slotwise.text.file import TextFile
 from tests.support import MEMORY, contents, in_memory, random_edit, reloaded, sample, samples
 
@@ -184,7 +184,7 @@ def test_renaming_and_back_leaves_every_byte(case, saving, name):
     before = file_bytes(dataset)
     for names in ({"city": name, "book": name + ", too"}, {name: "city", name + ", too": "book"}):
         renamed = [
-            old._replace(
+            old.replace(
                 intents=tuple(names.get(intent, intent) for intent in old.intents),
                 slots=tuple(slot._replace(label=names.get(slot.label, slot.label)) for slot in old.slots),
             )
@@ -228,7 +228,7 @@ def test_an_odd_change_is_made_rightly_or_refused(case):
         start, end = sorted(random.sample(range(len(text) + 1), 2))
         slot = Slot(random.choice(["a", "a b", "a]", "é", 'a"']), start, end, random.choice([None, None, "role"]))
         intents = tuple(random.sample(["x", "a#b", "=1", "a b", "a\nb", '"'], random.randrange(3)))
-        new = expected[number]._replace(text=text, intents=intents).relabelled(start, end, [slot] * random.randrange(2))
+        new = expected[number].replace(text=text, intents=intents).relabelled(start, end, [slot] * random.randrange(2))
         with suppress(CannotEditError):
             edits = dataset.edits({rows_of(dataset)[number]: new})
             Draft(dataset).apply(edits)

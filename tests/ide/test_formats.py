@@ -8,7 +8,7 @@ from slotwise.ide.completion import completions
 from slotwise.ide.hover import hover
 from slotwise.ide.references import references
 from slotwise.ide.rename import Renaming
-from slotwise.project.convert import write_samples
+from slotwise.operations.convert import write_samples
 from slotwise.text.ranges import Range
 from tests.ide.corpora import MOVIES
 from tests.support import sample
@@ -38,7 +38,7 @@ def move_to(shown, part):
 
 
 def first_slots(shown):
-    first = next(shown.corpus.index.samples())
+    first = shown.corpus.index.samples()[0]
     return [(slot.label, first.slot_text(slot)) for slot in first.slots]
 
 

@@ -70,7 +70,7 @@ def test_a_query_file_is_about_the_corpora_beside_it(scene):
 
 def test_statistics_are_of_the_corpus_as_it_was_when_asked(scene):
     shown = scene("fly to { CITY rome } -> book\n")
-    index = shown.corpus.snapshot()
+    index = shown.corpus.index.snapshot()
     shown.workspace.edit(shown.selection.path, Position(0, 0), Position(1, 0), "{ NEW x } -> other\n")
     assert "\nCITY      1        1       1\n" in statistics(index, "a")
     assert "1 (100%)  rome" in statistics(index, "a", slot="city")

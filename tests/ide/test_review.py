@@ -23,7 +23,7 @@ def shown(scene):
 
 
 def queue(shown):
-    return [shown.corpus.index.line[row] + 1 for row, _, _ in shown.workspace.waiting()]
+    return [shown.corpus.index.by_row.line[row] + 1 for row, _, _ in shown.workspace.waiting()]
 
 
 def test_suspects_follow_their_lines_leave_when_changed_and_return_on_undo(shown):

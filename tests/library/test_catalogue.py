@@ -10,8 +10,8 @@ import pytest
 
 from benchmarks.table2 import MEASURES, PAPER, shown
 from slotwise import Corpus, SlotwiseError
-from slotwise.project import catalogue
-from slotwise.project.catalogue import ListedFile, Listing, look_up
+from slotwise.catalogue import listing as catalogue
+from slotwise.catalogue.listing import ListedFile, Listing, look_up
 from tests.support import write
 
 FILES = {"train": b"to { CITY Oslo } -> book\nhello -> greet\n", "test": b"hi -> greet\n"}
@@ -34,7 +34,7 @@ def server(folder, monkeypatch):
         http.requested, http.address = requested, f"http://127.0.0.1:{http.server_port}"
         files = [ListedFile(f"{s}.nlu", hashlib.sha256(FILES[s]).hexdigest(), f"{s}.txt", s) for s in FILES]
         toy = Listing("toy", "Toy", "A toy", "Us", "CC0", f"{http.address}/up/", "toy", tuple(FILES), tuple(files))
-        for module in ("cli.fetch", "project.catalogue"):
+        for module in ("cli.fetch", "catalogue.listing"):
             monkeypatch.setattr(f"slotwise.{module}.catalogue", lambda: (toy,))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.delenv("SLOTWISE_MIRROR")

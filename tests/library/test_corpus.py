@@ -79,10 +79,10 @@ def test_stale_tokens_cannot_undo_a_change(corpus):
 
 @given(samples())
 def test_setting_the_labels_that_tokens_have_changes_nothing(plain):
-    sample = Sample(*plain)
+    sample = Sample(plain.text, plain.intents, plain.slots)
     for token in sample.annotated_tokens:
         token.set_label(token.label[0], token.slot)
-    assert sample == Sample(*plain)
+    assert sample == Sample(plain.text, plain.intents, plain.slots)
 
 
 @given(st.lists(samples(), max_size=5))

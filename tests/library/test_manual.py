@@ -2,7 +2,7 @@ import doctest
 from pathlib import Path
 
 import slotwise
-from slotwise.project import handles
+from slotwise.library import sample as handles
 from slotwise.query.functions import SORT_KEYS
 
 PAGE = Path(__file__).parents[2] / "docs" / "library.md"

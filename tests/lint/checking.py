@@ -1,11 +1,11 @@
 """The one path that all rule tests take. It also checks every fix."""
 
+from slotwise.changing.draft import Draft
+from slotwise.changing.fixing import fix_all
 from slotwise.lint.accepted import Accepted
 from slotwise.lint.finding import Fix, Severity
 from slotwise.lint.linter import Linter
 from slotwise.lint.options import LintOptions
-from slotwise.project.draft import Draft
-from slotwise.project.fixing import fix_all
 from tests.support import in_memory, reloaded
 
 _CHANGE_TEXT = {"mojibake", "invisible-character", "list-numbering", "stray-markup", "forgotten-label"}

@@ -129,7 +129,7 @@ def test_only_a_slip_is_merged_with_its_twin(rare, uses, is_guess):
 def test_attributes_stay_or_follow_the_peers(peers, wrong, right):
     text = "".join(numbered(f"# to {peer} please -> go", 9) for peer in peers)
     (finding,) = check(f"{text}to {wrong} please -> go\n", "slots")
-    assert finding.fix.sample == next(in_memory(f"to {right} please -> go").index.samples())
+    assert finding.fix.sample == in_memory(f"to {right} please -> go").index.samples()[0]
 
 
 def test_pasted_markup_keeps_its_value():

@@ -22,7 +22,7 @@ def languages_by_folder(monkeypatch):
         for opened in sources:
             opened.language = opened.source.path.parent.name
 
-    monkeypatch.setattr("slotwise.project.dataset.assign_languages", assign)
+    monkeypatch.setattr("slotwise.loading.dataset.assign_languages", assign)
 
 
 def findings(files, format="nlu", **options):

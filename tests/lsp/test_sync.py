@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from slotwise.project.convert import write_samples
+from slotwise.operations.convert import write_samples
 from tests.ide.corpora import MOVIES, TRAVEL
 from tests.support import sample, write
 

@@ -27,7 +27,7 @@ def test_an_intent_only_corpus():
 
 
 def test_a_slot_only_corpus():
-    tagger = train(each._replace(intents=()) for each in corpus())
+    tagger = train(each.replace(intents=()) for each in corpus())
     assert print_line(tagger.suggest(Sample("play some jazz")).sample) == "play some { genre jazz }"
 
 
@@ -60,7 +60,7 @@ def test_one_text_labelled_in_many_ways():
 
 def test_lines_that_wait_for_annotation_are_not_learned():
     waiting = [Sample(f"play some jazz {n}") for n in range(60)]
-    slot_only = [each._replace(intents=()) for each in corpus(20)]
+    slot_only = [each.replace(intents=()) for each in corpus(20)]
     assert annotated([waiting[0], *corpus(20)]) == corpus(20)
     assert annotated([waiting[0], *slot_only, *waiting]) == [waiting[0], *slot_only]
 

@@ -99,7 +99,7 @@ def test_the_intent_follows_a_hash(tiny, split, name):
 @pytest.mark.parametrize("dropped", [{}, {"slots": ()}, {"intents": ()}, {"intents": ("a", "b")}])
 def test_any_corpus_and_any_text(tiny, dropped):
     long = sample("play some { genre jazz } " * 100 + "-> PlayMusic")
-    tagger = fitted(options(1, **tiny), [each._replace(**dropped) for each in [long, *corpus(30)]])
+    tagger = fitted(options(1, **tiny), [each.replace(**dropped) for each in [long, *corpus(30)]])
     texts = ["", "\ud800 \u200b 😀", "x" * 5000, long.text]
     assert [guess.sample.text for guess in tagger.predict(map(Sample, texts))] == texts
 

@@ -5,15 +5,15 @@ from collections import Counter
 
 import pytest
 
+from slotwise.changing.draft import Draft, write_drafts
+from slotwise.changing.fixing import fix_all, is_fixable
 from slotwise.corpus.sample import Sample, Slot
 from slotwise.corpus.tokens import tokenize
 from slotwise.formats.base import TextFix
 from slotwise.formats.registry import all_formats
 from slotwise.lint.finding import Finding, Severity
-from slotwise.project.checking import linter_for
-from slotwise.project.convert import export
-from slotwise.project.draft import Draft, write_drafts
-from slotwise.project.fixing import fix_all, is_fixable
+from slotwise.operations.checking import linter_for
+from slotwise.operations.convert import export
 from slotwise.text.ranges import Range, TextEdit
 from tests.support import in_memory, load, write
 

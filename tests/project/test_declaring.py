@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from slotwise.changing.draft import edited_files
 from slotwise.formats.rasa.domain import read_domain
-from slotwise.project.draft import edited_files
-from slotwise.project.settings import settings_for
-from slotwise.project.toml_document import TomlDocument
-from slotwise.project.toml_places import toml_places
+from slotwise.settings.file import settings_for
+from slotwise.settings.toml_document import TomlDocument
+from slotwise.settings.toml_places import toml_places
 from slotwise.text.file import TextFile
 from tests.support import MEMORY, write
 

@@ -3,10 +3,10 @@ import json
 import pytest
 
 from slotwise.errors import SlotwiseError
-from slotwise.project.checking import corpora_to_check
-from slotwise.project.discovery import ReadOptions, find_inputs
-from slotwise.project.settings import settings_for
-from slotwise.project.splits import SplitFinder
+from slotwise.loading.discovery import ReadOptions, find_inputs
+from slotwise.loading.splits import SplitFinder
+from slotwise.operations.checking import corpora_to_check
+from slotwise.settings.file import settings_for
 from tests.lint.checking import numbered
 from tests.support import write
 

@@ -6,7 +6,7 @@ import os
 import pytest
 
 from slotwise import Corpus, SlotwiseError
-from slotwise.project import grouping
+from slotwise.loading import grouping
 from slotwise.text.ranges import Position
 from tests.lint.checking import numbered
 from tests.support import contents, in_memory, load, reloaded, write

@@ -31,7 +31,7 @@ def test_a_conversion_can_be_run_again_after_its_input_changed(folder, slotwise,
     slotwise("convert", "data", "-o", output)
     write(folder, {"data/a.nlu": "a -> y\n", "data/b.nlu": "b -> z\n"})
     assert slotwise("convert", "data", "-o", output).exit_code == 0
-    assert load(output).index.intent_counts() == {"y": 1, "z": 1}
+    assert load(output).index.name_counts("intent") == {"y": 1, "z": 1}
 
 
 def test_an_output_that_was_edited_or_has_other_inputs_is_kept(folder, slotwise):

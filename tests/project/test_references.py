@@ -5,9 +5,9 @@ import re
 import pytest
 
 from slotwise import Corpus
-from slotwise.project.draft import edited_files
-from slotwise.project.references import references
-from slotwise.project.renaming import Rename
+from slotwise.changing.draft import edited_files
+from slotwise.changing.references import references
+from slotwise.changing.renaming import Rename
 from slotwise.text.file import TextFile
 from tests.support import load, write
 

@@ -4,9 +4,9 @@ import random
 
 import pytest
 
+from slotwise.changing.draft import Draft
+from slotwise.changing.renaming import Rename
 from slotwise.formats.registry import format_named
-from slotwise.project.draft import Draft
-from slotwise.project.renaming import Rename
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position
 from tests.support import MEMORY, contents, in_memory, reloaded, rereads_of, sample
@@ -65,7 +65,7 @@ def test_a_rename_does_not_read_the_lines_between_its_edits(format, folder, monk
     dataset = dataset_in(format, folder)
     read = rereads_of(dataset, monkeypatch)
     Draft(dataset).change(Rename.of(dataset.index, "slot", "c3", "city").changes())
-    assert dataset.index.label_counts()["city"] == 20
+    assert dataset.index.name_counts("slot")["city"] == 20
     assert sum(len(each.entries) for each in read) < 30
 
 

@@ -1,4 +1,4 @@
-import io
+import json
 import os
 import random
 
@@ -7,8 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from slotwise.corpus.index import Index
-from slotwise.corpus.index_file import index_bytes, read_index
-from slotwise.project import snapshot
+from slotwise.loading import snapshot
 from tests.support import samples, write
 
 
@@ -28,7 +27,8 @@ def cached(folder, monkeypatch, slotwise):
 
 @given(st.lists(samples(), max_size=4))
 def test_an_index_survives_its_file(originals):
-    assert list(read_index(io.BytesIO(index_bytes(Index.of(originals), None))).samples()) == originals
+    arrays, data = Index.of(originals).stored()
+    assert list(Index.restored(arrays, json.loads(json.dumps(data))).samples()) == originals
 
 
 def test_the_second_run_parses_nothing_and_says_the_same(cached, monkeypatch):

@@ -10,10 +10,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from slotwise.changing.draft import Draft, write_drafts
+from slotwise.changing.renaming import Rename
 from slotwise.errors import SlotwiseError
 from slotwise.formats.base import CannotEditError
-from slotwise.project.draft import Draft, write_drafts
-from slotwise.project.renaming import Rename
 from tests.support import load, write
 
 FILES = {"a.nlu": "{ A x } -> p\n", "b.nlu": "{ A y } -> p\n" * 500}
@@ -112,7 +112,7 @@ def test_of_two_writers_at_once_both_hold_or_one_refuses(folder):
     write(folder, {f"{number}.nlu": "{ A x } { B y } -> p\n" for number in range(60)})
     # Both have read the files before either writes.
     wait = (
-        "import os, time, pathlib, slotwise.project.draft as d; real = d.write_files\n"
+        "import os, time, pathlib, slotwise.changing.draft as d; real = d.write_files\n"
         "def held(*given):\n"
         "    pathlib.Path(f'.ready{os.getpid()}').touch()\n"
         "    while len(list(pathlib.Path().glob('.ready*'))) < 2: time.sleep(0.001)\n"

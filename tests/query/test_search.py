@@ -22,7 +22,7 @@ lubuntu { VERSION 12.04 } 5 * 3 { EMPTY }
 
 def lines(query, text=CORPUS):
     index = in_memory(text).index
-    return (index.line[search(index, query).rows] + 1).tolist()
+    return (index.by_row.line[search(index, query).rows] + 1).tolist()
 
 
 @pytest.mark.parametrize(

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from benchmarks.stats_speed import pairwise
 from slotwise import Corpus, Sample, SlotwiseError
 from slotwise.corpus.index import Index
+from slotwise.corpus.sample import Scope
 from slotwise.corpus.tokens import pieces, tokenize
 from slotwise.stats import overlap, summary
 from slotwise.stats.intents import intent_profile
-from slotwise.stats.selection import slot_named
 from slotwise.stats.slots import slot_profile
 from slotwise.stats.survey import survey
 from tests.support import sample, samples
@@ -33,7 +33,9 @@ def random_index(size):
     words = [f"w{int(generator.paretovariate(0.5))}" for _ in range(3000)]
     texts = (" ".join(generator.choices(words, k=generator.randint(2, 9))) for _ in range(size))
     index = index_of(*(f"{text} -> big" for text in texts), "w1 -> small")
-    index.split[:] = [generator.choice([1, 3]) for _ in index.texts]
+    samples, index = list(index.samples()), Index()
+    splits = [generator.choice(["train", "test"]) for _ in samples]
+    index.add(samples, 0, range(len(samples)), splits, [Scope()] * len(samples))
     return index
 
 
@@ -106,11 +108,11 @@ def test_tfidf_takes_each_intent_as_a_document():
 
 def test_names_compare_without_case_and_the_exact_one_wins():
     index = index_of("{ City a } { City b } { city c }")
-    assert [slot_named(index, name) for name in ("city", "City")] == ["city", "City"]
+    assert [index.spelling_of("slot", name) for name in ("city", "City")] == ["city", "City"]
     with pytest.raises(SlotwiseError, match="could be `City` or `city`"):
-        slot_named(index, "CITY")
+        index.spelling_of("slot", "CITY")
     with pytest.raises(SlotwiseError, match="Did you mean"):
-        slot_named(index, "citty")
+        index.spelling_of("slot", "citty")
 
 
 def concerns(lines):

@@ -94,7 +94,7 @@ def test_columns_point_at_the_text(line):
 
 @given(samples(), samples())
 def test_reprinting_gives_the_new_sample(old, other):
-    new = old._replace(intents=other.intents, slots=tuple(s for s in other.slots if s.end <= len(old.text)))
+    new = old.replace(intents=other.intents, slots=tuple(s for s in other.slots if s.end <= len(old.text)))
     assert parse_line(reprint_line(print_line(old), old, new)) == new
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from slotwise.project.settings import SettingsFile
+from slotwise.settings.file import SettingsFile
 
 SCHEMA_PATH = Path(__file__).parents[1] / "schemas" / "slotwise.schema.json"
 

@@ -38,7 +38,7 @@ class RuleEvidence:
 
 def rule_evidence(linter: Linter, rows: Ints) -> RuleEvidence:
     """The evidence about some rows, which are the samples to audit."""
-    numbers = np.full(len(linter.corpus.index.texts), -1)
+    numbers = np.full(linter.corpus.index.row_count, -1)
     numbers[rows] = np.arange(len(rows))
     # Accepted findings are a baseline for `check`. Nobody may have read them, so they still count here.
     results = Linter(linter.corpus, linter.options, linter.schema, Accepted(linter.corpus)).run()

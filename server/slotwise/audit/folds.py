@@ -6,12 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from slotwise.corpus.arrays import Ints, in_batches
+from slotwise.corpus.arrays import Ints, Vocabulary, in_batches
 from slotwise.corpus.index import Index
-from slotwise.corpus.lazy import Lazy
+from slotwise.corpus.large import Lazy
 from slotwise.corpus.sample import Sample, Scope
 from slotwise.corpus.tokens import fold
-from slotwise.corpus.vocabulary import Vocabulary
 from slotwise.errors import SlotwiseError
 from slotwise.lint.evidence.copies import copy_groups
 from slotwise.model.labels import Example, Labels

@@ -16,10 +16,9 @@ from slotwise.audit.hearing import hearings
 from slotwise.audit.reasons import corrected, reason
 from slotwise.audit.signals import familiarity, signals
 from slotwise.audit.slot_values import SlotValues
-from slotwise.corpus.arrays import Ints, Mask, mask_of
-from slotwise.corpus.lazy import Lazy
+from slotwise.corpus.arrays import Ints, Mask, Vocabulary, mask_of
+from slotwise.corpus.large import Lazy
 from slotwise.corpus.sample import Sample, Scope
-from slotwise.corpus.vocabulary import Vocabulary
 from slotwise.lint.attributes import tangles_markup
 from slotwise.model.labels import Labels, Scores
 from slotwise.model.options import ModelOptions

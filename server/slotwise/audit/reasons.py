@@ -27,7 +27,7 @@ def corrected(sample: Sample, given: Example, rival: Example, labels: Labels, va
         result = result.relabelled(slot.start, slot.end, [slot])
     if given.intents == rival.intents:
         return result
-    return result._replace(intents=tuple(labels.intents[intent] for intent in rival.intents))
+    return result.replace(intents=tuple(labels.intents[intent] for intent in rival.intents))
 
 
 def reason(sample: Sample, given: Example, rival: Example, labels: Labels, book: Phrasebook) -> str:

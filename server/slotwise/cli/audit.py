@@ -18,9 +18,9 @@ from slotwise.corpus.arrays import Mask
 from slotwise.corpus.sample import Sample
 from slotwise.errors import SlotwiseError
 from slotwise.lint.phrasing import quoted
-from slotwise.project.auditing import audit_options, audit_rows, unjudged_languages
-from slotwise.project.checking import CheckedCorpus, corpora_to_check
-from slotwise.project.discovery import ReadOptions
+from slotwise.loading.discovery import ReadOptions
+from slotwise.operations.auditing import audit_options, audit_rows, unjudged_languages
+from slotwise.operations.checking import CheckedCorpus, corpora_to_check
 from slotwise.stats.doubts import Confusion
 from slotwise.syntax.printer import print_line
 from slotwise.text.display import printable
@@ -107,7 +107,9 @@ def _audited(
 def _asked(corpus: CheckedCorpus) -> Mask:
     """For each sample, whether it is in a file that the user named. The others are only evidence."""
     index = corpus.dataset.index
-    return np.array([source.path in corpus.asked for source in corpus.dataset.sources])[index.document[index.rows()]]
+    return np.array([source.path in corpus.asked for source in corpus.dataset.sources])[
+        index.by_row.document[index.rows()]
+    ]
 
 
 def _ranked(audited: list[tuple[CheckedCorpus, Audit]], *, every_sample: bool) -> Iterator[_Entry]:

@@ -8,15 +8,15 @@ from pathlib import Path
 import click
 from msgspec.structs import replace
 
+from slotwise.changing.draft import Draft, write_drafts
+from slotwise.changing.fixing import fix_all, is_fixable
 from slotwise.cli.findings import machine, terminal
 from slotwise.cli.inputs import describe_reading, note, note_read_only, optional_paths_argument, read_options
 from slotwise.cli.output import echo_diff, echo_lines
 from slotwise.lint.finding import Finding, Severity
 from slotwise.lint.rule import rules_named
-from slotwise.project.checking import CheckedCorpus, accept, corpora_to_check, linter_for
-from slotwise.project.discovery import ReadOptions, absolute, holds_queries
-from slotwise.project.draft import Draft, write_drafts
-from slotwise.project.fixing import fix_all, is_fixable
+from slotwise.loading.discovery import ReadOptions, absolute, holds_queries
+from slotwise.operations.checking import CheckedCorpus, accept, corpora_to_check, linter_for
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Range, shown_path
 from slotwise.text.wording import counted

@@ -5,10 +5,10 @@ import click
 from slotwise.cli.inputs import describe_reading, note, paths_argument, read_options
 from slotwise.cli.output import force_option
 from slotwise.errors import SlotwiseError
-from slotwise.project.convert import export, target_format
-from slotwise.project.dataset import Dataset
-from slotwise.project.discovery import ReadOptions, absolute, find_inputs
-from slotwise.project.outputs import without_earlier_output, write_outputs
+from slotwise.loading.dataset import Dataset
+from slotwise.loading.discovery import ReadOptions, absolute, find_inputs
+from slotwise.operations.convert import export, target_format
+from slotwise.operations.outputs import without_earlier_output, write_outputs
 from slotwise.text.ranges import shown_path
 from slotwise.text.wording import counted
 

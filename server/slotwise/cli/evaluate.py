@@ -9,10 +9,10 @@ import click
 from slotwise.cli.inputs import load, note, paths_argument, read_options
 from slotwise.cli.output import echo_lines, paint
 from slotwise.cli.tag import model_option
+from slotwise.loading.discovery import ReadOptions
 from slotwise.model import storage
 from slotwise.model.evaluation import Confusion, Evaluation, Tally
-from slotwise.project.discovery import ReadOptions
-from slotwise.project.training import evaluation_on
+from slotwise.operations.training import evaluation_on
 from slotwise.stats.display import aligned
 from slotwise.text.display import printable
 from slotwise.text.wording import counted

@@ -4,8 +4,8 @@ import os
 
 import click
 
+from slotwise.catalogue.listing import Choice, catalogue, catalogue_names, fetch, look_up
 from slotwise.errors import SlotwiseError
-from slotwise.project.catalogue import Choice, catalogue, catalogue_names, fetch, look_up
 from slotwise.text.wording import did_you_mean
 
 

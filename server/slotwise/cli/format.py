@@ -4,12 +4,12 @@ import sys
 
 import click
 
+from slotwise.changing.draft import Draft, write_drafts
 from slotwise.cli.inputs import load, note, note_read_only, optional_paths_argument, read_options
 from slotwise.cli.output import echo_diff
 from slotwise.errors import SlotwiseError
-from slotwise.project.discovery import ReadOptions, absolute
-from slotwise.project.draft import Draft, write_drafts
-from slotwise.project.walk import is_excluded
+from slotwise.loading.discovery import ReadOptions, absolute
+from slotwise.loading.walk import is_excluded
 from slotwise.text.ranges import shown_path
 from slotwise.text.wording import counted
 

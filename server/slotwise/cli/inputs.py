@@ -10,13 +10,13 @@ from typing import Any
 import click
 
 from slotwise.formats.base import Fields
-from slotwise.project import files_read
-from slotwise.project.dataset import Dataset
-from slotwise.project.discovery import Inputs, ReadOptions, find_inputs
-from slotwise.project.outputs import without_earlier_output
-from slotwise.project.skipped import Importance, Skipped
-from slotwise.project.snapshot import Snapshot, snapshot_of
-from slotwise.project.source import Source
+from slotwise.loading import files_read
+from slotwise.loading.dataset import Dataset
+from slotwise.loading.discovery import Inputs, ReadOptions, find_inputs
+from slotwise.loading.skipped import Importance, Skipped
+from slotwise.loading.snapshot import Snapshot, snapshot_of
+from slotwise.loading.source import Source
+from slotwise.operations.outputs import without_earlier_output
 from slotwise.text.display import printable
 from slotwise.text.ranges import shown_path
 from slotwise.text.wording import listed

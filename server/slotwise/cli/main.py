@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from slotwise.corpus.housekeeping import collect_rarely
+from slotwise.corpus.large import collect_rarely
 from slotwise.errors import SlotwiseError
 from slotwise.text.display import printable
 

@@ -8,8 +8,8 @@ from itertools import chain, islice, pairwise
 
 import click
 
+from slotwise.changing.draft import Draft, write_drafts
 from slotwise.cli.inputs import note
-from slotwise.project.draft import Draft, write_drafts
 from slotwise.text.display import printable
 from slotwise.text.ranges import shown_path
 from slotwise.text.wording import counted, listed

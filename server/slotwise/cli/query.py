@@ -13,8 +13,8 @@ from slotwise.cli.output import colour_wanted, echo_lines, json_list, paint
 from slotwise.corpus.index import Index
 from slotwise.corpus.tokens import fold
 from slotwise.errors import SlotwiseError
-from slotwise.project.discovery import ReadOptions
-from slotwise.project.snapshot import Snapshot
+from slotwise.loading.discovery import ReadOptions
+from slotwise.loading.snapshot import Snapshot
 from slotwise.query.search import Matches, query_warnings, search, validate
 from slotwise.syntax.line import line_columns
 from slotwise.syntax.printer import print_line
@@ -79,7 +79,7 @@ def checked_query(source: str) -> Query:
 
 
 def search_and_warn(index: Index, query: Query) -> Matches:
-    for remark in query_warnings(query, list(index.label_counts()), list(index.intent_counts())):
+    for remark in query_warnings(query, list(index.name_counts("slot")), list(index.name_counts("intent"))):
         note(*f"warning: {with_caret(query.source, remark)}".rsplit("\n", 2))
     return search(index, query)
 
@@ -90,7 +90,7 @@ def _placed(
     names = list(map(name_of, corpus.paths))
     rows, index = matches.rows, corpus.index
     for row, document, line in zip(
-        rows.tolist(), index.document[rows].tolist(), index.line[rows].tolist(), strict=True
+        rows.tolist(), index.by_row.document[rows].tolist(), index.by_row.line[rows].tolist(), strict=True
     ):
         yield row, names[document], line + 1
 
@@ -143,11 +143,11 @@ def _groups(matches: Matches, what: str) -> Counter[str]:
     if what == "match":
         rows = matches.rows.tolist()
         return Counter(fold(index.texts[row][start:end]) for row in rows for start, end in matches.subjects(row))
-    label, known = what.removeprefix("slot:"), index.label_counts()
+    label, known = what.removeprefix("slot:"), index.name_counts("slot")
     ids = [index.labels[candidate] for candidate in known if fold(candidate) == fold(label)]
     if not ids:
         hint = did_you_mean(label, ["intent", "match", *known])
         raise SlotwiseError(f"Cannot group by `{what}`: no sample has that slot.{hint}")
     slots = index.slots_of(matches.rows)
-    pairs = zip(index.slot_label[slots].tolist(), index.slot_value[slots].tolist(), strict=True)
+    pairs = zip(index.by_slot.label[slots].tolist(), index.by_slot.value[slots].tolist(), strict=True)
     return Counter(fold(index.values.by_id[value]) for found, value in pairs if found in ids)

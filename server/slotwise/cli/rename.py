@@ -2,13 +2,13 @@
 
 import click
 
+from slotwise.changing.draft import Draft
+from slotwise.changing.references import references
+from slotwise.changing.renaming import Rename
 from slotwise.cli.inputs import load, note, paths_argument, read_options
 from slotwise.cli.output import preview_or_write, write_option
 from slotwise.corpus.sample import LabelKind
-from slotwise.project.discovery import ReadOptions
-from slotwise.project.draft import Draft
-from slotwise.project.references import references
-from slotwise.project.renaming import Rename
+from slotwise.loading.discovery import ReadOptions
 
 _KINDS: dict[str, LabelKind] = {"slot": "slot", "intent": "intent", "entity": "slot"}
 
@@ -29,7 +29,7 @@ def command(kind: str, old: str, new: str, paths: tuple[str, ...], write: bool, 
     dataset = load(paths, reading)
     index, draft = dataset.index, Draft(dataset)
     change = Rename.of(index, _KINDS[kind], old, new)
-    known = index.label_counts() if change.kind == "slot" else index.intent_counts()
+    known = index.name_counts(change.kind)
     for before, after in change.names.items():
         if after in known:
             note(f"`{after}` exists, so this merges `{before}` into it.")

@@ -4,10 +4,10 @@ import click
 
 from slotwise.cli.inputs import load, note, paths_argument, read_options
 from slotwise.cli.progress import progress_bar
-from slotwise.project.auditing import QUICK_SAMPLES
-from slotwise.project.discovery import ReadOptions, absolute
-from slotwise.project.outputs import require_page
-from slotwise.project.reporting import report_on
+from slotwise.loading.discovery import ReadOptions, absolute
+from slotwise.operations.auditing import QUICK_SAMPLES
+from slotwise.operations.outputs import require_page
+from slotwise.operations.reporting import report_on
 from slotwise.text.atomic import write_files
 from slotwise.text.ranges import shown_path
 

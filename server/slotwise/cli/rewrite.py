@@ -4,12 +4,12 @@ from collections import defaultdict
 
 import click
 
+from slotwise.changing.draft import Draft
+from slotwise.changing.mentions.unread import unread_lines, unread_note
 from slotwise.cli.inputs import load, note, paths_argument, read_options
 from slotwise.cli.output import preview_or_write, write_option
 from slotwise.cli.query import checked_query, search_and_warn
-from slotwise.project.discovery import ReadOptions
-from slotwise.project.draft import Draft
-from slotwise.project.mentions.unread import unread_lines, unread_note
+from slotwise.loading.discovery import ReadOptions
 from slotwise.query.rewrite import literals, parse_replacement, rewrite
 from slotwise.text.display import printable
 from slotwise.text.ranges import shown_path

@@ -6,14 +6,14 @@ import click
 
 from slotwise.cli.inputs import load, note, paths_argument, read_options
 from slotwise.cli.output import force_option
-from slotwise.corpus.index import SPLITS
+from slotwise.corpus.columns import SPLITS
 from slotwise.corpus.sample import Split
 from slotwise.errors import SlotwiseError
 from slotwise.formats.registry import format_named
-from slotwise.project.convert import export
-from slotwise.project.discovery import ReadOptions, absolute
-from slotwise.project.outputs import write_outputs
-from slotwise.project.splitting import split_samples
+from slotwise.loading.discovery import ReadOptions, absolute
+from slotwise.operations.convert import export
+from slotwise.operations.outputs import write_outputs
+from slotwise.operations.splitting import split_samples
 from slotwise.text.ranges import shown_path
 from slotwise.text.wording import counted
 
@@ -56,7 +56,7 @@ def command(
     format = format_named(target) if target else own if own.writer else format_named("nlu")
     suffix = ((format.writer and format.writer.suffixes) or format.suffixes)[0]
 
-    sizes = Counter(SPLITS[split] for split in dataset.index.split.tolist())
+    sizes = Counter(SPLITS[split] for split in dataset.index.by_row.split.tolist())
     wanted: dict[Split, float] = {"test": test, "dev": dev}
     kept = [] if resplit else [split for split in wanted if sizes[split]]
     if sum(sizes[split] for split in kept) == len(dataset.index):

@@ -10,7 +10,7 @@ import click
 from slotwise.cli.inputs import load_to_read, paths_argument, read_options
 from slotwise.cli.output import echo_lines, paint
 from slotwise.cli.query import checked_query, search_and_warn
-from slotwise.project.discovery import ReadOptions
+from slotwise.loading.discovery import ReadOptions
 from slotwise.stats import display
 from slotwise.stats.concerns import ADVICE, Concern
 from slotwise.stats.survey import Survey, survey

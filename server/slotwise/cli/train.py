@@ -10,10 +10,10 @@ import click
 from slotwise.cli.inputs import load, note, paths_argument, read_options
 from slotwise.cli.progress import progress_bar
 from slotwise.errors import SlotwiseError
+from slotwise.loading.discovery import ReadOptions
 from slotwise.model import storage
 from slotwise.model.training import train
-from slotwise.project.discovery import ReadOptions
-from slotwise.project.training import training_data
+from slotwise.operations.training import training_data
 from slotwise.text.ranges import shown_path
 from slotwise.text.wording import counted
 

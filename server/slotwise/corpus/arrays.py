@@ -1,7 +1,7 @@
-"""NumPy idioms that the index, the queries and the rules share."""
+"""NumPy idioms that the index, the queries and the rules share, and the vocabularies that give names numbers."""
 
 import mmap
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -105,3 +105,31 @@ def distinct(values: Ints) -> Ints:
     """The sorted distinct values. Sorting is several times as fast as the hashing in `np.unique`."""
     ordered = np.sort(values)
     return ordered[run_starts(ordered)]
+
+
+_Item = TypeVar("_Item", bound=Hashable)
+
+
+class Vocabulary(dict[_Item, int]):
+    """`vocabulary[item]` gives the item's id, a new one if need be; `get` and `in` only look.
+
+    Ids are never taken back, so an id says nothing of whether a live sample still uses the item.
+    """
+
+    def __init__(self, reserved: Iterable[_Item] = ()) -> None:
+        self.by_id: list[_Item] = list(reserved)
+        super().__init__(zip(self.by_id, range(len(self.by_id)), strict=True))
+
+    def __missing__(self, item: _Item) -> int:
+        self[item] = number = len(self.by_id)
+        self.by_id.append(item)
+        return number
+
+    def copy(self) -> "Vocabulary[_Item]":
+        other = Vocabulary[_Item]()
+        other.update(self)
+        other.by_id = self.by_id.copy()
+        return other
+
+    def ids(self, items: Iterable[_Item]) -> Ints:
+        return np.fromiter(map(self.__getitem__, items), np.int32)

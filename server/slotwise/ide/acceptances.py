@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from slotwise.changing.accepted_file import accepted_paths, revised
 from slotwise.errors import SlotwiseError
 from slotwise.ide.buffer import is_untitled
 from slotwise.ide.fixes import findings_in
@@ -13,10 +14,9 @@ from slotwise.ide.workspace import Workspace
 from slotwise.lint.accepted import acceptance_of
 from slotwise.lint.finding import Finding
 from slotwise.lint.rule import rules_named
-from slotwise.project.accepted_file import accepted_paths, revised
-from slotwise.project.checking import accept
+from slotwise.operations.checking import accept
+from slotwise.text.diff import edits_between
 from slotwise.text.ranges import Range, shown_path
-from slotwise.text.revision import edits_between
 from slotwise.text.wording import counted
 
 

@@ -9,10 +9,10 @@ from slotwise.formats.registry import format_named
 from slotwise.ide.buffer import is_untitled
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.review import Outcome, Suspect
-from slotwise.project.dataset import Dataset
-from slotwise.project.discovery import ReadOptions, SourceFinder
-from slotwise.project.settings import settings_for
-from slotwise.project.source import OpenSource, Source
+from slotwise.loading.dataset import Dataset
+from slotwise.loading.discovery import ReadOptions, SourceFinder
+from slotwise.loading.source import OpenSource, Source
+from slotwise.settings.file import settings_for
 from slotwise.text.file import TextFile
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def request_for(corpus: LiveCorpus, top: int) -> bytes:
 
 
 def work(request: dict[str, Any], report: "OnProgress") -> Outcome:
-    from slotwise.project.auditing import audit_options, audit_rows
+    from slotwise.operations.auditing import audit_options, audit_rows
 
     def read(path: Path) -> TextFile:
         text = request["unsaved"].get(str(path))

@@ -93,7 +93,7 @@ def sample_at(workspace: Workspace, path: Path, position: Position) -> Placed | 
     if corpus is None:
         return None
     near = [Placed(corpus, row) for row in corpus.dataset.by_path[path].rows_around(position)]
-    on_line = (placed for placed in near if corpus.index.line[placed.row] == position.line)
+    on_line = (placed for placed in near if corpus.index.by_row.line[placed.row] == position.line)
     return next((placed for placed in near if placed.holds(path, position)), None) or next(on_line, None)
 
 

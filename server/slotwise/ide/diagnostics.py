@@ -64,6 +64,6 @@ def _within_cap(workspace: Workspace, path: Path, markup: list[Finding], numbers
     room = limit - len(chosen)
     if buffer is None or (edited := buffer.edited_line) is None:
         return markup[:room], chosen
-    near = numbers[np.abs(corpus.index.line[results.rows[numbers]] - edited) <= _NEAR_LINES]
+    near = numbers[np.abs(corpus.index.by_row.line[results.rows[numbers]] - edited) <= _NEAR_LINES]
     near_markup = [finding for finding in markup[room:] if abs(finding.range.start.line - edited) <= _NEAR_LINES]
     return markup[:room] + near_markup[:_MOST_NEAR], np.union1d(chosen, near[:_MOST_NEAR])

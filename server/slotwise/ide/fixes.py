@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from msgspec import structs
 
+from slotwise.changing.fixing import can_fix, compatible_fixes, fix_all, is_bulk_fixable, is_fixable
 from slotwise.formats.base import TextFix
 from slotwise.ide.action import AcceptFinding, Action
 from slotwise.ide.buffer import is_untitled
@@ -16,12 +17,11 @@ from slotwise.ide.proposal import Proposal, trial
 from slotwise.ide.workspace import Workspace
 from slotwise.lint.finding import Finding
 from slotwise.lint.linter import Linter, in_order
-from slotwise.project.checking import shared_schema
-from slotwise.project.fixing import can_fix, compatible_fixes, fix_all, is_bulk_fixable, is_fixable
+from slotwise.operations.checking import shared_schema
+from slotwise.text.diff import edits_between
 from slotwise.text.display import printable
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Range
-from slotwise.text.revision import edits_between
 
 _MOST_OFFERED = 10
 _MOST_COUNTED = 100  # With more findings of a rule, a pattern's are only gathered once it is chosen.

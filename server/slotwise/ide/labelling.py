@@ -70,7 +70,7 @@ def label_everywhere(workspace: Workspace, selection: Range, label: str) -> Iter
 def set_intent(workspace: Workspace, selection: Range, intent: str | None) -> Proposal:
     samples = _samples_in(workspace, selection)
     intents = (intent,) if intent else ()
-    return Proposal(samples[0].corpus, {placed.row: placed.sample._replace(intents=intents) for placed in samples})
+    return Proposal(samples[0].corpus, {placed.row: placed.sample.replace(intents=intents) for placed in samples})
 
 
 def _samples_in(workspace: Workspace, selection: Range) -> list[Placed]:

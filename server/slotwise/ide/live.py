@@ -2,17 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from copy import copy
 from pathlib import Path
 
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import LabelKind, Sample
-from slotwise.corpus.vocabulary import Vocabulary
 from slotwise.formats.base import CannotEditError
 from slotwise.ide.model_state import ModelState
 from slotwise.lint.linter import Linter, Results
-from slotwise.project.dataset import Dataset
-from slotwise.project.settings import SettingsFile
+from slotwise.loading.dataset import Dataset
+from slotwise.settings.file import SettingsFile
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position, shown_path
 
@@ -53,18 +51,9 @@ class LiveCorpus:
     def counts(self, kind: LabelKind) -> dict[str, int]:
         """The spans of each slot label, or the samples of each intent, largest first."""
         if kind not in self._counts:
-            counts = self.index.label_counts() if kind == "slot" else self.index.intent_counts()
+            counts = self.index.name_counts(kind)
             self._counts[kind] = dict(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0])))
         return self._counts[kind]
-
-    def snapshot(self) -> Index:
-        """The index as it is now, for another thread. Most columns only grow at their end, so they are shared."""
-        index = copy(self.index)
-        for name, column in vars(self.index).items():
-            if isinstance(column, Vocabulary):
-                setattr(index, name, column.copy())
-        index.texts, index.alive, index.line = index.texts.frozen(), index.alive.copy(), index.line.copy()
-        return index
 
     def require_editable(self, rows: Iterable[int]) -> None:
         for document in set(map(self.dataset.document_of, rows)):

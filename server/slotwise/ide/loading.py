@@ -16,13 +16,13 @@ from slotwise.ide.buffer import QUERIES, SAMPLES, Buffer, is_untitled
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.workspace import Workspace
 from slotwise.lint.accepted import Accepted
-from slotwise.project.checking import accepted_in, by_nearest_home, linter_for, shared_schema, unread_findings
-from slotwise.project.dataset import Dataset
-from slotwise.project.discovery import ReadOptions, SourceFinder
-from slotwise.project.grouping import declared_corpus, group_sources
-from slotwise.project.settings import Settings, settings_for
-from slotwise.project.skipped import Importance, Skipped
-from slotwise.project.source import OpenSource, ReadFile, Source
+from slotwise.loading.dataset import Dataset
+from slotwise.loading.discovery import ReadOptions, SourceFinder
+from slotwise.loading.grouping import declared_corpus, group_sources
+from slotwise.loading.skipped import Importance, Skipped
+from slotwise.loading.source import OpenSource, ReadFile, Source
+from slotwise.operations.checking import accepted_in, by_nearest_home, linter_for, shared_schema, unread_findings
+from slotwise.settings.file import Settings, settings_for
 from slotwise.text.diff import blocks_to_reread
 from slotwise.text.file import TextFile
 

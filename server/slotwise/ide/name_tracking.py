@@ -7,7 +7,6 @@ from typing import TypeAlias
 from slotwise.corpus.arrays import Ints, distinct
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import LabelKind, Sample
-from slotwise.stats.selection import rows_with_intent, slots_labelled
 
 Label: TypeAlias = tuple[LabelKind, str]
 # For each label, a few samples that had it at one time.
@@ -17,9 +16,11 @@ _EXAMPLES = 20
 
 
 def examples_of_labels(index: Index) -> Examples:
-    rows_of: dict[Label, Ints] = {("intent", name): rows_with_intent(index, name) for name in index.intent_counts()}
-    for name in index.label_counts():
-        rows_of["slot", name] = distinct(index.slot_row[slots_labelled(index, name)])
+    rows_of: dict[Label, Ints] = {
+        ("intent", name): index.rows_with("intent", name) for name in index.name_counts("intent")
+    }
+    for name in index.name_counts("slot"):
+        rows_of["slot", name] = distinct(index.by_slot.row[index.slots_labelled(name)])
     return {label: list(index.samples(rows[:: len(rows) // _EXAMPLES + 1])) for label, rows in rows_of.items()}
 
 
@@ -49,7 +50,7 @@ def with_new_names(sample: Sample, renamed: dict[Label, str]) -> Sample:
     """All at once, as two labels may have swapped their names."""
     intents = dict.fromkeys(renamed.get(("intent", name), name) for name in sample.intents)
     slots = (slot._replace(label=renamed.get(("slot", slot.label), slot.label)) for slot in sample.slots)
-    return sample._replace(intents=tuple(intents), slots=tuple(slots))
+    return sample.replace(intents=tuple(intents), slots=tuple(slots))
 
 
 def _in_place_of(label: Label, old: Sample, new: Sample) -> list[str]:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from slotwise.corpus.arrays import Ints, Mask
-from slotwise.corpus.index import NO_SLOT, Index
+from slotwise.corpus.columns import NO_SLOT
+from slotwise.corpus.index import Index
 from slotwise.ide.cursor import Placed, Stretch
 from slotwise.query.spans import Matcher
 from slotwise.syntax.query_tree import Phrase, Word
@@ -34,9 +35,9 @@ class Occurrences:
         index, slots = self.index, self._slots()
         labelled = slots != NO_SLOT
         slots, starts = slots[labelled], self.starts[labelled]
-        before, after = starts - index.slot_start[slots], index.slot_end[slots] - starts - self.length
+        before, after = starts - index.by_slot.start[slots], index.by_slot.end[slots] - starts - self.length
         fits = np.where((before < 0) | (after < 0), _PARTLY, before + after > 0)
-        counts = np.bincount(len(FITS) * index.slot_label[slots] + fits).tolist()
+        counts = np.bincount(len(FITS) * index.by_slot.label[slots] + fits).tolist()
         found = ((*divmod(key, len(FITS)), count) for key, count in enumerate(counts) if count)
         uses = Counter({Use(index.labels.by_id[label], FITS[fit]): count for label, fit, count in found})
         return uses + Counter({Use(None): len(labelled) - len(slots)})
@@ -48,7 +49,7 @@ class Occurrences:
         return Occurrences(self.index, self.starts[chosen], self.length)
 
     def rows(self) -> Ints:
-        return self.index.token_row[self.starts]
+        return self.index.by_token.row[self.starts]
 
     def stretch(self, start: int) -> Stretch:
         """The text of the occurrence at a token position."""
@@ -57,9 +58,9 @@ class Occurrences:
 
     def _slots(self) -> Ints:
         """For each occurrence, a slot that it overlaps."""
-        slots = self.index.token_slot[self.starts]
+        slots = self.index.by_token.slot[self.starts]
         for offset in range(1, self.length):
-            slots = np.maximum(slots, self.index.token_slot[self.starts + offset])
+            slots = np.maximum(slots, self.index.by_token.slot[self.starts + offset])
         return slots
 
 
@@ -67,5 +68,5 @@ def occurrences(placed: Placed, stretch: Stretch) -> Occurrences:
     """Of the tokens in a part of a sample, that part included."""
     index = placed.corpus.index
     words = tuple(Word(token.text) for token in placed.tokens if stretch.start <= token.start < stretch.end)
-    starts = Matcher(index).phrase(Phrase(((), words, ()))).start if words else index.tokens[:0]
-    return Occurrences(index, starts[index.alive[index.token_row[starts]]], len(words))
+    starts = Matcher(index).phrase(Phrase(((), words, ()))).start if words else index.by_token.id[:0]
+    return Occurrences(index, starts[index.by_row.alive[index.by_token.row[starts]]], len(words))

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from slotwise.changing.draft import Draft
 from slotwise.corpus.sample import Sample
 from slotwise.formats.base import TextFix
 from slotwise.ide.live import LiveCorpus
-from slotwise.project.draft import Draft
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import TextEdit
 

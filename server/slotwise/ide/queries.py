@@ -55,7 +55,7 @@ class Answer:
     def lines(self, limit: int) -> Iterator[tuple[Path, list[int]]]:
         """The lines on which matching samples start, in runs by file. They are far quicker to find than `previews`."""
         for corpus, _, rows in self._first(limit):
-            documents, lines = corpus.index.document[rows], corpus.index.line[rows]
+            documents, lines = corpus.index.by_row.document[rows], corpus.index.by_row.line[rows]
             for first, last in _runs(documents):
                 yield corpus.sources[documents[first]].path, lines[first:last].tolist()
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from slotwise.corpus.arrays import Floats, Ints, Mask, mask_of
-from slotwise.corpus.index import BOUNDARY, Index
+from slotwise.corpus.columns import BOUNDARY
+from slotwise.corpus.index import Index
 from slotwise.corpus.sample import LabelKind, Sample
 from slotwise.corpus.tokens import fold, tokenize
 from slotwise.ide.live import LiveCorpus
@@ -52,9 +53,12 @@ def ranked_names(corpus: LiveCorpus, kind: LabelKind, around: Surroundings) -> l
 def ranked_values(index: Index, label: str, typed: str, around: Surroundings) -> Iterator[Choice]:
     """A label's values that start as typed. Those of the same intent count for more."""
     ids = [number for number, known in enumerate(index.labels.by_id) if fold(known) == fold(label)]
-    slots = np.flatnonzero(np.isin(index.slot_label, ids))
-    slots = slots[_others(index, around)[index.slot_row[slots]]]
-    values, same_intent = index.slot_value[slots], _sets_with(index, around)[index.intent_set[index.slot_row[slots]]]
+    slots = np.flatnonzero(np.isin(index.by_slot.label, ids))
+    slots = slots[_others(index, around)[index.by_slot.row[slots]]]
+    values, same_intent = (
+        index.by_slot.value[slots],
+        _sets_with(index, around)[index.by_row.intent_set[index.by_slot.row[slots]]],
+    )
     counts, weights = np.bincount(values), np.bincount(values, 1 + 9 * same_intent)
     used, start = np.flatnonzero(counts), fold(typed)
     for value in used[np.argsort(-weights[used], kind="stable")].tolist():
@@ -64,22 +68,22 @@ def ranked_values(index: Index, label: str, typed: str, around: Surroundings) ->
 
 def _labels(index: Index, around: Surroundings) -> list[Choice]:
     """Naive Bayes on the value, its first and last token, its neighbours and the intent."""
-    others, step = _others(index, around), len(index.slot_row) // _MOST_SLOTS + 1
-    starts, ends, rows = (column[::step] for column in (index.slot_start, index.slot_end, index.slot_row))
+    others, step = _others(index, around), len(index.by_slot.row) // _MOST_SLOTS + 1
+    starts, ends, rows = (column[::step] for column in (index.by_slot.start, index.by_slot.end, index.by_slot.row))
     before, value, after = (_ids(index, text) for text in around[:3])
 
     def tally(chosen: Mask, step: int = step) -> Ints:
         slots = np.flatnonzero(chosen) * step
-        return np.bincount(index.slot_label[slots[others[index.slot_row[slots]]]], minlength=len(index.labels))
+        return np.bincount(index.by_slot.label[slots[others[index.by_slot.row[slots]]]], minlength=len(index.labels))
 
     def with_token(edges: Ints, token: int) -> Ints:
-        return tally(index.tokens.take(edges) == token)
+        return tally(index.by_token.id.take(edges) == token)
 
-    left_out = index.slot_label[index.slots_of(np.flatnonzero(~others))]
-    totals = np.bincount(index.slot_label, minlength=len(index.labels))
+    left_out = index.by_slot.label[index.slots_of(np.flatnonzero(~others))]
+    totals = np.bincount(index.by_slot.label, minlength=len(index.labels))
     totals -= np.bincount(left_out, minlength=len(totals))
     prior = (totals + 1e-3) / (totals.sum() + 1)
-    same_value = tally(index.slot_value == index.values.get(around.value, _UNKNOWN), step=1)
+    same_value = tally(index.by_slot.value == index.values.get(around.value, _UNKNOWN), step=1)
     clues = [(2.0, same_value)]
     if value:
         clues += [(0.7, with_token(starts, value[0])), (0.7, with_token(ends - 1, value[-1]))]
@@ -87,7 +91,7 @@ def _labels(index: Index, around: Surroundings) -> list[Choice]:
     if value or before or after:
         clues.append((1.0, with_token(starts - 1, before[-1] if before else BOUNDARY)))
     if around.intents:
-        clues.append((1.0, tally(_sets_with(index, around).take(index.intent_set.take(rows)))))
+        clues.append((1.0, tally(_sets_with(index, around).take(index.by_row.intent_set.take(rows)))))
     scores = np.log(prior) + sum(weight * _lift(counts, prior) for weight, counts in clues)
     return [
         Choice(
@@ -103,12 +107,12 @@ def _intents(corpus: LiveCorpus, around: Surroundings) -> list[Choice]:
     """Naive Bayes on the tokens."""
     index = corpus.index
     rows = thinned(np.flatnonzero(_others(index, around)), _MOST_ROWS)
-    sizes = np.bincount(index.intent_set[rows], minlength=len(index.intent_sets))
+    sizes = np.bincount(index.by_row.intent_set[rows], minlength=len(index.intent_sets))
     prior = (sizes + 1e-3) / (len(rows) + 1)
     wanted = set(_ids(index, " ".join(around[:3]))[:_MOST_TOKENS]) - {_UNKNOWN}
     positions = index.positions_of(rows)
-    positions = positions[mask_of(list(wanted), len(index.vocabulary))[index.tokens[positions]]]
-    tokens, sets = index.tokens[positions], index.intent_set[index.token_row[positions]]
+    positions = positions[mask_of(list(wanted), len(index.vocabulary))[index.by_token.id[positions]]]
+    tokens, sets = index.by_token.id[positions], index.by_row.intent_set[index.by_token.row[positions]]
     scores = np.log(prior) + sum(_lift(np.bincount(sets[tokens == t], minlength=len(sizes)), prior) for t in wanted)
 
     counts = Counter(corpus.counts("intent"))
@@ -130,7 +134,7 @@ def _ids(index: Index, text: str) -> list[int]:
 
 
 def _others(index: Index, around: Surroundings) -> Mask:
-    others = index.alive.copy()
+    others = index.by_row.alive.copy()
     if around.row is not None:
         others[around.row] = False
     return others

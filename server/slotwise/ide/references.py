@@ -12,7 +12,6 @@ from slotwise.ide.cursor import Name, Placed, name_at, sample_at
 from slotwise.ide.phrases import occurrences
 from slotwise.ide.queries import answer, query_on
 from slotwise.ide.workspace import Workspace
-from slotwise.stats.selection import rows_with_intent, slots_labelled
 from slotwise.text.ranges import Position, Range
 
 MOST_REFERENCES = 20_000
@@ -48,8 +47,8 @@ def highlights(workspace: Workspace, path: Path, position: Position) -> Iterable
     if subject is None:
         return []
     corpus, rows = workspace.by_path[path], subject.rows
-    rows = rows[corpus.index.document[rows] == corpus.dataset.by_path[path].number]
-    nearest = np.argsort(np.abs(corpus.index.line[rows] - position.line), kind="stable")[:_MOST_HIGHLIGHTED]
+    rows = rows[corpus.index.by_row.document[rows] == corpus.dataset.by_path[path].number]
+    nearest = np.argsort(np.abs(corpus.index.by_row.line[rows] - position.line), kind="stable")[:_MOST_HIGHLIGHTED]
     return (where for where in _places(subject, np.sort(rows[nearest])) if where.path == path)
 
 
@@ -80,8 +79,8 @@ def _named(name: Name) -> _Subject:
         return written or [placed.layout.whole]
 
     if name.kind == "intent":
-        return _Subject(rows_with_intent(index, name.text), places_in)
-    return _Subject(distinct(index.slot_row[slots_labelled(index, name.text)]), places_in)
+        return _Subject(index.rows_with("intent", name.text), places_in)
+    return _Subject(distinct(index.by_slot.row[index.slots_labelled(name.text)]), places_in)
 
 
 def _places(subject: _Subject, rows: Ints) -> Iterator[Range]:

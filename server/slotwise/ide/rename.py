@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+from slotwise.changing.references import references
+from slotwise.changing.renaming import Rename
 from slotwise.corpus.sample import LabelKind
 from slotwise.corpus.tokens import fold
 from slotwise.errors import SlotwiseError
@@ -12,9 +14,7 @@ from slotwise.ide.buffer import is_untitled
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.proposal import Proposal
 from slotwise.ide.workspace import Workspace
-from slotwise.project.grouping import declared_corpus
-from slotwise.project.references import references
-from slotwise.project.renaming import Rename
+from slotwise.loading.grouping import declared_corpus
 from slotwise.text.ranges import shown_path
 from slotwise.text.wording import listed
 

@@ -57,7 +57,7 @@ class Review:
         self._current = self._suspects.copy()  # With today's names.
 
     def waiting(self, corpus: LiveCorpus) -> list[Waiting]:
-        rows, alive = self._follow(corpus), corpus.index.alive
+        rows, alive = self._follow(corpus), corpus.index.by_row.alive
         settled, found = set(corpus.linter.accepted.rows(RULE)), []
         for number in self._suspects:
             suspect = self._current[number]
@@ -135,4 +135,6 @@ class _Rows(Evidence):
         return self._by_text[sample.text].get(sample, [])
 
     def samples_with_text(self, text: str) -> list[Sample]:
-        return [sample for sample, rows in self._by_text[text].items() if any(self.index.alive[row] for row in rows)]
+        return [
+            sample for sample, rows in self._by_text[text].items() if any(self.index.by_row.alive[row] for row in rows)
+        ]

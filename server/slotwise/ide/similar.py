@@ -3,7 +3,7 @@
 import numpy as np
 
 from slotwise.corpus.arrays import Ints, Mask, mask_of
-from slotwise.corpus.index import NO_SLOT
+from slotwise.corpus.columns import NO_SLOT
 from slotwise.ide.cursor import Placed
 from slotwise.stats.selection import thinned
 from slotwise.syntax.query_printer import query_words, slot_query
@@ -20,22 +20,22 @@ def similar_query(placed: Placed) -> str | None:
     The intent is left open, as a look-alike under another intent is the most worth seeing.
     """
     index, own = placed.corpus.index, np.array([placed.row])
-    rows = thinned(np.flatnonzero(index.alive), _MOST_ROWS)
+    rows = thinned(np.flatnonzero(index.by_row.alive), _MOST_ROWS)
     rows = rows[rows != placed.row]
     positions, slots = index.positions_of(rows), index.slots_of(rows)
-    tokens, labels = index.tokens[positions], index.slot_label[slots]
+    tokens, labels = index.by_token.id[positions], index.by_slot.label[slots]
 
     def having(owners: Ints) -> Mask:
         return mask_of(rows.searchsorted(owners), len(rows))
 
-    plain = [at for at in index.positions_of(own).tolist() if index.token_slot[at] == NO_SLOT][:_MOST_TRIED]
+    plain = [at for at in index.positions_of(own).tolist() if index.by_token.slot[at] == NO_SLOT][:_MOST_TRIED]
     conditions = {
-        slot_query(index.labels.by_id[label]): having(index.slot_row[slots[labels == label]])
-        for label in index.slot_label[index.slots_of(own)][:_MOST_TRIED].tolist()
+        slot_query(index.labels.by_id[label]): having(index.by_slot.row[slots[labels == label]])
+        for label in index.by_slot.label[index.slots_of(own)][:_MOST_TRIED].tolist()
     }
     conditions |= {
-        f'"{query_words(index.vocabulary.by_id[token])}"': having(index.token_row[positions[tokens == token]])
-        for token in index.tokens[plain].tolist()
+        f'"{query_words(index.vocabulary.by_id[token])}"': having(index.by_token.row[positions[tokens == token]])
+        for token in index.by_token.id[plain].tolist()
     }
     for enough in (_ENOUGH, 1):
         chosen: list[str] = []

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from slotwise.corpus.index import NO_INTENTS
+from slotwise.corpus.columns import NO_INTENTS
 from slotwise.corpus.sample import Sample
 from slotwise.errors import SlotwiseError
 from slotwise.ide.action import Action
@@ -51,8 +51,10 @@ def hints(workspace: Workspace, shown: Range) -> Iterator[list[Hint]]:
     index, buffer = corpus.index, workspace.buffers.get(shown.path)
     rows = corpus.dataset.by_path[shown.path].rows_from(Position(shown.start.line, 0), Position(shown.end.line + 1, 0))
     if len(rows) > _MOST_HINTED:
-        distance = np.abs(index.line[rows] - ((buffer and buffer.edited_line) or 0)).astype(np.int64)
-        annotated = (index.intent_set[rows] != NO_INTENTS) * 2 + (index.slot_bounds[rows + 1] > index.slot_bounds[rows])
+        distance = np.abs(index.by_row.line[rows] - ((buffer and buffer.edited_line) or 0)).astype(np.int64)
+        annotated = (index.by_row.intent_set[rows] != NO_INTENTS) * 2 + (
+            index.by_row.slot_bounds[rows + 1] > index.by_row.slot_bounds[rows]
+        )
         urgency = (annotated * (distance > _MOST_HINTED // 5) << 32) + distance
         rows = rows[np.sort(np.argpartition(urgency, _MOST_HINTED)[:_MOST_HINTED])]
     for offers in _offers(corpus, rows.tolist()):

@@ -48,7 +48,7 @@ def _symbols(corpus: LiveCorpus, rows: Ints, typed: str) -> Iterator[Symbol]:
         return LCSseq.similarity(typed, fold(name)) == len(typed)
 
     intents: dict[str, list[_Run]] = {}
-    for run in _runs(index.intent_set[rows]):
+    for run in _runs(index.by_row.intent_set[rows]):
         for intent in filter(wanted, dict.fromkeys(index.intent_sets.by_id[run.id])):
             intents.setdefault(intent, []).append(run)
     for intent, runs in list(intents.items())[:_MOST]:
@@ -60,10 +60,10 @@ def _symbols(corpus: LiveCorpus, rows: Ints, typed: str) -> Iterator[Symbol]:
         yield Symbol("intent", intent, counted(size, "sample"), whole, first)
 
     slots = index.slots_of(rows)
-    for run in [run for run in _runs(index.slot_label[slots]) if wanted(index.labels.by_id[run.id])][:_MOST]:
+    for run in [run for run in _runs(index.by_slot.label[slots]) if wanted(index.labels.by_id[run.id])][:_MOST]:
         slot = slots.item(run.first)
-        row = index.slot_row.item(slot)
-        first = locate(row, Part("label", slot - index.slot_bounds.item(row)))
+        row = index.by_slot.row.item(slot)
+        first = locate(row, Part("label", slot - index.by_row.slot_bounds.item(row)))
         yield Symbol("slot", index.labels.by_id[run.id], counted(run.size, "span"), first, first)
 
 

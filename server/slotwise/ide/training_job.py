@@ -19,7 +19,7 @@ from slotwise.corpus.sample import Sample
 from slotwise.errors import SlotwiseError
 from slotwise.model.options import ModelOptions
 from slotwise.model.selection import training_rows
-from slotwise.project.cache import cache_folder, make_private_folder
+from slotwise.settings.cache import cache_folder, make_private_folder
 from slotwise.stats.selection import thinned
 from slotwise.text.atomic import write_files
 

@@ -7,13 +7,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from slotwise.changing.accepted_file import acceptances_in, accepted_paths
 from slotwise.errors import SlotwiseError
 from slotwise.formats.merge_conflict import read_without_conflict
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.workspace import Workspace
 from slotwise.lint.accepted import Accepted
-from slotwise.project.accepted_file import acceptances_in, accepted_paths
-from slotwise.project.checking import shared_schema
+from slotwise.operations.checking import shared_schema
 
 
 def follow_unsaved(workspace: Workspace, paths: Iterable[Path]) -> bool:

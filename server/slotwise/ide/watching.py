@@ -5,14 +5,14 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeAlias
 
+from slotwise.changing.accepted_file import accepted_paths
 from slotwise.errors import SlotwiseError
 from slotwise.formats.registry import all_formats, suffix_of
 from slotwise.ide.workspace import Workspace
-from slotwise.project.accepted_file import accepted_paths
-from slotwise.project.grouping import declared_corpus
-from slotwise.project.rasa_layout import domain_path
-from slotwise.project.settings import SETTINGS_NAMES, Settings
-from slotwise.project.walk import walk
+from slotwise.loading.grouping import declared_corpus
+from slotwise.loading.rasa_layout import domain_path
+from slotwise.loading.walk import walk
+from slotwise.settings.file import SETTINGS_NAMES, Settings
 
 # For each file, a value that changes when it does; `None` if it is missing or does not matter.
 Stamps: TypeAlias = dict[Path, Hashable]

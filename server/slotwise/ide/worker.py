@@ -11,6 +11,8 @@ import sys
 import threading
 from typing import BinaryIO
 
+import msgspec
+
 from slotwise.errors import SlotwiseError
 from slotwise.ide.pipes import private_pipes
 
@@ -19,7 +21,7 @@ def main(job: str) -> None:
     requests, replies = private_pipes()
 
     def reply(**fields: object) -> None:
-        replies.write(f"{json.dumps(fields)}\n".encode())
+        replies.write(f"{json.dumps(msgspec.to_builtins(fields))}\n".encode())
         replies.flush()
 
     line = requests.readline()

@@ -13,7 +13,7 @@ from slotwise.ide.live import LiveCorpus
 from slotwise.ide.review import Review, Waiting
 from slotwise.ide.unseen_changes import UnseenChanges
 from slotwise.lint.finding import Finding
-from slotwise.project.settings import EditorTable
+from slotwise.settings.file import EditorTable
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position
 

@@ -8,8 +8,8 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 
 from slotwise.corpus.arrays import BATCH_ROWS, Ints, in_batches
-from slotwise.corpus.housekeeping import give_back_free_memory
 from slotwise.corpus.index import Index
+from slotwise.corpus.large import give_back_free_memory
 from slotwise.corpus.schema import Schema
 from slotwise.formats.base import Format, Part, Problem, Synonym
 from slotwise.text.file import TextFile
@@ -63,7 +63,7 @@ class Evidence:
 
     @property
     def rows_behind(self) -> int:
-        return len(self.index.texts) - self._rows_seen
+        return self.index.row_count - self._rows_seen
 
     def catch_up(self) -> None:
         for rows in self._new_rows():
@@ -74,7 +74,7 @@ class Evidence:
             self._retired_seen += len(gone)
 
     def _new_rows(self) -> list[Ints]:
-        return in_batches(np.arange(self._rows_seen, len(self.index.texts))) if self.rows_behind else []
+        return in_batches(np.arange(self._rows_seen, self.index.row_count)) if self.rows_behind else []
 
 
 _Evidence = TypeVar("_Evidence", bound=Evidence)

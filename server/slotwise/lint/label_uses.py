@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from slotwise.corpus.arrays import Ints, distinct, first_in_groups, is_in, no_ints, ranges
+from slotwise.corpus.arrays import Ints, Vocabulary, distinct, first_in_groups, is_in, no_ints, ranges
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import LabelKind
-from slotwise.corpus.vocabulary import Vocabulary
 from slotwise.formats.base import Part
 from slotwise.lint.context import Context, Evidence
 from slotwise.lint.finding import Fix, Flags, Related, Report, Severity
@@ -60,7 +59,7 @@ def label_flags(context: Context, kind: LabelKind, remarks: Mapping[str, Remark]
         return np.array([first.get(remark.better or "", -1) for remark in said])[names[chosen]]
 
     evidence = np.column_stack([places, ids.ids((kind, remark) for remark in said)[names]])
-    labels = index.slot_label[index.slot_bounds[rows] + places] if kind == "slot" else None
+    labels = index.by_slot.label[index.by_row.slot_bounds[rows] + places] if kind == "slot" else None
     severities = np.array([remark.severity for remark in said], np.int32)[names]
     return Flags(rows, severities, evidence, describe, labels, models)
 
@@ -71,12 +70,12 @@ def _uses(index: Index, kind: LabelKind, names: list[str]) -> tuple[Ints, Ints, 
         return no_ints(), no_ints(), no_ints()
     if kind == "slot":
         ids = [index.labels[name] for name in names]
-        slots = np.flatnonzero(is_in(index.slot_label, ids, len(index.labels)))
-        slots = slots[index.alive[index.slot_row[slots]]]
+        slots = np.flatnonzero(is_in(index.by_slot.label, ids, len(index.labels)))
+        slots = slots[index.by_row.alive[index.by_slot.row[slots]]]
         number_of = np.zeros(len(index.labels), np.int64)
         number_of[ids] = range(len(ids))
-        rows = index.slot_row[slots]
-        return rows, slots - index.slot_bounds[rows], number_of[index.slot_label[slots]]
+        rows = index.by_slot.row[slots]
+        return rows, slots - index.by_row.slot_bounds[rows], number_of[index.by_slot.label[slots]]
     numbers = {name: number for number, name in enumerate(names)}
     found = [
         (intent_set, place, numbers[name])
@@ -85,8 +84,8 @@ def _uses(index: Index, kind: LabelKind, names: list[str]) -> tuple[Ints, Ints, 
         if name in numbers
     ]
     sets, places, name_numbers = np.array(found).T
-    rows = np.flatnonzero(is_in(index.intent_set, distinct(sets), len(index.intent_sets)) & index.alive)
-    firsts, lasts = (sets.searchsorted(index.intent_set[rows], side) for side in ("left", "right"))
+    rows = np.flatnonzero(is_in(index.by_row.intent_set, distinct(sets), len(index.intent_sets)) & index.by_row.alive)
+    firsts, lasts = (sets.searchsorted(index.by_row.intent_set[rows], side) for side in ("left", "right"))
     uses = ranges(firsts, lasts)
     return np.repeat(rows, lasts - firsts), places[uses], name_numbers[uses]
 

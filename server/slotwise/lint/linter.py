@@ -62,7 +62,7 @@ class Linter:
             silenced |= np.isin(flags.tied_with, accepted)
         if options.allow:
             allowed = np.array([not options.allow.isdisjoint(intents) for intents in index.intent_sets.by_id])
-            silenced |= allowed[index.intent_set[flags.rows]]
+            silenced |= allowed[index.by_row.intent_set[flags.rows]]
             if flags.labels is not None:
                 silenced |= np.isin(flags.labels, [index.labels.get(name, -1) for name in options.allow])
         return silenced
@@ -84,12 +84,12 @@ class Results:
     def all(self, documents: list[int] | None = None) -> list[Finding]:
         """All findings in file order. Of those about samples, only the given documents'."""
         index = self._corpus.index
-        rows = np.flatnonzero(index.alive if documents is None else np.isin(index.document, documents))
+        rows = np.flatnonzero(index.by_row.alive if documents is None else np.isin(index.by_row.document, documents))
         return in_order([*self.markup, *self.about(rows)])
 
     def about(self, rows: Ints, weakest: Severity = Severity.HINT) -> list[Finding]:
         """The findings about some samples, in no particular order."""
-        is_asked = mask_of(rows, len(self._corpus.index.texts))
+        is_asked = mask_of(rows, self._corpus.index.row_count)
         found = self.findings(np.flatnonzero(is_asked[self.rows] & (self.severities <= weakest)))
         return found + [finding for finding in self._other_sides(is_asked) if finding.severity <= weakest]
 
@@ -109,7 +109,7 @@ class Results:
 
     def in_document(self, document: int) -> Ints:
         """The numbers of a document's findings."""
-        return np.flatnonzero(self._corpus.index.document.take(self.rows) == document)
+        return np.flatnonzero(self._corpus.index.by_row.document.take(self.rows) == document)
 
     def on_rows(self, rows: Collection[int]) -> Ints:
         return np.flatnonzero(np.isin(self.rows, list(rows)))
@@ -122,7 +122,7 @@ class Results:
         """At most `limit` of one document's findings: the most severe, and among equals the first."""
         if len(numbers) <= limit:
             return numbers
-        lines = self._corpus.index.line.take(self.rows.take(numbers))
+        lines = self._corpus.index.by_row.line.take(self.rows.take(numbers))
         keys = (self.severities.take(numbers).astype(np.int64) << 32) | lines
         cutoff = np.partition(keys, limit - 1)[limit - 1]
         return np.concatenate([numbers[keys < cutoff], numbers[keys == cutoff]])[:limit]

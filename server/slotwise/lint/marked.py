@@ -29,7 +29,7 @@ class MarkedRows(Evidence):
         self._rows = appended(self._rows, [row for row in rows[found].tolist() if self.confirms(row)])
 
     def rows(self) -> Ints:
-        return self._rows[self.index.alive[self._rows]]
+        return self._rows[self.index.by_row.alive[self._rows]]
 
 
 class MarkedSlots(Evidence):
@@ -46,14 +46,14 @@ class MarkedSlots(Evidence):
         new_values = self.index.values.by_id[len(self._marked_values) :]
         self._marked_values = appended(self._marked_values, list(map(bool, map(self.pattern.search, new_values))))
         slots = self.index.slots_of(rows)
-        self._slots = appended(self._slots, slots[self._marked_values[self.index.slot_value[slots]]])
+        self._slots = appended(self._slots, slots[self._marked_values[self.index.by_slot.value[slots]]])
 
     def slots(self) -> Ints:
-        return self._slots[self.index.alive[self.index.slot_row[self._slots]]]
+        return self._slots[self.index.by_row.alive[self.index.by_slot.row[self._slots]]]
 
 
 def slot_flags(index: Index, slots: Ints, severity: Severity, describe: Callable[..., Report], *more: Ints) -> Flags:
     """Findings about slots. `describe` gets a row, the number of a slot in it, and `more` evidence."""
-    rows = index.slot_row[slots]
-    evidence = np.column_stack([slots - index.slot_bounds[rows], *more])
-    return Flags(rows, severity, evidence, describe, index.slot_label[slots])
+    rows = index.by_slot.row[slots]
+    evidence = np.column_stack([slots - index.by_row.slot_bounds[rows], *more])
+    return Flags(rows, severity, evidence, describe, index.by_slot.label[slots])

@@ -1,6 +1,7 @@
 """How messages name things, the same in every rule and for every format."""
 
-from slotwise.corpus.index import BOUNDARY, NO_SLOT, Index
+from slotwise.corpus.columns import BOUNDARY, NO_SLOT
+from slotwise.corpus.index import Index
 from slotwise.corpus.sample import Sample
 from slotwise.lint.evidence.phrases import ANYWHERE, BOTH, LEFT, RIGHT
 from slotwise.syntax.printer import print_body, print_line
@@ -54,13 +55,13 @@ def setting(index: Index, start: int, end: int, level: int) -> str:
         words += beside(index, start - 1, "after", "at the start")
     if level in (RIGHT, BOTH):
         words += " and" * (level == BOTH) + beside(index, end, "before", "at the end")
-    intents = index.intent_sets.by_id[index.intent_set[index.token_row[start]]]
+    intents = index.intent_sets.by_id[index.by_row.intent_set[index.by_token.row[start]]]
     return words + (f" in intent {named(intents)}" if intents and level != ANYWHERE else "")
 
 
 def beside(index: Index, position: int, preposition: str, at_boundary: str) -> str:
-    if index.tokens[position] == BOUNDARY:
+    if index.by_token.id[position] == BOUNDARY:
         return f" {at_boundary}"
-    if (slot := index.token_slot[position]) != NO_SLOT:
-        return f" {preposition} a `{index.labels.by_id[index.slot_label[slot]]}` slot"
-    return f" {preposition} {quoted(index.vocabulary.by_id[index.tokens[position]])}"
+    if (slot := index.by_token.slot[position]) != NO_SLOT:
+        return f" {preposition} a `{index.label_of(slot)}` slot"
+    return f" {preposition} {quoted(index.vocabulary.by_id[index.by_token.id[position]])}"

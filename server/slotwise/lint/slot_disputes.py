@@ -52,7 +52,7 @@ def phrase_flags(context: Context, kind: Kind, words: Callable[[Case], tuple[str
         case = Case(sample.text[first:last], own, usual, _markup(sample, first, last, usual), evidence)
         message, title = words(case)
         whole_slot = len(own) == 1 and kind not in (Kind.EXTENT, Kind.MISSING)
-        model_row = index.token_row.item(model)
+        model_row = index.by_token.row.item(model)
         return Report(
             f"{message}{compare(index, model_row, model)}",
             Part("slot", sample.slots.index(own[0])) if whole_slot else Part("text", first, last),
@@ -67,7 +67,7 @@ def phrase_flags(context: Context, kind: Kind, words: Callable[[Case], tuple[str
 
     evidence = np.column_stack([found.start, found.end, found.level, found.votes, found.others])
     return Flags(
-        index.token_row[found.start], severities(context, found.chance), evidence, describe, found.label, models
+        index.by_token.row[found.start], severities(context, found.chance), evidence, describe, found.label, models
     )
 
 
@@ -75,10 +75,12 @@ def _copied_slots(index: Index, model: int, start: int, end: int, with_their_att
     """Slots for the tokens from `start` to `end`, as the same tokens have them at position `model`."""
     tokens = index.tokens_between(start, end)
     slots = []
-    for number in dict.fromkeys(slot for slot in index.token_slot[model : model + end - start].tolist() if slot >= 0):
-        first, last = tokens[index.slot_start[number] - model], tokens[index.slot_end[number] - model - 1]
-        label = index.labels.by_id[index.slot_label[number]]
-        attributes = index.attribute_sets.by_id[index.slot_attributes[number]] if with_their_attributes else ()
+    for number in dict.fromkeys(
+        slot for slot in index.by_token.slot[model : model + end - start].tolist() if slot >= 0
+    ):
+        first, last = tokens[index.by_slot.start[number] - model], tokens[index.by_slot.end[number] - model - 1]
+        label = index.label_of(number)
+        attributes = index.attribute_sets.by_id[index.by_slot.attributes[number]] if with_their_attributes else ()
         slots.append(Slot(label, first.start, last.end, *attributes))
     return slots
 

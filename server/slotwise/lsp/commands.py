@@ -22,7 +22,7 @@ from slotwise.lsp.handlers import command
 from slotwise.lsp.pace import in_background
 from slotwise.lsp.session import Session
 from slotwise.lsp.wire import Json, Places, Units
-from slotwise.project.checking import findings_on
+from slotwise.operations.checking import findings_on
 from slotwise.syntax.printer import print_line
 from slotwise.syntax.query_printer import intent_query, slot_query
 
@@ -84,21 +84,21 @@ async def overview(session: Session, _: Scope) -> Json:
 @command("stats", _Stats)
 async def stats(session: Session, asked: _Stats) -> Json:
     corpus = await corpus_in(session, asked)
-    measure = partial(statistics, corpus.snapshot(), corpus.name, slot=asked.slot, intent=asked.intent)
+    measure = partial(statistics, corpus.index.snapshot(), corpus.name, slot=asked.slot, intent=asked.intent)
     async with session.client.progress(f"Measuring {corpus.name}"):
         return {"title": asked.slot or asked.intent or corpus.name, "markdown": await in_background(measure)}
 
 
 @command("report", Scope)
 async def report(session: Session, asked: Scope) -> Json:
-    from slotwise.project.reporting import finding_groups
+    from slotwise.operations.reporting import finding_groups
     from slotwise.stats.report.page import report_page
 
     corpus, review = await corpus_in(session, asked), session.workspace.review
     doubts = review.for_report(corpus) if review and review.corpus_id == corpus.id else None
     async with session.client.progress(f"Measuring {corpus.name}"):
         findings = finding_groups(findings_on(corpus.dataset, corpus.linter, corpus.index.rows(), Severity.WARNING))
-        page = partial(report_page, corpus.snapshot(), title=corpus.name, findings=findings, doubts=doubts)
+        page = partial(report_page, corpus.index.snapshot(), title=corpus.name, findings=findings, doubts=doubts)
         html = await in_background(page)
     return {"title": corpus.name, "html": html}
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from slotwise.corpus.housekeeping import give_back_free_memory
+from slotwise.corpus.large import give_back_free_memory
 from slotwise.ide.loading import Reload
 from slotwise.ide.unsaved import follow_unsaved
 from slotwise.ide.watching import Stamps, changed_between, quick_stamps, stamps_in_use, stamps_under

@@ -8,7 +8,7 @@ from contextlib import suppress
 from time import monotonic
 from typing import Any, TypeVar
 
-from slotwise.corpus.housekeeping import give_back_free_memory
+from slotwise.corpus.large import give_back_free_memory
 
 _SLICE = 0.004
 

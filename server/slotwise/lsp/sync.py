@@ -7,13 +7,13 @@ import msgspec
 from lsprotocol import types
 from pygls.capabilities import ServerCapabilitiesBuilder
 
-from slotwise.corpus.housekeeping import give_back_free_memory
+from slotwise.corpus.large import give_back_free_memory
 from slotwise.ide.buffer import QUERIES, Buffer
 from slotwise.ide.loading import needs_loading
+from slotwise.loading.discovery import absolute
 from slotwise.lsp.handlers import notification
 from slotwise.lsp.session import Session
 from slotwise.lsp.wire import UNITS, Wire
-from slotwise.project.discovery import absolute
 from slotwise.text.file import TextFile
 
 _SECTION = "slotwise"

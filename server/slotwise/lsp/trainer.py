@@ -103,14 +103,14 @@ class Trainer:
 
     def _is_stale(self, corpus: LiveCorpus) -> bool:
         last, index, tagger = self._rounds[corpus], corpus.index, corpus.model.tagger
-        added = int(index.alive[last.rows :].sum())
+        added = int(index.by_row.alive[last.rows :].sum())
         changed = max(added, last.size + added - len(index))
         is_ours_to_redo = tagger is None or tagger.options.kind == "fast"
         return is_ours_to_redo and changed > _CHANGED_SHARE * last.size and monotonic() > last.rests_until
 
     async def _train(self, corpus: LiveCorpus, options: ModelOptions, *, ordered: bool) -> None:
         started, last = monotonic(), self._rounds.get(corpus)
-        self._rounds[corpus] = this = _Round(len(corpus.index.texts), len(corpus.index))
+        self._rounds[corpus] = this = _Round(corpus.index.row_count, len(corpus.index))
         if not ordered and not last and await self._take_transformer(corpus):
             return
         samples, dev = [await self._encoded(corpus.index, rows) for rows in rows_to_learn(corpus.index)]
@@ -139,7 +139,9 @@ class Trainer:
     async def _encoded(self, index: Index, rows: Ints) -> list[str]:
         """In short turns, as a thread would hold up keystrokes. An edit meanwhile changes no row."""
         samples = annotated(await self._pace.gather(index.samples(rows)))
-        return await self._pace.gather(map(json.dumps, samples))
+        return await self._pace.gather(
+            json.dumps({"text": each.text, "intents": each.intents, "slots": each.slots}) for each in samples
+        )
 
     async def _take_transformer(self, corpus: LiveCorpus) -> bool:
         """Use the one that the user had trained earlier, if the settings still ask for it."""

@@ -14,7 +14,7 @@ from pygls.uris import from_fs_path, to_fs_path
 
 from slotwise.ide.buffer import UNTITLED
 from slotwise.ide.workspace import Workspace
-from slotwise.project.discovery import absolute
+from slotwise.loading.discovery import absolute
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position, Range, TextEdit
 

@@ -7,7 +7,8 @@ from itertools import accumulate, chain
 import numpy as np
 
 from slotwise.corpus.arrays import Ints, no_ints, run_starts
-from slotwise.corpus.index import SPLITS, Index
+from slotwise.corpus.columns import SPLITS
+from slotwise.corpus.index import Index
 from slotwise.corpus.sample import Sample, Split
 from slotwise.model.options import ModelOptions
 
@@ -36,7 +37,7 @@ def annotated(samples: Iterable[Sample]) -> list[Sample]:
 
 def annotated_places(samples: Iterable[Sample]) -> Ints:
     """Which samples teach something. One with no annotation may be waiting for it, or may have none to get."""
-    traits = ((bool(text.strip()), bool(intents), bool(slots)) for text, intents, slots in samples)
+    traits = ((bool(sample.text.strip()), bool(sample.intents), bool(sample.slots)) for sample in samples)
     has_text, has_intents, has_slots = np.fromiter(chain.from_iterable(traits), bool).reshape(-1, 3).T
     places = np.flatnonzero(has_text)
     has_intents, has_slots = has_intents[places], has_slots[places]
@@ -60,9 +61,9 @@ def capped_places(samples: Sequence[Sample], options: ModelOptions) -> Ints:
     # A sample's rank is how many with its rarest label were drawn before it.
     ranks, lengths = np.zeros((2, len(samples)), np.int64)
     for place in map(int, np.random.default_rng(options.seed).permutation(len(samples))):
-        text, intents, slots = samples[place]
-        names = [intents, *(slot.label for slot in slots)]
-        ranks[place], lengths[place] = min(map(seen.__getitem__, names)), len(text)
+        sample = samples[place]
+        names = [sample.intents, *(slot.label for slot in sample.slots)]
+        ranks[place], lengths[place] = min(map(seen.__getitem__, names)), len(sample.text)
         seen.update(names)
     order = np.argsort(ranks, kind="stable")
     return np.sort(order[np.cumsum(lengths[order]) <= limit])
@@ -70,4 +71,4 @@ def capped_places(samples: Sequence[Sample], options: ModelOptions) -> Ints:
 
 def _rows_in(index: Index, rows: Ints | None, *splits: Split | None) -> Ints:
     rows = index.rows() if rows is None else rows
-    return rows[np.isin(index.split[rows], list(map(SPLITS.index, splits)))]
+    return rows[np.isin(index.by_row.split[rows], list(map(SPLITS.index, splits)))]

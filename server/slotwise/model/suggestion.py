@@ -32,7 +32,7 @@ class Suggestion:
     def sample(self) -> Sample:
         """The sample once the suggestion is accepted."""
         intents = (*self.given.intents, *self.intents)
-        return self.given._replace(intents=intents).with_slots([*self.given.slots, *self.slots])
+        return self.given.replace(intents=intents).with_slots([*self.given.slots, *self.slots])
 
     @property
     def confidence(self) -> float:

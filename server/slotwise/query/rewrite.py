@@ -75,7 +75,7 @@ def rewrite(matches: Matches, replacement: Replacement) -> Rewritten:
             continue
         if replacement.intents:
             intents = (old.intents if intent == "*" else (intent,) for intent in replacement.intents)
-            new = new._replace(intents=tuple(dict.fromkeys(name for group in intents for name in group)))
+            new = new.replace(intents=tuple(dict.fromkeys(name for group in intents for name in group)))
         if new != old:
             result.changes[row] = new
     return result

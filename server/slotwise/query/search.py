@@ -55,9 +55,9 @@ class Matches:
         self._matcher = Matcher(index)
         self._slots: dict[SlotPattern, Ints] = {}
         self._spans: dict[Phrase, Spans] = {}
-        self._chosen = truth(query.match, self._holds) & index.alive
+        self._chosen = truth(query.match, self._holds) & index.by_row.alive
         if query.intents:
-            self._chosen &= truth(query.intents, self._sets_with).take(index.intent_set)
+            self._chosen &= truth(query.intents, self._sets_with).take(index.by_row.intent_set)
 
     def __len__(self) -> int:
         total = int(np.count_nonzero(self._chosen if self._within is None else self._chosen[self._within]))
@@ -99,16 +99,16 @@ class Matches:
             yield from starmap(Hit, match_ranges(index.texts[row], pattern.source))
         elif isinstance(pattern, SlotPattern):
             slots, sample = self._slots_of(pattern), index.sample(row)
-            numbers = slots[_between(slots, index.slot_bounds, row)] - index.slot_bounds[row]
+            numbers = slots[_between(slots, index.by_row.slot_bounds, row)] - index.by_row.slot_bounds[row]
             yield from (Hit(slot.start, slot.end, (slot,)) for slot in map(sample.slots.__getitem__, numbers.tolist()))
         elif pattern != ANYTHING:
             yield from self._hits_of_phrase(row, pattern)
 
     def _hits_of_phrase(self, row: int, phrase: Phrase) -> Iterator[Hit]:
         index, spans = self.index, self._spans_of(phrase)
-        sample, own = index.sample(row), _between(spans.start, index.token_bounds, row)
+        sample, own = index.sample(row), _between(spans.start, index.by_row.token_bounds, row)
         tokens = sample_tokens(sample)
-        first_token, first_slot = index.token_bounds.item(row), index.slot_bounds.item(row)
+        first_token, first_slot = index.by_row.token_bounds.item(row), index.by_row.slot_bounds.item(row)
         has_slots = any(slot_patterns(phrase))
         for start, end in zip(spans.start[own].tolist(), spans.end[own].tolist(), strict=True):
             if start < end:
@@ -117,7 +117,7 @@ class Matches:
                 yield Hit(tokens[start - first_token].start, tokens[end - first_token - 1].end, named)
 
     def _holds(self, condition: Pattern | Count) -> Mask:
-        size = len(self.index.texts)
+        size = self.index.row_count
         if condition == ANYTHING:
             return np.ones(size, bool)
         if isinstance(condition, Regex):
@@ -128,8 +128,8 @@ class Matches:
             holds: Mask = _COMPARISONS[condition.operator](self._counts(condition.pattern), condition.number)
             return holds
         if isinstance(condition, SlotPattern):
-            return mask_of(self.index.slot_row.take(self._slots_of(condition)), size)
-        return mask_of(self.index.token_row.take(self._spans_of(condition).start), size)
+            return mask_of(self.index.by_slot.row.take(self._slots_of(condition)), size)
+        return mask_of(self.index.by_token.row.take(self._spans_of(condition).start), size)
 
     def _counts(self, pattern: Pattern) -> Ints:
         index = self.index
@@ -138,10 +138,10 @@ class Matches:
 
             return match_counts(index, pattern.source)
         if isinstance(pattern, SlotPattern):
-            rows = index.slot_row.take(self._slots_of(pattern))
+            rows = index.by_slot.row.take(self._slots_of(pattern))
         else:
-            rows = index.token_row.take(self._matcher.without_overlaps(self._spans_of(pattern)).start)
-        return np.bincount(rows, minlength=len(index.texts))
+            rows = index.by_token.row.take(self._matcher.without_overlaps(self._spans_of(pattern)).start)
+        return np.bincount(rows, minlength=index.row_count)
 
     def _slots_of(self, pattern: SlotPattern) -> Ints:
         if pattern not in self._slots:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from slotwise.corpus.arrays import Ints, Mask, is_in, mask_of, run_starts
-from slotwise.corpus.index import NO_SLOT, Index
+from slotwise.corpus.columns import NO_SLOT
+from slotwise.corpus.index import Index
 from slotwise.corpus.sample import ATTRIBUTES
 from slotwise.query.functions import similar_tokens
 from slotwise.query.logic import truth
@@ -35,14 +36,14 @@ class Matcher:
 
     def slots(self, pattern: SlotPattern) -> Ints:
         """The slots that fit a pattern."""
-        slots = np.flatnonzero(self._has_label(pattern, self.index.slot_label))
+        slots = np.flatnonzero(self._has_label(pattern, self.index.by_slot.label))
         return slots if pattern.takes_any_value else slots[self._has_value(pattern, slots)]
 
     def phrase(self, phrase: Phrase) -> Spans:
         """A phrase's matches, which may overlap. A `*` at either end is not part of the match."""
         index, runs = self.index, phrase.runs
         if runs[0] or len(runs) <= 2:
-            starts, ends = index.token_bounds[:-1], index.token_bounds[1:] - 1
+            starts, ends = index.by_row.token_bounds[:-1], index.by_row.token_bounds[1:] - 1
             fitting, matched_ends = self._fit(runs, starts, ends)
             if len(runs) == 2 and not runs[0] and runs[1]:  # Only the end is anchored.
                 return Spans(self._grow(runs[1], matched_ends, -1)[1], matched_ends)
@@ -50,7 +51,9 @@ class Matcher:
         first = self._occurrences(runs[1])
         if runs[2:] == ((),):
             return first
-        fitting, ends = self._fit(((), *runs[2:]), first.end, index.token_bounds[index.token_row[first.start] + 1] - 1)
+        fitting, ends = self._fit(
+            ((), *runs[2:]), first.end, index.by_row.token_bounds[index.by_token.row[first.start] + 1] - 1
+        )
         return Spans(first.start[fitting], ends)
 
     def slots_in(self, phrase: Phrase, start: int, end: int) -> Iterator[int]:
@@ -64,14 +67,14 @@ class Matcher:
                 if isinstance(element, Word):
                     at += 1
                 else:
-                    yield (slot := self.index.token_slot.item(at))
-                    at = self.index.slot_end.item(slot)
+                    yield (slot := self.index.by_token.slot.item(at))
+                    at = self.index.by_slot.end.item(slot)
 
     def without_overlaps(self, spans: Spans) -> Spans:
         """The matches that a reader going left to right would count."""
         if (spans.end[:-1] <= spans.start[1:]).all():
             return spans
-        first_of_row = run_starts(self.index.token_row[spans.start])
+        first_of_row = run_starts(self.index.by_token.row[spans.start])
         following = np.searchsorted(spans.start, np.maximum(spans.end, spans.start + 1))
         stop = np.append(first_of_row, True)
         kept = np.zeros(len(spans.start), bool)
@@ -90,7 +93,7 @@ class Matcher:
             return fitting[exact], at[exact]
         for run in runs[1:-1]:
             found = self._occurrences(run)
-            at = np.append(found.end, len(self.index.tokens))[np.searchsorted(found.start, at)]
+            at = np.append(found.end, len(self.index.by_token.id))[np.searchsorted(found.start, at)]
             inside = at <= ends[fitting]
             fitting, at = fitting[inside], at[inside]
         closing, last_start = self._grow(runs[-1], ends[fitting], -1)
@@ -103,11 +106,11 @@ class Matcher:
             pivot = max(range(len(run)), key=lambda at: self._rarity(run[at]))
             element = run[pivot]
             if isinstance(element, Word):
-                starts = np.flatnonzero(self._is_word(element, self.index.tokens))
+                starts = np.flatnonzero(self._is_word(element, self.index.by_token.id))
                 spans = Spans(starts, starts + 1)
             else:
                 slots = self.slots(element)
-                spans = Spans(self.index.slot_start[slots], self.index.slot_end[slots])
+                spans = Spans(self.index.by_slot.start[slots], self.index.by_slot.end[slots])
                 spans = spans.only(spans.start < spans.end)
             kept, starts = self._grow(run[:pivot], spans.start, -1)
             still_kept, ends = self._grow(run[pivot + 1 :], spans.end[kept], 1)
@@ -117,19 +120,19 @@ class Matcher:
     def _grow(self, run: Run, edges: Ints, direction: int) -> tuple[Ints, Ints]:
         """At which edges the run starts (direction 1) or ends (-1), and where its other edge then is."""
         index = self.index
-        near, far = (index.slot_start, index.slot_end)[::direction]
+        near, far = (index.by_slot.start, index.by_slot.end)[::direction]
         kept: Ints = np.arange(len(edges))
         for element in run[::direction]:
             if not len(edges):
                 break
             positions = edges if direction == 1 else edges - 1
             if isinstance(element, Word):
-                fits = np.flatnonzero(self._is_word(element, index.tokens.take(positions)))
+                fits = np.flatnonzero(self._is_word(element, index.by_token.id.take(positions)))
                 edges = edges.take(fits) + direction
             else:
-                slots = index.token_slot.take(positions)
+                slots = index.by_token.slot.take(positions)
                 fits = np.flatnonzero(slots != NO_SLOT)
-                fits = fits[self._has_label(element, index.slot_label.take(slots.take(fits)))]
+                fits = fits[self._has_label(element, index.by_slot.label.take(slots.take(fits)))]
                 fits = fits[near.take(slots.take(fits)) == edges.take(fits)]
                 if not element.takes_any_value:
                     fits = fits[self._has_value(element, slots.take(fits))]
@@ -163,12 +166,12 @@ class Matcher:
             if isinstance(leaf, Regex):
                 from slotwise.query.regexes import matching_values
 
-                return matching_values(index, leaf.source).take(index.slot_value.take(slots))
-            return mask_of(self._fit(leaf.runs, index.slot_start[slots], index.slot_end[slots])[0], len(slots))
+                return matching_values(index, leaf.source).take(index.by_slot.value.take(slots))
+            return mask_of(self._fit(leaf.runs, index.by_slot.start[slots], index.by_slot.end[slots])[0], len(slots))
 
         fitting = truth(pattern.value, fits)
         for name, wanted in pattern.attributes:
             values = (attributes[ATTRIBUTES.index(name)] for attributes in index.attribute_sets.by_id)
             has_it = np.array([value is not None and name_matches(wanted, value) for value in values])
-            fitting &= has_it[index.slot_attributes[slots]]
+            fitting &= has_it[index.by_slot.attributes[slots]]
         return fitting

@@ -7,8 +7,8 @@ import numpy as np
 from slotwise.corpus.arrays import Floats, Ints, distinct, in_batches
 from slotwise.corpus.index import Index
 from slotwise.stats.overlap import diversity
-from slotwise.stats.selection import classes, live, rows_with_intent, thinned
-from slotwise.stats.summary import lacks_spaces, token_counts
+from slotwise.stats.selection import classes, live, thinned
+from slotwise.stats.summary import lacks_spaces
 from slotwise.stats.tally import Tally, label_tally
 from slotwise.stats.words import words_in
 
@@ -75,7 +75,7 @@ class Background:
         _, self.samples_with = _uses(index, self.rows)
         self.classes_with = np.zeros(len(index.vocabulary), np.int64)
         for members in self.classes.values():
-            tokens = [index.tokens[index.positions_of(batch)] for batch in in_batches(members)]
+            tokens = [index.by_token.id[index.positions_of(batch)] for batch in in_batches(members)]
             self.classes_with[np.concatenate(tokens)] += 1
 
     def weigh(self, rows: Ints, most: int | None = None) -> Weights:
@@ -96,14 +96,14 @@ class Background:
 
 def intent_profile(index: Index, intent: str, rows: Ints | None = None, *, top: int | None = 10) -> IntentProfile:
     """A quick profile, estimated where the corpus is large. `intent` is spelled as in the corpus."""
-    own = rows_with_intent(index, intent, rows)
+    own = index.rows_with("intent", intent, rows)
     background = Background(index, rows, _QUICK_BACKGROUND)
     estimated = {measure: most for measure, most in _QUICK.items() if most < len(own)}
     if background.size > _QUICK_BACKGROUND:
         estimated["key_words"] = _QUICK_BACKGROUND
     weights = background.weigh(own, _QUICK["key_words"])
     words = words_in(index, some := thinned(own, _QUICK["ttr"]))
-    has_words = len(own) and not lacks_spaces(int(token_counts(index, some).sum()), words.total)
+    has_words = len(own) and not lacks_spaces(int(index.token_counts(some).sum()), words.total)
     return IntentProfile(
         intent,
         len(own),
@@ -121,7 +121,7 @@ def _uses(index: Index, rows: Ints) -> tuple[Ints, Ints]:
     size = len(index.vocabulary)
     counts, samples_with = np.zeros((2, size), np.int64)
     for positions in map(index.positions_of, in_batches(rows)):
-        tokens = index.tokens[positions]
+        tokens = index.by_token.id[positions]
         np.add.at(counts, tokens, 1)
-        np.add.at(samples_with, distinct(index.token_row[positions].astype(np.int64) * size + tokens) % size, 1)
+        np.add.at(samples_with, distinct(index.by_token.row[positions].astype(np.int64) * size + tokens) % size, 1)
     return counts, samples_with

@@ -11,9 +11,8 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from slotwise.corpus.arrays import Ints, distinct, offsets
+from slotwise.corpus.arrays import Ints, Vocabulary, distinct, offsets
 from slotwise.corpus.index import Index
-from slotwise.corpus.vocabulary import Vocabulary
 from slotwise.stats.selection import thinned
 from slotwise.stats.words import lower_texts
 

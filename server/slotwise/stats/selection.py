@@ -4,42 +4,18 @@ from collections import defaultdict
 
 import numpy as np
 
-from slotwise.corpus.arrays import Ints, mask_of
+from slotwise.corpus.arrays import Ints
 from slotwise.corpus.index import Index
-from slotwise.corpus.names import name_in
-
-
-def slot_named(index: Index, name: str) -> str:
-    """The label that a user means, as the corpus spells it."""
-    return name_in(index, "slot", name)
-
-
-def intent_named(index: Index, name: str) -> str:
-    """The intent that a user means, as the corpus spells it."""
-    return name_in(index, "intent", name)
 
 
 def live(index: Index, rows: Ints | None) -> Ints:
-    return np.flatnonzero(index.alive) if rows is None else rows
-
-
-def slots_labelled(index: Index, label: str, rows: Ints | None = None) -> Ints:
-    slots = np.flatnonzero(index.slot_label == index.labels.get(label, -1))
-    wanted = index.alive if rows is None else mask_of(rows, len(index.texts))
-    return slots[wanted[index.slot_row[slots]]]
-
-
-def rows_with_intent(index: Index, intent: str, rows: Ints | None = None) -> Ints:
-    has_it = np.array([intent in intents for intents in index.intent_sets.by_id])
-    return (
-        np.flatnonzero(has_it[index.intent_set] & index.alive) if rows is None else rows[has_it[index.intent_set[rows]]]
-    )
+    return np.flatnonzero(index.by_row.alive) if rows is None else rows
 
 
 def classes(index: Index, rows: Ints | None = None) -> dict[str | None, Ints]:
     """The rows of each intent, largest first. A sample is in each of its intents, or else under `None`."""
     rows = live(index, rows)
-    sets = index.intent_set[rows]
+    sets = index.by_row.intent_set[rows]
     by_set = np.split(rows[np.argsort(sets, kind="stable")], np.cumsum(np.bincount(sets)))
     parts: dict[str | None, list[Ints]] = defaultdict(list)
     for intents, its_rows in zip(index.intent_sets.by_id, by_set, strict=False):

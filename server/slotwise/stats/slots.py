@@ -6,8 +6,8 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from slotwise.corpus.arrays import Ints, offsets, ranges, run_starts
-from slotwise.corpus.index import BOUNDARY, Index
-from slotwise.stats.selection import slots_labelled
+from slotwise.corpus.columns import BOUNDARY
+from slotwise.corpus.index import Index
 from slotwise.stats.tally import Tally, intent_tally
 
 Side: TypeAlias = Literal["left", "right"]
@@ -36,8 +36,8 @@ def slot_profile(
     index: Index, label: str, rows: Ints | None = None, *, top: int | None = 10, n: int = 1
 ) -> SlotProfile:
     """`label` is spelled as in the corpus; `slot_named` gives that spelling."""
-    slots = slots_labelled(index, label, rows)
-    owners = index.slot_row[slots]
+    slots = index.slots_labelled(label, rows)
+    owners = index.by_slot.row[slots]
     owners = owners[run_starts(owners)]
     left, right = (contexts(index, slots, side, n, top) for side in EDGES)
     return SlotProfile(
@@ -47,13 +47,13 @@ def slot_profile(
 
 def values(index: Index, slots: Ints, top: int | None = None) -> Tally:
     """Values with the same tokens count as one, under their commonest spelling."""
-    written = index.slot_value[slots]
+    written = index.by_slot.value[slots]
     counts = np.bincount(written)
     example = np.zeros(len(counts), np.intp)
     example[written] = slots
     spellings = np.flatnonzero(counts)
     spellings = spellings[np.argsort(-counts[spellings], kind="stable")]
-    first = _first_alike(index, index.slot_start[example[spellings]], index.slot_end[example[spellings]])
+    first = _first_alike(index, index.by_slot.start[example[spellings]], index.by_slot.end[example[spellings]])
     totals = np.bincount(first, counts[spellings]).astype(np.int64)
     return Tally.of(totals, lambda place: index.values.by_id[spellings[place]].strip(), top)
 
@@ -64,17 +64,17 @@ def contexts(index: Index, slots: Ints, side: Side, n: int = 1, top: int | None 
     def token_text(token: int) -> str:
         return EDGES[side] if token == BOUNDARY else index.vocabulary.by_id[token]
 
-    nearest = index.slot_start[slots] - 1 if side == "left" else index.slot_end[slots]
+    nearest = index.by_slot.start[slots] - 1 if side == "left" else index.by_slot.end[slots]
     if n == 1:
-        return Tally.of(np.bincount(index.tokens[nearest]), token_text, top)
-    rows, reach = index.slot_row[slots], min(n, len(index.tokens))
+        return Tally.of(np.bincount(index.by_token.id[nearest]), token_text, top)
+    rows, reach = index.by_slot.row[slots], min(n, len(index.by_token.id))
     if side == "left":
-        starts, ends = np.maximum(nearest + 1 - reach, index.token_bounds[rows] - 1), nearest + 1
+        starts, ends = np.maximum(nearest + 1 - reach, index.by_row.token_bounds[rows] - 1), nearest + 1
     else:
-        starts, ends = nearest, np.minimum(nearest + reach, index.token_bounds[rows + 1])
+        starts, ends = nearest, np.minimum(nearest + reach, index.by_row.token_bounds[rows + 1])
 
     def context_text(place: int) -> str:
-        return " ".join(map(token_text, index.tokens[starts[place] : ends[place]].tolist()))
+        return " ".join(map(token_text, index.by_token.id[starts[place] : ends[place]].tolist()))
 
     return Tally.of(np.bincount(_first_alike(index, starts, ends)), context_text, top)
 
@@ -83,7 +83,7 @@ def _first_alike(index: Index, starts: Ints, ends: Ints) -> Ints:
     """For each run of tokens, the first run that has the same tokens, going by a 64-bit hash."""
     lengths, positions = ends - starts, ranges(starts, ends)
     factors = np.random.default_rng(0).bit_generator.random_raw(lengths.max(initial=0))
-    terms = (index.tokens[positions] + 1).astype(np.uint64) * factors[positions - np.repeat(starts, lengths)]
+    terms = (index.by_token.id[positions] + 1).astype(np.uint64) * factors[positions - np.repeat(starts, lengths)]
     hashes = np.diff(offsets(terms.view(np.int64))[offsets(lengths)])
     _, first, group = np.unique(hashes, return_index=True, return_inverse=True)
     return first[group]

@@ -7,7 +7,8 @@ from statistics import fmean
 import numpy as np
 
 from slotwise.corpus.arrays import Ints
-from slotwise.corpus.index import SPLITS, Index
+from slotwise.corpus.columns import SPLITS
+from slotwise.corpus.index import Index
 from slotwise.stats.overlap import coverage, diversity
 from slotwise.stats.selection import classes, live
 from slotwise.stats.tally import intent_tally, label_tally
@@ -65,7 +66,7 @@ def summarise(index: Index, rows: Ints | None = None, *, only: str | None = None
     train_and_test = [_train_and_test(index, its_rows) for its_rows in members.values()]
     diversity_limits = _limits([len(its_rows) for its_rows in members.values()], None)
     coverage_limits = _limits([len(test) for _, test in train_and_test], [len(train) for train, _ in train_and_test])
-    lengths, word_count = token_counts(index, rows), sum(len(index.texts[row].split()) for row in map(int, rows))
+    lengths, word_count = index.token_counts(rows), sum(len(index.texts[row].split()) for row in map(int, rows))
     has_words = not lacks_spaces(int(lengths.sum()), word_count)
     vocabulary: set[str] = set()
     summaries = []
@@ -86,7 +87,7 @@ def summarise(index: Index, rows: Ints | None = None, *, only: str | None = None
             )
         )
     labels = label_tally(index, rows, 0)
-    split_sizes = np.bincount(index.split[rows]).tolist()
+    split_sizes = np.bincount(index.by_row.split[rows]).tolist()
     return Summary(
         samples=len(rows),
         intents=intent_tally(index, rows).distinct,
@@ -110,17 +111,13 @@ def lacks_spaces(tokens: int, words: int) -> bool:
     return tokens > 3 * words
 
 
-def token_counts(index: Index, rows: Ints) -> Ints:
-    return index.token_bounds[rows + 1] - index.token_bounds[rows] - 1
-
-
 def _described(lengths: Ints) -> Lengths:
     return Lengths(float(lengths.mean()), float(np.median(lengths)), int(lengths.min()), int(lengths.max()))
 
 
 def _train_and_test(index: Index, rows: Ints) -> tuple[Ints, Ints]:
     """Samples of no split count as training data, as `nlu.yml` does beside `test.yml`."""
-    splits = index.split[rows]
+    splits = index.by_row.split[rows]
     return rows[np.isin(splits, [SPLITS.index(None), SPLITS.index("train")])], rows[splits == SPLITS.index("test")]
 
 

@@ -8,7 +8,7 @@ from slotwise.corpus.arrays import Ints, distinct
 from slotwise.corpus.index import Index
 from slotwise.stats.concerns import ADVICE, FEW_VALUES, Concern, intent_concerns, slot_concerns
 from slotwise.stats.intents import Background, IntentProfile
-from slotwise.stats.selection import classes, intent_named, live, rows_with_intent, slot_named, slots_labelled
+from slotwise.stats.selection import classes, live
 from slotwise.stats.slots import SlotProfile, slot_profile
 from slotwise.stats.summary import SAMPLED_ROWS, ClassSummary, Summary, summarise
 from slotwise.stats.tally import label_tally
@@ -48,11 +48,11 @@ def survey(
     rows = live(index, rows)
     background = Background(index, rows)
     if intent is not None:
-        intent = intent_named(index, intent)
-        rows = rows_with_intent(index, intent, rows)
+        intent = index.spelling_of("intent", intent)
+        rows = index.rows_with("intent", intent, rows)
     if slot is not None:
-        slot = slot_named(index, slot)
-        rows = distinct(index.slot_row[slots_labelled(index, slot, rows)])
+        slot = index.spelling_of("slot", slot)
+        rows = distinct(index.by_slot.row[index.slots_labelled(slot, rows)])
     summary = summarise(index, rows, only=intent)
     labels = [label for label, _ in label_tally(index, rows).top] if slot is None else [slot]
     slots = {label: slot_profile(index, label, rows, top=top and max(top, FEW_VALUES), n=n) for label in labels}

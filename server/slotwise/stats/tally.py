@@ -40,11 +40,11 @@ class Tally:
 
 
 def intent_tally(index: Index, rows: Ints, most: int | None = None) -> Tally:
-    counts = Counter(index.intent_counts(np.bincount(index.intent_set[rows])))
+    counts = Counter(index.intent_counts(np.bincount(index.by_row.intent_set[rows])))
     return Tally(counts.total(), len(counts), counts.most_common(most))
 
 
 def label_tally(index: Index, rows: Ints, most: int | None = None) -> Tally:
-    labels = (index.slot_label[index.slots_of(batch)] for batch in in_batches(rows))
+    labels = (index.by_slot.label[index.slots_of(batch)] for batch in in_batches(rows))
     counts = np.sum([np.bincount(each, minlength=len(index.labels)) for each in labels], axis=0)
     return Tally.of(counts, index.labels.by_id.__getitem__, most)

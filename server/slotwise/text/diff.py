@@ -7,7 +7,7 @@ from typing import TypeAlias
 from rapidfuzz.distance import Levenshtein
 
 from slotwise.text.file import TextFile
-from slotwise.text.ranges import shown_path
+from slotwise.text.ranges import TextEdit, shown_path
 
 Block = tuple[int, int, int, int]  # Old lines from, to; new lines from, to.
 
@@ -122,3 +122,11 @@ def _shown(sign: str, lines: EndedLines, start: int, end: int) -> str:
 
 def _span(start: int, end: int) -> str:
     return f"{start + (end > start)},{end - start}"
+
+
+def edits_between(old: TextFile, new: TextFile) -> list[TextEdit]:
+    """Each replaces whole lines."""
+    return [
+        TextEdit(old.whole_lines(start, end), "".join(new.ended_lines(new_start, new_end)))
+        for start, end, new_start, new_end in changed_blocks(EndedLines(old), EndedLines(new))
+    ]

@@ -15,7 +15,7 @@ from slotwise.formats.base import TextFix
 from slotwise.lint.accepted import acceptance_of
 from slotwise.lint.finding import Finding, Severity
 from slotwise.lint.rule import all_rules
-from slotwise.project.dataset import Dataset
+from slotwise.loading.dataset import Dataset
 from slotwise.text.display import printable
 from slotwise.text.ranges import Range, relative_path
 from slotwise.text.wording import shortened

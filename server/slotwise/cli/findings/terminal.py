@@ -7,7 +7,7 @@ from slotwise.cli.output import paint
 from slotwise.formats.base import TextFix
 from slotwise.lint.finding import Finding, Severity
 from slotwise.lint.phrasing import COMPARE
-from slotwise.project.dataset import Dataset
+from slotwise.loading.dataset import Dataset
 from slotwise.syntax.printer import print_line
 from slotwise.text.display import printable, underlined
 from slotwise.text.ranges import Range, shown_path

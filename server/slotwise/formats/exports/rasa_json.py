@@ -37,7 +37,7 @@ class RasaJsonReader(RecordsReader):
             return reading
         # Every entity has a `value` here, and most only repeat their text.
         slots = (slot._replace(value=None) if slot.value == sample.slot_text(slot) else slot for slot in sample.slots)
-        return reading._replace(sample=sample._replace(slots=tuple(slots)))
+        return reading._replace(sample=sample.replace(slots=tuple(slots)))
 
 
 def _recognise(_path: Path, head: str, _fields: Fields) -> Match:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from slotwise.corpus.sample import Sample, Slot
+from slotwise.corpus.sample import Sample
 from slotwise.formats.base import Fields, Format, Match, Writer
 from slotwise.formats.exports.chunks import Chunk, chunks_in, joined, whole_characters
 from slotwise.formats.exports.cursor import Cursor, Found
@@ -52,7 +52,7 @@ def _fit(sample: Sample) -> Sample | None:
     if whole_characters(sample.text) != sample.text:
         return None
     intents = ("+".join(sample.intents),) if sample.intents else ()
-    return Sample(sample.text, intents, tuple(Slot(*slot[:3]) for slot in sample.slots))
+    return Sample(sample.text, intents, tuple(slot.bare for slot in sample.slots))
 
 
 def _write(samples: Sequence[Sample], path: Path) -> dict[Path, str]:

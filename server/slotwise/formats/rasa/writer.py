@@ -29,7 +29,7 @@ def _fit(sample: Sample) -> Sample | None:
     names = (name for slot in slots for name in (slot.label, *slot.attributes.values()))
     if re.search("[\ud800-\udfff]", "".join([trimmed.text, *trimmed.intents, *names])):
         return None
-    for nearest in (trimmed, trimmed._replace(text=trimmed.text.translate(_PARENTHESES))):
+    for nearest in (trimmed, trimmed.replace(text=trimmed.text.translate(_PARENTHESES))):
         if reads_as(print_markup(nearest.text, nearest.slots), nearest):
             return nearest
     return None

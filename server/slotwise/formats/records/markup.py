@@ -111,7 +111,7 @@ class _Braces(Markup):
         return line_columns(written)
 
     def rewritten(self, written: str, old: Sample, new: Sample) -> str:
-        old, new = old._replace(intents=()), new._replace(intents=())
+        old, new = old.replace(intents=()), new.replace(intents=())
         kept = reprint_line(written, old, new) if parse_line(written) == old else ""
         return kept if self.hint.search(kept) else print_line(new)
 
@@ -162,6 +162,6 @@ def remarked(written: str, old: Sample, new: Sample, usual: Markup | None) -> st
     """A field with another text or other slots, in its own markup or else in the usual one."""
     markup = markup_in(written, usual) or usual or LABEL_FIRST
     result = markup.rewritten(written, old, new) if new.slots else new.text
-    if read_marked(result, usual) != new._replace(intents=()):
+    if read_marked(result, usual) != new.replace(intents=()):
         raise CannotEditError("inline markup has no way to write these slots or this text")
     return result

@@ -43,7 +43,7 @@ class NamedValues(SlotKeeping):
             if texts != before.get(label):
                 values[label] = texts if texts[1:] or isinstance(values.get(label), list) else texts[0]
         updates = {text_of(record, shape)[0]: new.text, key: values}
-        if self.read({**record, **updates}, shape._replace(spans=key))[0] != new._replace(intents=()):
+        if self.read({**record, **updates}, shape._replace(spans=key))[0] != new.replace(intents=()):
             raise CannotEditError("a value with no offsets holds no attributes, and needs one sure place in the text")
         return updates
 

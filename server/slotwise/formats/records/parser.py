@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
-from slotwise.corpus.sample import Sample, Scope, Slot, Split
+from slotwise.corpus.sample import Sample, Scope, Split
 from slotwise.formats.base import Fields, Layout
 from slotwise.formats.languages import language_scope
 from slotwise.formats.records.habits import habits_of
@@ -163,7 +163,7 @@ class RecordParser:
             if way is self._inline and not (old.slots or shape.is_marked):  # Its first slot: as the others keep theirs.
                 way = self._spans if self.habits.span_key else self._named if self.habits.values_key else way
             if shape.spans and shape.tags:  # The record has its slots twice, and both must stay true.
-                bare = new.with_slots(Slot(*slot[:3]) for slot in new.slots)
+                bare = new.with_slots(slot.bare for slot in new.slots)
                 updates |= self._tokens.updates(record, shape, old, bare)
                 shape = shape._replace(tokens=None)
             updates |= way.updates(record, shape, old, new)

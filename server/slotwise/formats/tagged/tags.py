@@ -282,7 +282,7 @@ def fit_to_words(sample: Sample) -> Sample:
     text = "".join(
         re.sub(r"(?:\0|(?<!\S)\ufeff)[\0\ufeff]*", lambda found: " " * len(found[0]), part) for part in parts
     )
-    words, spans = tagged(sample._replace(text=text))
+    words, spans = tagged(sample.replace(text=text))
     joined = Words.joined(words)
     slots = joined.slots((re.sub(r"[\s\0]", "_", label), first, end) for label, first, end in spans)
     return Sample(joined.text, fit_intents(sample.intents), slots)

@@ -3,7 +3,8 @@
 import numpy as np
 
 from slotwise.corpus.arrays import Ints, Mask
-from slotwise.corpus.index import SPLITS, Index
+from slotwise.corpus.columns import SPLITS
+from slotwise.corpus.index import Index
 from slotwise.corpus.sample import LabelKind
 from slotwise.lint.context import Evidence
 from slotwise.lint.evidence.scopes import languages
@@ -13,7 +14,7 @@ TRAINING, HELD_OUT = range(2)
 
 def is_held_out(index: Index, rows: Ints) -> Mask:
     """Samples of no split count as training data."""
-    return index.split[rows] > SPLITS.index("train")
+    return index.by_row.split[rows] > SPLITS.index("train")
 
 
 class Census(Evidence):
@@ -39,10 +40,14 @@ class Census(Evidence):
         self.samples = _grown(self.samples, 2, len(index.intent_sets))
         self.slots_by_language = _grown(self.slots_by_language, len(index.scopes), len(index.labels))
         self.samples_by_language = _grown(self.samples_by_language, len(index.scopes))
-        np.add.at(self.slots_by_language, (languages(index, index.slot_row[slots]), index.slot_label[slots]), weight)
+        np.add.at(
+            self.slots_by_language, (languages(index, index.by_slot.row[slots]), index.by_slot.label[slots]), weight
+        )
         np.add.at(self.samples_by_language, languages(index, rows), weight)
-        np.add.at(self.slots, (is_held_out(index, index.slot_row[slots]).astype(int), index.slot_label[slots]), weight)
-        np.add.at(self.samples, (is_held_out(index, rows).astype(int), index.intent_set[rows]), weight)
+        np.add.at(
+            self.slots, (is_held_out(index, index.by_slot.row[slots]).astype(int), index.by_slot.label[slots]), weight
+        )
+        np.add.at(self.samples, (is_held_out(index, rows).astype(int), index.by_row.intent_set[rows]), weight)
         self._intents = None
 
     def counts(self, kind: LabelKind, side: int | None = None) -> dict[str, int]:

@@ -101,7 +101,7 @@ def _holds_for_any_value(context: Context, weighed: Weighed) -> Mask:
     """Whether a word's usual side is a convention of its label, so that the value next to it does not matter."""
     index, evidence, values = context.index, context.evidence(Edges), context.evidence(Phrases)
     slots, inner = evidence.slots(weighed.site), evidence.tally.levels[edges.INNER]
-    labels = local_labels(index, languages(index, index.slot_row[slots]), index.slot_label[slots])
+    labels = local_labels(index, languages(index, index.by_slot.row[slots]), index.by_slot.label[slots])
     # Hundreds of slots leave the word out, and the label is not one for names and titles.
     variety = values.distinct_values()[labels] / context.evidence(Census).slots_by_language.ravel()[labels]
     left_out = (
@@ -116,7 +116,7 @@ def _holds_for_any_value(context: Context, weighed: Weighed) -> Mask:
 def _moved_edges(index: Index, evidence: Edges, weighed: Weighed) -> tuple[Disputes, tuple[Ints, Ints]]:
     """The disputes, and where each slot would start and end if the majority had its way."""
     slots, positions = evidence.slots(weighed.site), evidence.tally.position[weighed.site]
-    starts, ends, labels = index.slot_start[slots], index.slot_end[slots], index.slot_label[slots]
+    starts, ends, labels = index.by_slot.start[slots], index.by_slot.end[slots], index.by_slot.label[slots]
     at_start, inwards = positions <= starts, np.where(weighed.rival == edges.OUTSIDE, 1, -1)
     moved = starts + inwards * at_start, ends - inwards * ~at_start
     extent = np.minimum(starts, moved[0]), np.maximum(ends, moved[1])
@@ -192,7 +192,7 @@ def _frame_speaks_for(weighed: Weighed, uses: Ints, is_slot: Mask, should_be_slo
 
 def _swapped(index: Index, starts: Ints, own: Ints, rival: Ints, chance: Floats) -> Mask:
     """Whether the same sample has a slot that should get this one's label, and has the label that this should get."""
-    rows, doubted = index.token_row[starts].astype(np.int64), chance < INFO_BELOW
+    rows, doubted = index.by_token.row[starts].astype(np.int64), chance < INFO_BELOW
     size = len(index.labels)
     return doubted & np.isin((rows * size + rival) * size + own, ((rows * size + own) * size + rival)[doubted])
 

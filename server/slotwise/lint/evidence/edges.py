@@ -3,7 +3,8 @@
 import numpy as np
 
 from slotwise.corpus.arrays import Ints, appended
-from slotwise.corpus.index import BOUNDARY, NO_SLOT, Index
+from slotwise.corpus.columns import BOUNDARY, NO_SLOT
+from slotwise.corpus.index import Index
 from slotwise.lint.context import Evidence
 from slotwise.lint.evidence.ballot import Ballot
 from slotwise.lint.evidence.keys import mixed, salted
@@ -24,22 +25,24 @@ class Edges(Evidence):
         self._to_slot: Ints = np.zeros(0, np.int8)  # By site: the step from its word into its slot.
 
     def slots(self, sites: Ints | int) -> Ints:
-        slots: Ints = self.index.token_slot[self.tally.position[sites] + self._to_slot[sites]]
+        slots: Ints = self.index.by_token.slot[self.tally.position[sites] + self._to_slot[sites]]
         return slots
 
     def add(self, rows: Ints) -> None:
         index = self.index
         slots = index.slots_of(rows)
-        starts, ends = index.slot_start[slots], index.slot_end[slots]
+        starts, ends = index.by_slot.start[slots], index.by_slot.end[slots]
         positions = np.column_stack([starts - 1, starts, ends - 1, ends])
-        usable = (index.token_slot[positions] == NO_SLOT) & (index.tokens[positions] != BOUNDARY)
+        usable = (index.by_token.slot[positions] == NO_SLOT) & (index.by_token.id[positions] != BOUNDARY)
         usable &= (starts < ends)[:, None]
         usable[:, 1:3] = (ends - starts > 1)[:, None]
         which, kind = np.nonzero(usable)
         slots, positions, outwards = slots[which], positions[usable], np.where(kind < 2, -1, 1)
         self._to_slot = appended(self._to_slot, np.where(kind % 3, 0, -outwards))
-        word = salted(mixed(index.slot_label[slots], outwards, index.tokens[positions]), languages_at(index, positions))
-        inner, outer = index.tokens[positions - outwards], index.tokens[positions + outwards]
+        word = salted(
+            mixed(index.by_slot.label[slots], outwards, index.by_token.id[positions]), languages_at(index, positions)
+        )
+        inner, outer = index.by_token.id[positions - outwards], index.by_token.id[positions + outwards]
         contexts = [word, mixed(word, inner), mixed(word, outer)]
         self.tally.add(positions, contexts, np.where(kind % 3, INSIDE, OUTSIDE))
 

@@ -23,8 +23,8 @@ class Frames(Evidence):
 
     def add(self, rows: Ints) -> None:
         index, slots = self.index, self.index.slots_of(rows)
-        starts = index.slot_start[slots]
-        self.tally.add(starts, self._contexts(starts), index.slot_label[slots])
+        starts = index.by_slot.start[slots]
+        self.tally.add(starts, self._contexts(starts), index.by_slot.label[slots])
 
     def retire(self, rows: Ints) -> None:
         self.tally.retire(rows)
@@ -42,4 +42,4 @@ class Frames(Evidence):
 
     def _contexts(self, starts: Ints) -> list[Ints]:
         before = salted(neighbour(self.index, starts, -1), languages_at(self.index, starts))
-        return [before, mixed(self.index.intent_set[self.index.token_row[starts]], before)]
+        return [before, mixed(self.index.by_row.intent_set[self.index.by_token.row[starts]], before)]

@@ -5,7 +5,8 @@ from functools import partial
 import numpy as np
 
 from slotwise.corpus.arrays import Floats, Ints, appended, no_ints
-from slotwise.corpus.index import NO_SLOT, Index
+from slotwise.corpus.columns import NO_SLOT
+from slotwise.corpus.index import Index
 from slotwise.lint.context import Evidence
 from slotwise.lint.evidence.keys import KeyIds, salted
 from slotwise.lint.evidence.scopes import languages
@@ -33,7 +34,7 @@ class Keywords(Evidence):
         With `rivals_have_copy`, one copy of the words is left out of the rival's counts too.
         """
         owner, tokens = self._plain_tokens(rows)
-        own, totals = self.index.intent_set[rows][owner], np.full(len(tokens), _TOTAL)
+        own, totals = self.index.by_row.intent_set[rows][owner], np.full(len(tokens), _TOTAL)
         language = languages(self.index, rows)[owner]
         length = np.bincount(owner, minlength=len(rows))[owner]
         _, repeat, repeats = np.unique((owner << 32) | tokens, return_inverse=True, return_counts=True)
@@ -58,13 +59,13 @@ class Keywords(Evidence):
 
     def _plain_tokens(self, rows: Ints) -> tuple[Ints, Ints]:
         index, positions = self.index, self.index.positions_of(rows)
-        owner = np.repeat(np.arange(len(rows)), index.token_bounds[rows + 1] - index.token_bounds[rows] - 1)
-        plain = index.token_slot[positions] == NO_SLOT
-        return owner[plain], index.tokens[positions[plain]]
+        owner = np.repeat(np.arange(len(rows)), index.token_counts(rows))
+        plain = index.by_token.slot[positions] == NO_SLOT
+        return owner[plain], index.by_token.id[positions[plain]]
 
     def _count(self, rows: Ints, weight: int) -> None:
         owner, tokens = self._plain_tokens(rows)
-        sets, totals = self.index.intent_set[rows][owner], np.full(len(tokens), _TOTAL)
+        sets, totals = self.index.by_row.intent_set[rows][owner], np.full(len(tokens), _TOTAL)
         language = languages(self.index, rows)[owner]
         keys = [_key(language, intents, token) for intents in (sets, _ANY) for token in (tokens, totals)]
         unique, counts = np.unique(np.concatenate(keys), return_counts=True)

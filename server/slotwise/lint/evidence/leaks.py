@@ -3,7 +3,8 @@
 import numpy as np
 
 from slotwise.corpus.arrays import Ints, appended, distinct, is_in, no_ints
-from slotwise.corpus.index import SPLITS, Index
+from slotwise.corpus.columns import SPLITS
+from slotwise.corpus.index import Index
 from slotwise.lint.context import Evidence
 from slotwise.lint.evidence.census import is_held_out
 from slotwise.lint.evidence.keys import KeyIds
@@ -32,13 +33,13 @@ class Leaks(Evidence):
     def catch_up(self) -> None:
         """Take in new held-out rows first, and look for their keys among the training rows seen so far."""
         index, known = self.index, len(self._wanted)
-        new = np.arange(self._rows_asked, len(index.texts))
+        new = np.arange(self._rows_asked, index.row_count)
         self._rows_asked += len(new)
         if len(held := new[is_held_out(index, new)]):
             rows, keys, shortened = self._keys(held)
             self._wanted.add(keys)
-            is_dev = index.split[rows] == SPLITS.index("dev")
-            self.tally.add(index.token_bounds[rows], [keys], np.where(is_dev, DEV, TEST) + shortened)
+            is_dev = index.by_row.split[rows] == SPLITS.index("dev")
+            self.tally.add(index.by_row.token_bounds[rows], [keys], np.where(is_dev, DEV, TEST) + shortened)
             if self._rows_seen and len(self._wanted) > known:
                 self._add_training(*self._keys(self._old_rows_with(keys)), known)
         super().catch_up()
@@ -53,7 +54,7 @@ class Leaks(Evidence):
 
     def _add_training(self, rows: Ints, keys: Ints, shortened: Ints, first_key: int) -> None:
         wanted = self._wanted.find(keys) >= first_key
-        self.tally.add(self.index.token_bounds[rows[wanted]], [keys[wanted]], TRAINED + shortened[wanted])
+        self.tally.add(self.index.by_row.token_bounds[rows[wanted]], [keys[wanted]], TRAINED + shortened[wanted])
 
     def _keys(self, rows: Ints) -> tuple[Ints, Ints, Ints]:
         owner, keys = self._words.keys_less_one_word(rows)

@@ -3,7 +3,8 @@
 import numpy as np
 
 from slotwise.corpus.arrays import Ints
-from slotwise.corpus.index import NO_SLOT, Index
+from slotwise.corpus.columns import NO_SLOT
+from slotwise.corpus.index import Index
 
 
 def neighbour(index: Index, edges: Ints, direction: int) -> Ints:
@@ -13,7 +14,7 @@ def neighbour(index: Index, edges: Ints, direction: int) -> Ints:
     The result is a token's id, or a label's id as a negative number.
     """
     positions = edges if direction == 1 else edges - 1
-    things, slots = index.tokens[positions], index.token_slot[positions]
+    things, slots = index.by_token.id[positions], index.by_token.slot[positions]
     inside = np.flatnonzero(slots != NO_SLOT)
-    things[inside] = -1 - index.slot_label[slots[inside]]
+    things[inside] = -1 - index.by_slot.label[slots[inside]]
     return things

@@ -19,10 +19,10 @@ class _Peers(Evidence):
 
     def add(self, rows: Ints) -> None:
         index, slots = self.index, self.index.slots_of(rows)
-        starts, ends = index.slot_start[slots], index.slot_end[slots]
-        words = sequence_keys(index.tokens[ranges(starts, ends)], ends - starts)
-        context = mixed(words, index.slot_label[slots], languages(index, index.slot_row[slots]))
-        self.tally.add(starts, [context], index.slot_attributes[slots])
+        starts, ends = index.by_slot.start[slots], index.by_slot.end[slots]
+        words = sequence_keys(index.by_token.id[ranges(starts, ends)], ends - starts)
+        context = mixed(words, index.by_slot.label[slots], languages(index, index.by_slot.row[slots]))
+        self.tally.add(starts, [context], index.by_slot.attributes[slots])
 
     def retire(self, rows: Ints) -> None:
         self.tally.retire(rows)
@@ -36,6 +36,6 @@ def peers_agree(context: Context, starts: Ints, ends: Ints) -> Ints:
         return agree
     level = context.evidence(_Peers).tally.levels[0]
     for number, (start, end) in enumerate(zip(starts.tolist(), ends.tolist(), strict=True)):
-        cells = [level.cell.item(slot) for slot in index.token_slot[start:end].tolist() if slot >= 0]
+        cells = [level.cell.item(slot) for slot in index.by_token.slot[start:end].tolist() if slot >= 0]
         agree[number] = all(level.count[cell] == level.total[level.group[cell]] for cell in cells)
     return agree

@@ -3,7 +3,8 @@
 import numpy as np
 
 from slotwise.corpus.arrays import Ints, Mask, appended, distinct, is_in, no_ints, ranges
-from slotwise.corpus.index import NO_SLOT, Index
+from slotwise.corpus.columns import NO_SLOT
+from slotwise.corpus.index import Index
 from slotwise.lint.context import Evidence
 from slotwise.lint.evidence.ballot import Ballot
 from slotwise.lint.evidence.keys import KeyIds, mixed, salted, sequence_keys
@@ -46,9 +47,9 @@ class Phrases(Evidence):
     def catch_up(self) -> None:
         """Learn all new values before any new row is searched, so that older rows are searched only once."""
         index = self.index
-        slots = np.arange(len(self.site_of_slot), len(index.slot_row))
+        slots = np.arange(len(self.site_of_slot), len(index.by_slot.row))
         self.site_of_slot = appended(self.site_of_slot, np.full(len(slots), NONE))
-        starts, ends = index.slot_start[slots], index.slot_end[slots]
+        starts, ends = index.by_slot.start[slots], index.by_slot.end[slots]
         usable = (starts < ends) & (ends - starts <= MAX_TOKENS)
         starts, ends = starts[usable], ends[usable]
         nodes = self._insert(starts, ends)
@@ -97,7 +98,7 @@ class Phrases(Evidence):
         known = ends - starts <= MAX_TOKENS
         for depth in range(int((ends - starts)[known].max(initial=0))):
             growing = np.flatnonzero(known & (starts + depth < ends))
-            nodes[growing] = self._nodes.find((nodes[growing] << 32) | self.index.tokens[starts[growing] + depth])
+            nodes[growing] = self._nodes.find((nodes[growing] << 32) | self.index.by_token.id[starts[growing] + depth])
             known[growing] = nodes[growing] != NONE
         level = self.tally.levels[ANYWHERE]
         outcomes = self._outcomes.find(labels.astype(np.int64) + 1)
@@ -110,7 +111,9 @@ class Phrases(Evidence):
         nodes = self._roots(starts)
         for depth in range(int((ends - starts).max(initial=0))):
             growing = np.flatnonzero(starts + depth < ends)
-            nodes[growing], _ = self._nodes.add((nodes[growing] << 32) | self.index.tokens[starts[growing] + depth])
+            nodes[growing], _ = self._nodes.add(
+                (nodes[growing] << 32) | self.index.by_token.id[starts[growing] + depth]
+            )
         added = len(self._nodes) - len(self._is_phrase)
         self._is_phrase = appended(self._is_phrase, np.zeros(added, bool))
         self.slots_with = appended(self.slots_with, np.zeros(added))
@@ -120,15 +123,17 @@ class Phrases(Evidence):
 
     def _search_old_rows(self, starts: Ints, ends: Ints, nodes: Ints) -> None:
         index = self.index
-        old_tokens = index.tokens[: index.token_bounds[self._rows_seen]]
+        old_tokens = index.by_token.id[: index.by_row.token_bounds[self._rows_seen]]
         # Look for each phrase's newest token, likely its rarest, and then around it.
-        rarest = np.maximum.reduceat(index.tokens[ranges(starts, ends)], np.cumsum(ends - starts) - (ends - starts))
+        rarest = np.maximum.reduceat(
+            index.by_token.id[ranges(starts, ends)], np.cumsum(ends - starts) - (ends - starts)
+        )
         if not len(rarest := distinct(rarest[rarest < self._tokens_seen])):
             return
         hits = np.flatnonzero(is_in(old_tokens, rarest, len(index.vocabulary)))
         around = np.maximum(hits[:, None] - np.arange((ends - starts).max()), 1).ravel()
-        around = distinct(around[is_in(old_tokens.take(around), index.tokens[starts], len(index.vocabulary))])
-        found = self._occurrences(around[~np.isin(index.token_row[around], index.retired[: self._retired_seen])])
+        around = distinct(around[is_in(old_tokens.take(around), index.by_token.id[starts], len(index.vocabulary))])
+        found = self._occurrences(around[~np.isin(index.by_token.row[around], index.retired[: self._retired_seen])])
         wanted = np.isin(found[2], nodes)
         self._add_sites(*(column[wanted] for column in found))
 
@@ -139,7 +144,7 @@ class Phrases(Evidence):
         nodes = self._roots(starts)
         found = [(no_ints(), no_ints(), no_ints())]
         for depth in range(MAX_TOKENS):
-            next_nodes = self._nodes.find((nodes << 32) | index.tokens[starts + depth])
+            next_nodes = self._nodes.find((nodes << 32) | index.by_token.id[starts + depth])
             starts, nodes = starts[next_nodes != NONE], next_nodes[next_nodes != NONE].astype(np.int64)
             if not len(starts):
                 break
@@ -151,7 +156,7 @@ class Phrases(Evidence):
 
     def _is_edge(self, positions: Ints) -> Mask:
         """Whether no slot spans the edge before each position."""
-        slots = self.index.token_slot
+        slots = self.index.by_token.slot
         after = slots[positions]
         is_edge: Mask = (after == NO_SLOT) | (after != slots[positions - 1])
         return is_edge
@@ -160,13 +165,13 @@ class Phrases(Evidence):
         if not len(starts):
             return
         index = self.index
-        first_slots = index.token_slot[starts]
-        exact = (first_slots != NO_SLOT) & (first_slots == index.token_slot[ends - 1])
+        first_slots = index.by_token.slot[starts]
+        exact = (first_slots != NO_SLOT) & (first_slots == index.by_token.slot[ends - 1])
         sites = len(self.length) + np.arange(len(starts))
         self.site_of_slot[first_slots[exact]] = sites[exact]
         self.length = appended(self.length, ends - starts)
-        rows = index.token_row[starts]
-        in_intent = salted(mixed(nodes, index.intent_set[rows]), scopes(index, rows))
+        rows = index.by_token.row[starts]
+        in_intent = salted(mixed(nodes, index.by_row.intent_set[rows]), scopes(index, rows))
         left, right = neighbour(index, starts, -1), neighbour(index, ends, 1)
         contexts = [nodes, in_intent, mixed(in_intent, left), mixed(in_intent, right), mixed(in_intent, left, right)]
         self.tally.add(starts, contexts, self._tag_outcomes(starts, ends, exact))
@@ -176,11 +181,11 @@ class Phrases(Evidence):
     def _tag_outcomes(self, starts: Ints, ends: Ints, exact: Mask) -> Ints:
         index = self.index
         positions, lengths = ranges(starts, ends), ends - starts
-        slots = index.token_slot[positions]
+        slots = index.by_token.slot[positions]
         opens = (slots != NO_SLOT) & self._is_edge(positions)
-        tags = np.where(slots == NO_SLOT, 0, 2 * index.slot_label[slots] + 1 + opens)
+        tags = np.where(slots == NO_SLOT, 0, 2 * index.by_slot.label[slots] + 1 + opens)
         slot_counts = np.add.reduceat(opens.astype(np.int32), np.cumsum(lengths) - lengths)
-        labels = np.where(exact, index.slot_label[index.token_slot[starts]], NONE)
+        labels = np.where(exact, index.by_slot.label[index.by_token.slot[starts]], NONE)
         keys = np.where(exact, labels + 1, np.where(slot_counts, sequence_keys(tags, lengths), 0))
         outcomes, new = self._outcomes.add(keys)
         self.slots_in, self.label = appended(self.slots_in, slot_counts[new]), appended(self.label, labels[new])

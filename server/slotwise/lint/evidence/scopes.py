@@ -4,9 +4,8 @@ from collections.abc import Hashable, Iterable
 
 import numpy as np
 
-from slotwise.corpus.arrays import Ints
+from slotwise.corpus.arrays import Ints, Vocabulary
 from slotwise.corpus.index import Index
-from slotwise.corpus.vocabulary import Vocabulary
 
 
 def languages(index: Index, rows: Ints) -> Ints:
@@ -18,7 +17,7 @@ def languages_at(index: Index, positions: Ints) -> Ints:
     """The same for token positions."""
     if len(index.scopes) == 1:
         return np.zeros(len(positions), np.int32)
-    return languages(index, index.token_row[positions])
+    return languages(index, index.by_token.row[positions])
 
 
 def scopes(index: Index, rows: Ints) -> Ints:
@@ -34,4 +33,4 @@ def local_labels(index: Index, language: Ints, labels: Ints) -> Ints:
 def _numbers(index: Index, rows: Ints, by_scope: Iterable[Hashable]) -> Ints:
     if len(index.scopes) == 1:
         return np.zeros(len(rows), np.int32)
-    return Vocabulary[Hashable]().ids(by_scope)[index.scope[rows]]
+    return Vocabulary[Hashable]().ids(by_scope)[index.by_row.scope[rows]]

@@ -26,7 +26,7 @@ class Tally:
         self._reorderings = 0
 
     def rows(self, sites: Ints) -> Ints:
-        return self.index.token_row.take(self.position.take(sites))
+        return self.index.by_token.row.take(self.position.take(sites))
 
     def cells(self, level: int, sites: Ints) -> Ints:
         narrower = self._implied_by.get(level)
@@ -38,7 +38,10 @@ class Tally:
             return
         first = len(self.position)
         self.position = appended(self.position, positions)
-        if self._in_order == first and (np.diff(self.index.token_row[self.position[max(first - 1, 0) :]]) >= 0).all():
+        if (
+            self._in_order == first
+            and (np.diff(self.index.by_token.row[self.position[max(first - 1, 0) :]]) >= 0).all()
+        ):
             self._in_order = len(self.position)
         self.counted = appended(self.counted, np.ones(len(positions), bool))
         founders = {
@@ -57,9 +60,9 @@ class Tally:
 
     def retire(self, rows: Ints) -> None:
         index, ordered = self.index, self.position[: self._in_order]
-        rest = index.token_row.take(self.position[self._in_order :])
-        sites = ranges(*(ordered.searchsorted(index.token_bounds[edges]) for edges in (rows, rows + 1)))
-        sites = np.concatenate([sites, self._in_order + np.flatnonzero(is_in(rest, rows, len(index.texts)))])
+        rest = index.by_token.row.take(self.position[self._in_order :])
+        sites = ranges(*(ordered.searchsorted(index.by_row.token_bounds[edges]) for edges in (rows, rows + 1)))
+        sites = np.concatenate([sites, self._in_order + np.flatnonzero(is_in(rest, rows, index.row_count))])
         if len(sites):
             self.counted[sites] = False
             self._vote(sites, -1)

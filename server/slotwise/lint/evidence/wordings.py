@@ -29,10 +29,10 @@ class IntentsByWording(Evidence):
     def add(self, rows: Ints) -> None:
         for intents in self.index.intent_sets.by_id[len(self._outcome_of_set) :]:
             self._outcome_of_set.append(self._sets.setdefault(frozenset(intents), len(self._sets)))
-        outcomes = np.array(self._outcome_of_set)[self.index.intent_set[rows]]
+        outcomes = np.array(self._outcome_of_set)[self.index.by_row.intent_set[rows]]
         salts = scopes(self.index, rows).astype(np.int64) << 32  # Clear of the salt for the language.
         contexts = [salted(self._words.keys(rows, values=values), salts) for values in (False, True)]
-        self.tally.add(self.index.token_bounds[rows], contexts, outcomes)
+        self.tally.add(self.index.by_row.token_bounds[rows], contexts, outcomes)
 
     def retire(self, rows: Ints) -> None:
         self.tally.retire(rows)
@@ -42,4 +42,4 @@ def repeated_rows(context: Context) -> Ints:
     """The rows, in ascending order, whose words and intents another row has too."""
     tally = context.evidence(IntentsByWording).tally
     rows = tally.live_sites_in(TEXT, np.flatnonzero(tally.levels[TEXT].count > 1))
-    return rows[context.index.has_tokens(rows)]
+    return rows[(context.index.token_counts(rows) > 0)]

@@ -3,7 +3,8 @@
 import numpy as np
 
 from slotwise.corpus.arrays import Ints, appended, offsets
-from slotwise.corpus.index import NO_SLOT, Index
+from slotwise.corpus.columns import NO_SLOT
+from slotwise.corpus.index import Index
 from slotwise.corpus.tokens import PUNCTUATION
 from slotwise.lint.evidence.keys import mixed, run_sums, salted, sequence_keys
 from slotwise.lint.evidence.scopes import languages
@@ -32,15 +33,15 @@ class Words:
         """
         index = self.index
         self._learn(index.vocabulary.by_id[len(self._key) :])
-        positions, lengths = index.positions_of(rows), index.token_bounds[rows + 1] - index.token_bounds[rows] - 1
-        words, bounds = index.tokens[positions], offsets(lengths)
+        positions, lengths = index.positions_of(rows), index.token_counts(rows)
+        words, bounds = index.by_token.id[positions], offsets(lengths)
         kept = self._is_word[words]
         kept |= np.repeat(run_sums(kept.astype(np.int32), bounds) == 0, lengths)
         if not values:
-            slots = index.token_slot[positions]
+            slots = index.by_token.slot[positions]
             inside = np.flatnonzero(slots != NO_SLOT)
-            words[inside] = -1 - index.slot_label[slots[inside]]
-            kept[inside] = index.slot_start[slots[inside]] == positions[inside]
+            words[inside] = -1 - index.by_slot.label[slots[inside]]
+            kept[inside] = index.by_slot.start[slots[inside]] == positions[inside]
         return words[kept], run_sums(kept.astype(np.int32), bounds)
 
     def keys(self, rows: Ints, *, values: bool = True) -> Ints:
@@ -63,18 +64,18 @@ class Words:
         """Among rows with equal `keys`, these are equal if the same words have the same labels."""
         index = self.index
         self._learn(index.vocabulary.by_id[len(self._key) :])
-        tokens = index.tokens[index.positions_of(rows)]
+        tokens = index.by_token.id[index.positions_of(rows)]
         letters_before = offsets(self._length[tokens] * self._is_word[tokens])
-        firsts = offsets(index.token_bounds[rows + 1] - index.token_bounds[rows] - 1)[:-1]
+        firsts = offsets(index.token_counts(rows))[:-1]
         slots = index.slots_of(rows)
-        owner = np.repeat(np.arange(len(rows)), index.slot_bounds[rows + 1] - index.slot_bounds[rows])
-        shift = (firsts - index.token_bounds[rows])[owner]
+        owner = np.repeat(np.arange(len(rows)), index.slot_counts(rows))
+        shift = (firsts - index.by_row.token_bounds[rows])[owner]
         starts, ends = (
             letters_before[edges[slots] + shift] - letters_before[firsts[owner]]
-            for edges in (index.slot_start, index.slot_end)
+            for edges in (index.by_slot.start, index.by_slot.end)
         )
         has_words = starts < ends
-        keys = mixed(index.slot_label[slots], starts, ends)[has_words]
+        keys = mixed(index.by_slot.label[slots], starts, ends)[has_words]
         return sequence_keys(keys, np.bincount(owner[has_words], minlength=len(rows)))
 
     def _terms(self, words: Ints, counts: Ints) -> Ints:

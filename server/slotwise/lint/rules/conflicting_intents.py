@@ -4,7 +4,7 @@ from typing import NamedTuple
 import numpy as np
 
 from slotwise.corpus.arrays import Floats, Ints, Mask, no_ints
-from slotwise.corpus.index import NO_INTENTS
+from slotwise.corpus.columns import NO_INTENTS
 from slotwise.formats.base import Part
 from slotwise.lint.context import Context
 from slotwise.lint.evidence.keywords import Keywords
@@ -63,7 +63,7 @@ def conflicting_intents(context: Context) -> Iterator[Flags]:
             f"{compare(index, model)}",
             Part("intent"),
             (Related(model, f"the same under {named(usual)}"),),
-            Fix(f"Change the intent to {named(usual)}", sample._replace(intents=usual)) if majority else None,
+            Fix(f"Change the intent to {named(usual)}", sample.replace(intents=usual)) if majority else None,
             (sample.intents, usual),
         )
 
@@ -94,7 +94,7 @@ def _conflicts(context: Context, number: int, least_odds: float, skipped: Ints) 
     losing = losing[np.argsort(cells[losing])]
 
     rows = tally.live_sites_in(number, cells[losing])
-    rows = rows[~np.isin(rows, skipped) & index.has_tokens(rows)]
+    rows = rows[~np.isin(rows, skipped) & (index.token_counts(rows) > 0)]
     own = losing[cells[losing].searchsorted(level.cell[rows])]
     votes = counts[rivals[own]]
     return _Conflicts(rows, models[rivals[own]], votes, level.total[groups[own]] - 1, votes / counts[own], models[own])
@@ -118,6 +118,6 @@ def _wins_its_tie(context: Context, found: _Conflicts) -> Mask:
 
 def _odds_against(context: Context, rows: Ints, rivals: Ints) -> Floats:
     """How well each row fits the intents of its rival, which has the same text. A larger intent is likelier."""
-    keywords, intents = context.evidence(Keywords), context.index.intent_set
+    keywords, intents = context.evidence(Keywords), context.index.by_row.intent_set
     by_words = keywords.log_odds(rows, intents[rivals], rivals_have_copy=True)
     return by_words + np.log(keywords.sizes(rows, intents[rivals]))

@@ -76,11 +76,11 @@ def conflicting_slots(context: Context) -> Iterator[Flags]:
     _, texts, text_sizes = np.unique(texts, return_inverse=True, return_counts=True)
     examples = np.flatnonzero(first_in_groups(variants, index.order(rows), len(variant_sizes)))
     found = context.shared(disputes)
-    is_warned = is_in(rows, index.token_row[found.start[found.chance < WARNING_BELOW]], len(index.texts))
+    is_warned = is_in(rows, index.by_token.row[found.start[found.chance < WARNING_BELOW]], index.row_count)
 
     # For each text, the example of its best variant. The last of these keys counts most.
     example_rows, copies = rows[examples], variant_sizes[variants]
-    slot_counts = index.slot_bounds[example_rows + 1] - index.slot_bounds[example_rows]
+    slot_counts = index.slot_counts(example_rows)
     merits = (index.order(example_rows), -slot_counts, -_support(context, example_rows), -copies[examples])
     examples = examples[np.lexsort((*merits, is_warned[examples], texts[examples]))]
     best = examples[run_starts(texts[examples])][texts]
@@ -101,7 +101,7 @@ def conflicting_slots(context: Context) -> Iterator[Flags]:
 def _conflicting_rows(context: Context) -> tuple[Ints, Ints, Ints]:
     """The rows whose text is annotated in several ways, with a number for the text and a key for the slots."""
     rows, level = context.shared(repeated_rows), context.evidence(IntentsByWording).tally.levels[TEXT]
-    if not len(context.index.slot_row):
+    if not len(context.index.by_slot.row):
         rows = rows[:0]
     texts, keys = level.cell.take(rows), context.evidence(_SlotKeys).of(rows)
     any_key = np.empty(len(level.count), np.int64)
@@ -114,7 +114,7 @@ def _support(context: Context, rows: Ints) -> Floats:
     """Each slot adds to a row's support if its words are mostly labelled so, and takes from it if they are not."""
     index, by_phrase = context.index, context.evidence(Phrases)
     slots = index.slots_of(rows)
-    owners = np.repeat(np.arange(len(rows)), index.slot_bounds[rows + 1] - index.slot_bounds[rows])
+    owners = np.repeat(np.arange(len(rows)), index.slot_counts(rows))
     is_counted = by_phrase.site_of_slot[slots] != NONE
     slots, owners = slots[is_counted], owners[is_counted]
     level = by_phrase.tally.levels[phrases.ANYWHERE]
@@ -130,7 +130,7 @@ def _labels(index: Index, rows: Ints, models: Ints) -> Ints:
     """For the `allow` setting: the label of the first slot in which each row differs from its model."""
     labels = np.full(len(rows), NONE)
     # Going backwards through the slots leaves the first difference.
-    for place in reversed(range(int(np.diff(index.slot_bounds)[np.append(rows, models)].max(initial=0)))):
+    for place in reversed(range(int(np.diff(index.by_row.slot_bounds)[np.append(rows, models)].max(initial=0)))):
         own, usual = (_label_and_length(index, each, place) for each in (rows, models))
         differs = (own != usual).any(axis=0)
         labels[differs] = np.where(own[0] == NONE, usual[0], own[0])[differs]
@@ -138,10 +138,10 @@ def _labels(index: Index, rows: Ints, models: Ints) -> Ints:
 
 
 def _label_and_length(index: Index, rows: Ints, place: int) -> Ints:
-    slots = index.slot_bounds[rows] + place
-    exists = slots < index.slot_bounds[rows + 1]
+    slots = index.by_row.slot_bounds[rows] + place
+    exists = slots < index.by_row.slot_bounds[rows + 1]
     slots = np.where(exists, slots, 0)
-    return np.where(exists, [index.slot_label[slots], index.slot_end[slots] - index.slot_start[slots]], NONE)
+    return np.where(exists, [index.by_slot.label[slots], index.by_slot.end[slots] - index.by_slot.start[slots]], NONE)
 
 
 def _report(index: Index, row: int, model: int, votes: int, others: int) -> Report:
@@ -149,9 +149,9 @@ def _report(index: Index, row: int, model: int, votes: int, others: int) -> Repo
     usual, where = _moved_slots(index.sample(model), sample), f"in {share(votes, others)}"
     if usual is None:
         return Report(f"This text has other slots {where}.{compare(index, model)}", related=related)
-    own_places, usual_places = {slot[:3] for slot in sample.slots}, {slot[:3] for slot in usual}
-    gone = [slot for slot in sample.slots if slot[:3] not in usual_places]
-    new = [slot for slot in usual if slot[:3] not in own_places]
+    own_places, usual_places = {slot.bare for slot in sample.slots}, {slot.bare for slot in usual}
+    gone = [slot for slot in sample.slots if slot.bare not in usual_places]
+    new = [slot for slot in usual if slot.bare not in own_places]
     fixed = sample.with_slots([*(slot for slot in sample.slots if slot not in gone), *with_attributes(new, gone)])
     first = min([*gone, *new], key=lambda slot: slot.start)
     words = quoted(sample.slot_text(first))

@@ -32,7 +32,7 @@ class _Cuts(Evidence):
 
     def add(self, rows: Ints) -> None:
         index, slots = self.index, self.index.slots_of(rows)
-        columns = (column[slots].tolist() for column in (index.slot_row, index.slot_offset, index.slot_value))
+        columns = (column[slots].tolist() for column in (index.by_slot.row, index.by_slot.offset, index.by_slot.value))
         texts, values, cuts = index.texts, index.values.by_id, []
         for slot, row, start, value in zip(slots.tolist(), *columns, strict=True):
             text, end = texts[row], start + len(values[value])
@@ -64,8 +64,8 @@ def cut_word(context: Context) -> Iterator[Flags]:
     ```
     """
     index, slots = context.index, context.evidence(_Cuts).slots
-    slots = slots[index.alive[index.slot_row[slots]]]
-    language, sizes = languages(index, index.slot_row[slots]), context.evidence(Census).slots_by_language.sum(axis=1)
+    slots = slots[index.by_row.alive[index.by_slot.row[slots]]]
+    language, sizes = languages(index, index.by_slot.row[slots]), context.evidence(Census).slots_by_language.sum(axis=1)
 
     def describe(row: int, number: int, whole: int, others: int) -> Report:
         sample = index.sample(row)

@@ -22,11 +22,12 @@ class _Keys(Evidence):
     def add(self, rows: Ints) -> None:
         index, slots = self.index, self.index.slots_of(rows)
         texts = np.fromiter(map(hash, index.texts[rows[0] : rows[-1] + 1]), np.int64)
-        columns = (index.slot_label, index.slot_offset, index.slot_value, index.slot_attributes)
+        columns = (index.by_slot.label, index.by_slot.offset, index.by_slot.value, index.by_slot.attributes)
         slot_keys = mixed(0, *(column[slots] for column in columns))
-        annotation = sequence_keys(slot_keys, index.slot_bounds[rows + 1] - index.slot_bounds[rows])
+        annotation = sequence_keys(slot_keys, index.slot_counts(rows))
         self.keys = appended(
-            self.keys, mixed(texts, annotation, index.intent_set[rows], index.split[rows], scopes(index, rows))
+            self.keys,
+            mixed(texts, annotation, index.by_row.intent_set[rows], index.by_row.split[rows], scopes(index, rows)),
         )
 
 

@@ -43,10 +43,10 @@ def empty_slot(context: Context) -> Iterator[Flags]:
         message = f"This `{sample.slots[number].label}` slot holds no words."
         if not is_label:
             return Report(f"{message} A slot is a label, a space, and then its words.", Part("slot", number))
-        without = sample._replace(slots=sample.slots[:number] + sample.slots[number + 1 :])
+        without = sample.replace(slots=sample.slots[:number] + sample.slots[number + 1 :])
         fix = Fix("Remove the empty slot", without, is_guess=True) if sample.slots[number].value is None else None
         return Report(message, Part("slot", number), (), fix)
 
-    labels = index.slot_label[slots]
+    labels = index.by_slot.label[slots]
     has_words = context.evidence(Census).slots.sum(axis=0)[labels] > np.bincount(labels)[labels]
     yield slot_flags(index, slots, Severity.WARNING, describe, has_words)

@@ -3,7 +3,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from slotwise.corpus.arrays import Floats, Ints, distinct, offsets, run_starts
-from slotwise.corpus.index import NO_INTENTS, Index
+from slotwise.corpus.columns import NO_INTENTS
+from slotwise.corpus.index import Index
 from slotwise.formats.base import Part
 from slotwise.lint.context import Context, Evidence
 from slotwise.lint.evidence.census import Census
@@ -32,7 +33,9 @@ class _IntentsByLabel(Evidence):
 
     def add(self, rows: Ints) -> None:
         index, slots = self.index, self.index.slots_of(rows)
-        self.tally.add(index.slot_start[slots], [index.slot_label[slots]], index.intent_set[index.slot_row[slots]])
+        self.tally.add(
+            index.by_slot.start[slots], [index.by_slot.label[slots]], index.by_row.intent_set[index.by_slot.row[slots]]
+        )
 
     def retire(self, rows: Ints) -> None:
         self.tally.retire(rows)
@@ -65,8 +68,8 @@ def foreign_slot(context: Context) -> Iterator[Flags]:
         return
 
     # One finding for a sample, on its oddest slot. Its other odd slots add to the evidence.
-    slots = slots[np.lexsort((slots, surprise[level.cell[slots]], index.slot_row[slots]))]
-    firsts = np.flatnonzero(run_starts(index.slot_row[slots]))
+    slots = slots[np.lexsort((slots, surprise[level.cell[slots]], index.by_slot.row[slots]))]
+    firsts = np.flatnonzero(run_starts(index.by_slot.row[slots]))
     chance = np.multiply.reduceat(surprise[level.cell[slots]], firsts) / context.sensitivity
     odds = _odds_for_another_intent(context, level, sizes, slots[firsts])
     misfiled = odds > _WORDS_AGREE
@@ -76,7 +79,7 @@ def foreign_slot(context: Context) -> Iterator[Flags]:
     cells = level.cell[slots]
 
     def describe(row: int, slot: int, uses: int, size: int, elsewhere: int, move: int, model: int) -> Report:
-        sample, number = index.sample(row), slot - index.slot_bounds.item(row)
+        sample, number = index.sample(row), slot - index.by_row.slot_bounds.item(row)
         label, usual = sample.slots[number].label, index.sample(model).intents
         rest = f"only {counted(uses - 1, 'other')}" if uses > 1 else "no other"
         return Report(
@@ -85,7 +88,7 @@ def foreign_slot(context: Context) -> Iterator[Flags]:
             f" {counted(elsewhere, 'time')}.{compare(index, model)}",
             Part("slot", number),
             (Related(model, f"`{label}` under {named(usual)}"),),
-            Fix(f"Change the intent to {named(usual)}", sample._replace(intents=usual)) if move else None,
+            Fix(f"Change the intent to {named(usual)}", sample.replace(intents=usual)) if move else None,
             (sample.intents, usual),
         )
 
@@ -98,7 +101,7 @@ def foreign_slot(context: Context) -> Iterator[Flags]:
     uses, size = level.count[cells], sizes[level.outcome[cells]]
     evidence = np.column_stack([slots, uses, size, level.total[level.group[cells]] - uses, misfiled[kept]])
     severities = np.where(sure[kept], Severity.WARNING, Severity.INFO)
-    yield Flags(index.slot_row[slots], severities, evidence, describe, index.slot_label[slots], models)
+    yield Flags(index.by_slot.row[slots], severities, evidence, describe, index.by_slot.label[slots], models)
 
 
 def _surprise(level: Level, sizes: Ints) -> Floats:
@@ -111,10 +114,10 @@ def _surprise(level: Level, sizes: Ints) -> Floats:
 
 def _odds_for_another_intent(context: Context, level: Level, sizes: Ints, slots: Ints) -> Floats:
     """How much better the words fit each label's main intent, if that intent uses all of the sample's slots."""
-    index, rows = context.index, context.index.slot_row[slots]
+    index, rows = context.index, context.index.by_slot.row[slots]
     leaders = level.leaders(level.group[level.cell[slots]])
     homes = np.where(leaders == NONE, NO_INTENTS, level.outcome[leaders])
-    counts = index.slot_bounds[rows + 1] - index.slot_bounds[rows]
+    counts = index.slot_counts(rows)
     at_home = level.counts_of(level.group[level.cell[index.slots_of(rows)]], np.repeat(homes, counts))
     misfits = run_sums((at_home < _MAX_USES * np.repeat(sizes[homes], counts)).astype(int), offsets(counts))
     fitting = np.flatnonzero((homes != NO_INTENTS) & (misfits == 0))

@@ -62,7 +62,7 @@ def forgotten_label(context: Context) -> Iterator[Flags]:
         return next(_BRACKETED.finditer(index.texts[row]))
 
     def is_forgotten(row: int) -> bool:
-        if not is_rasa(context.corpus, index.document.item(row)):
+        if not is_rasa(context.corpus, index.document_of(row)):
             return False
         found = bracketed(row)
         is_labelled = any(slot.start < found.end() and found.start() < slot.end for slot in index.sample(row).slots)
@@ -74,8 +74,8 @@ def forgotten_label(context: Context) -> Iterator[Flags]:
         part = Part("text", *found.span())
         if peer == _NO_PEER:
             return Report(f"{message} Write its label after it, as in `{found[0]}(label)`.", part)
-        peer_row = index.slot_row.item(peer)
-        usual = index.sample(peer_row).slots[peer - index.slot_bounds.item(peer_row)]
+        peer_row = index.by_slot.row.item(peer)
+        usual = index.sample(peer_row).slots[peer - index.by_row.slot_bounds.item(peer_row)]
         slot = Slot(usual.label, found.start(), found.start() + len(found[1]), value=usual.value)
         fixed = sample.with_text(*found.span(), found[1]).relabelled(slot.start, slot.end, [slot])
         fix = Fix(f"Label {quoted(found[1])} as `{slot.label}`", fixed, is_guess=True)
@@ -87,7 +87,9 @@ def forgotten_label(context: Context) -> Iterator[Flags]:
     rows = rows[np.array(list(map(is_forgotten, rows.tolist())), bool)]
     ordinary = is_ordinary(context, rows, WIDESPREAD, RECURRING)
     if ordinary.any():
-        in_use = np.bincount(index.slot_value[index.alive[index.slot_row]], minlength=len(index.values)) > 0
+        in_use = (
+            np.bincount(index.by_slot.value[index.by_row.alive[index.by_slot.row]], minlength=len(index.values)) > 0
+        )
         values = [index.values.get(bracketed(row)[1]) for row in rows.tolist()]
         rows = rows[~ordinary | np.array([value is not None and in_use[value] for value in values], bool)]
     yield Flags(rows, Severity.WARNING, no_evidence(rows), describe, None, peers)
@@ -96,9 +98,9 @@ def forgotten_label(context: Context) -> Iterator[Flags]:
 def _peer(context: Context, row: int, words: str) -> int:
     """The first slot in the row's language that has these words, if all such slots have one label."""
     index = context.index
-    slots = np.flatnonzero(index.slot_value == index.values.get(words, -1))
-    rows = index.slot_row[slots]
-    slots = slots[index.alive[rows] & (languages(index, rows) == languages(index, np.array([row])))]
-    if len(set(index.slot_label[slots].tolist())) != 1:
+    slots = np.flatnonzero(index.by_slot.value == index.values.get(words, -1))
+    rows = index.by_slot.row[slots]
+    slots = slots[index.by_row.alive[rows] & (languages(index, rows) == languages(index, np.array([row])))]
+    if len(set(index.by_slot.label[slots].tolist())) != 1:
         return _NO_PEER
-    return int(slots[index.order(index.slot_row[slots]).argmin()])
+    return int(slots[index.order(index.by_slot.row[slots]).argmin()])

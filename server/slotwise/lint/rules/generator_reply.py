@@ -61,7 +61,7 @@ def generator_reply(context: Context) -> Iterator[Flags]:
         return Report(message, fix=Fix("Remove the sample", None, is_guess=True))
 
     rows = context.evidence(_Rows).rows()
-    intents = context.index.intent_set[rows]
+    intents = context.index.by_row.intent_set[rows]
     in_intent, sizes = np.bincount(intents)[intents], context.evidence(Census).samples.sum(axis=0)[intents]
     is_its_subject = (in_intent >= WIDESPREAD.samples) & (2 * in_intent >= sizes)
     rows = rows[~is_its_subject & ~is_ordinary(context, rows, WIDESPREAD)]

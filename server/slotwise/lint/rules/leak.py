@@ -4,7 +4,6 @@ from itertools import product
 import numpy as np
 
 from slotwise.corpus.arrays import Ints, is_in, no_ints
-from slotwise.corpus.index import SPLITS
 from slotwise.lint.context import Context
 from slotwise.lint.evidence.census import HELD_OUT, Census
 from slotwise.lint.evidence.leaks import DEV, LESS_ONE, TEST, TRAINED, Leaks
@@ -33,7 +32,7 @@ def leak(context: Context) -> Iterator[Flags]:
     ```
     """
     index = context.index
-    if not context.evidence(Census).samples[HELD_OUT].any() or index.split.min() == index.split.max():
+    if not context.evidence(Census).samples[HELD_OUT].any() or index.by_row.split.min() == index.by_row.split.max():
         return
     tally = context.evidence(Leaks).tally
     level = tally.levels[0]
@@ -48,15 +47,15 @@ def leak(context: Context) -> Iterator[Flags]:
         found.append([tally.rows(sites), np.full(len(sites), own_change + their_change), cells])
     table = np.concatenate(found, axis=1)
     rows, likenesses, cells = table[:, np.unique(table[0], return_index=True)[1]]
-    has_text = index.has_tokens(rows)
+    has_text = index.token_counts(rows) > 0
     rows, likenesses, cells = rows[has_text], likenesses[has_text], cells[has_text]
 
     def describe(row: int, near: int, model: int) -> Report:
         exact = index.texts[row] == index.texts[model]
         how = " but for one word" if near else "" if exact else ", apart from case, spacing or punctuation"
-        source = "dev" if SPLITS[index.split[model]] == "dev" else "training"
+        source = "dev" if index.split_of(model) == "dev" else "training"
         return Report(
-            f"{source.capitalize()} data has this {SPLITS[index.split[row]]} sample too{how}.{compare(index, model)}",
+            f"{source.capitalize()} data has this {index.split_of(row)} sample too{how}.{compare(index, model)}",
             related=(Related(model, f"the {source} sample"),),
         )
 

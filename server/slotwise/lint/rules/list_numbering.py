@@ -102,8 +102,10 @@ def list_numbering(context: Context) -> Iterator[Flags]:
 
     @lru_cache
     def opening_tokens(language: int) -> set[int]:
-        live = np.flatnonzero(index.alive)
-        return set(distinct(index.tokens[index.token_bounds[live[languages(index, live) == language]]]).tolist())
+        live = np.flatnonzero(index.by_row.alive)
+        return set(
+            distinct(index.by_token.id[index.by_row.token_bounds[live[languages(index, live) == language]]]).tolist()
+        )
 
     def severity(item: _Item, language: int) -> Severity | None:
         if item.is_meaningful or (item.may_be_ordinal and writes_ordinals[language]):

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from slotwise.corpus.arrays import Ints
-from slotwise.corpus.index import NO_INTENTS
+from slotwise.corpus.columns import NO_INTENTS
 from slotwise.lint.context import Context
 from slotwise.lint.evidence.census import Census
 from slotwise.lint.evidence.level import NONE
@@ -40,7 +40,7 @@ def missing_intent(context: Context) -> Iterator[Flags]:
     if not 0 < without <= len(index) / 2:
         return
     tally = context.evidence(IntentsByWording).tally
-    rows, level = np.flatnonzero((index.intent_set == NO_INTENTS) & index.alive), tally.levels[TEMPLATE]
+    rows, level = np.flatnonzero((index.by_row.intent_set == NO_INTENTS) & index.by_row.alive), tally.levels[TEMPLATE]
 
     def describe(row: int, votes: int, others: int, model: int) -> Report:
         message = f"This sample has no intent, unlike {share(votes, others)}."
@@ -50,7 +50,7 @@ def missing_intent(context: Context) -> Iterator[Flags]:
         return Report(
             f"{message}{compare(index, model)}",
             related=(Related(model, f"the same wording under {named(usual)}"),),
-            fix=Fix(f"Set the intent to {named(usual)}", index.sample(row)._replace(intents=usual)),
+            fix=Fix(f"Set the intent to {named(usual)}", index.sample(row).replace(intents=usual)),
             pattern=usual,
         )
 

@@ -61,14 +61,14 @@ def mixed_convention(context: Context) -> Iterator[Flags]:
     index, by_edge, by_phrase = context.index, context.evidence(Edges), context.evidence(Phrases)
 
     def report(row: int, what: str, span: tuple[int, int], model: int) -> Report:
-        model_row = index.token_row.item(model)
+        model_row = index.by_token.row.item(model)
         message = f"Two conventions are mixed: {what}. Choose one.{compare(index, model_row, model)}"
         return Report(message, Part("text", *span), (Related(model_row, "the other convention"),))
 
     def describe_edge(row: int, site: int, model: int, count: int, other_count: int) -> Report:
-        position, slot = by_edge.tally.position.item(site), by_edge.slots(site)
-        span, label = text_range(index, position, position + 1), index.labels.by_id[index.slot_label[slot]]
-        sides = ("inside", "just outside") if index.token_slot[position] == slot else ("just outside", "inside")
+        position, slot = by_edge.tally.position.item(site), int(by_edge.slots(site))
+        span, label = text_range(index, position, position + 1), index.label_of(slot)
+        sides = ("inside", "just outside") if index.by_token.slot[position] == slot else ("just outside", "inside")
         what = (
             f"{quoted(index.texts[row][slice(*span)])} is {sides[0]} `{label}` in {counted(count, 'sample')},"
             f" as here, and {sides[1]} it in {other_count:,}"
@@ -95,7 +95,7 @@ def mixed_convention(context: Context) -> Iterator[Flags]:
     sides = phrase_splits.rarer, phrase_splits.commoner
     phrase_labels = (by_phrase.label[by_phrase.outcomes(sites)] for sites in sides)
     for tally, splits, labels, describe in (
-        (by_edge.tally, edge_splits, index.slot_label[by_edge.slots(edge_splits.rarer)], describe_edge),
+        (by_edge.tally, edge_splits, index.by_slot.label[by_edge.slots(edge_splits.rarer)], describe_edge),
         (by_phrase.tally, phrase_splits, np.maximum(*phrase_labels), describe_phrase),
     ):
         sure = splits.clashes * context.sensitivity >= _CLASHES_TO_WARN

@@ -3,9 +3,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from slotwise.corpus.arrays import distinct
+from slotwise.corpus.arrays import Vocabulary, distinct
 from slotwise.corpus.index import Index
-from slotwise.corpus.vocabulary import Vocabulary
 from slotwise.formats.base import Part
 from slotwise.lint.context import Context
 from slotwise.lint.finding import Flags, Report, Severity, no_evidence
@@ -74,6 +73,8 @@ def placeholder(context: Context) -> Iterator[Flags]:
     by_name = np.array(list(map(severity, marked.names.by_id)))
     names = list(map(marked.name_of_row.__getitem__, rows.tolist()))
     is_square = np.array([written.startswith("[") for written in marked.names.by_id])[names]
-    rasa_documents = [number for number in distinct(index.document[rows]).tolist() if is_rasa(context.corpus, number)]
-    kept = ~(is_square & (by_name[names] == Severity.HINT) & np.isin(index.document[rows], rasa_documents))
+    rasa_documents = [
+        number for number in distinct(index.by_row.document[rows]).tolist() if is_rasa(context.corpus, number)
+    ]
+    kept = ~(is_square & (by_name[names] == Severity.HINT) & np.isin(index.by_row.document[rows], rasa_documents))
     yield Flags(rows[kept], by_name[names][kept], no_evidence(rows[kept]), describe)

@@ -49,8 +49,8 @@ def _one_word(context: Context) -> Flags:
 
     def describe_edge(row: int, site: int, votes: int, others: int, narrow: int, model: int) -> Report:
         sample, slot_id, position = index.sample(row), int(edges.slots(site)), edges.tally.position.item(site)
-        slot = sample.slots[slot_id - index.slot_bounds[row]]
-        at_start, inside = position <= index.slot_start[slot_id], index.token_slot[position] == slot_id
+        slot = sample.slots[slot_id - index.by_row.slot_bounds[row]]
+        at_start, inside = position <= index.by_slot.start[slot_id], index.by_token.slot[position] == slot_id
         # The word, and the token that is at the slot's edge after the fix.
         word = index.tokens_between(position, position + 1)[0]
         edge_position = position + inside * (1 if at_start else -1)
@@ -59,7 +59,7 @@ def _one_word(context: Context) -> Flags:
         without = sample.with_slots(other for other in sample.slots if other != slot)
         fixed = without.relabelled(moved.start, moved.end, [moved])
         text, model_position = quoted(sample.text[word.start : word.end]), edges.tally.position.item(model)
-        model_row = index.token_row.item(model_position)
+        model_row = index.by_token.row.item(model_position)
         here, usual = ("inside", "just outside") if inside else ("just outside", "inside")
         return Report(
             f"{text} is {here} `{slot.label}` here, but {usual} it in {share(votes, others)}"
@@ -82,7 +82,7 @@ def _one_word(context: Context) -> Flags:
     narrow = votes < _CLEAR_MAJORITY * others
     counts = np.where(narrow, [found.votes, found.others], [votes, others])
     evidence = np.column_stack([found.site, *counts, narrow & (found.level != WORD)])
-    rows = index.token_row[found.start]
+    rows = index.by_token.row[found.start]
     return Flags(rows, severities(context, found.chance), evidence, describe_edge, found.label, models)
 
 

@@ -52,7 +52,7 @@ def slot_padding(context: Context) -> Iterator[Flags]:
     index, slots = context.index, context.evidence(_Slots).slots()
     # Where the offsets are known to be off, trimming would settle on the wrong words.
     if shifted := {(p.range.path, p.range.start.line) for p in context.shared(problems) if p.rule == "offset-mismatch"}:
-        places = (context.corpus.locate(row, Part()) for row in index.slot_row[slots].tolist())
+        places = (context.corpus.locate(row, Part()) for row in index.by_slot.row[slots].tolist())
         lines = (((path, line) for line in range(start.line, end.line + 1)) for path, start, end in places)
         slots = slots[[shifted.isdisjoint(its_lines) for its_lines in lines]]
     yield slot_flags(index, slots, Severity.WARNING, describe)

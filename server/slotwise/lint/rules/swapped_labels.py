@@ -49,12 +49,12 @@ def swapped_labels(context: Context) -> Iterator[Flags]:
 def _by_values(context: Context) -> Flags:
     index, phrases = context.index, context.evidence(Phrases)
     found = disputes_of(context, Kind.SWAPPED)
-    slots = index.token_slot[found.start]
+    slots = index.by_token.slot[found.start]
     first, second = _pairs(index, slots, found.usual_label)
     by_value, value_slots = found.only(first), slots[first]
 
     def describe_values(row: int, slot: int, partner: int, level: int, votes: int, others: int, model: int) -> Report:
-        where = setting(index, index.slot_start.item(slot), index.slot_end.item(slot), level)
+        where = setting(index, index.by_slot.start.item(slot), index.by_slot.end.item(slot), level)
         return _report(index, slot, partner, f"in {share(votes, others)}{where}", model)
 
     def value_models(chosen: Ints) -> Ints:
@@ -62,7 +62,7 @@ def _by_values(context: Context) -> Flags:
 
     evidence = np.column_stack([value_slots, slots[second], by_value.level, by_value.votes, by_value.others])
     strength = severities(context, np.maximum(by_value.chance, found.chance[second]))
-    return Flags(index.slot_row[value_slots], strength, evidence, describe_values, by_value.label, value_models)
+    return Flags(index.by_slot.row[value_slots], strength, evidence, describe_values, by_value.label, value_models)
 
 
 def _by_places(context: Context, reported: Ints) -> Flags:
@@ -71,26 +71,28 @@ def _by_places(context: Context, reported: Ints) -> Flags:
     weighed = frames.tally.outvoted(FRAME_LEVELS)
     weighed = weighed.only((weighed.chance < INFO_BELOW) & (weighed.votes > _CLEAR_MAJORITY * weighed.others))
     first, second = _pairs(index, weighed.site, weighed.rival)
-    new = ~np.isin(index.slot_row[weighed.site[first]], reported)
+    new = ~np.isin(index.by_slot.row[weighed.site[first]], reported)
     new &= np.maximum(*(phrases.times_as_labelled(weighed.site[side]) for side in (first, second))) <= _UNATTESTED
     first, second = first[new], second[new]
     slots = weighed.site[first]
 
     def describe_places(row: int, slot: int, partner: int, votes: int, others: int, model: int) -> Report:
-        where = beside(index, index.slot_start.item(slot) - 1, "after", "at the start")
+        where = beside(index, index.by_slot.start.item(slot) - 1, "after", "at the start")
         return _report(index, slot, partner, f"for {share(votes, others, 'other slot')}{where}", model)
 
     def place_models(chosen: Ints) -> Ints:
-        return index.slot_start[frames.tally.examples(weighed.level[first[chosen]], weighed.cell[first[chosen]])]
+        return index.by_slot.start[frames.tally.examples(weighed.level[first[chosen]], weighed.cell[first[chosen]])]
 
     evidence = np.column_stack([slots, weighed.site[second], weighed.votes[first], weighed.others[first]])
     strength = severities(context, np.maximum(weighed.chance[first], weighed.chance[second]))
-    return Flags(index.slot_row[slots], strength, evidence, describe_places, index.slot_label[slots], place_models)
+    return Flags(
+        index.by_slot.row[slots], strength, evidence, describe_places, index.by_slot.label[slots], place_models
+    )
 
 
 def _pairs(index: Index, slots: Ints, usual: Ints) -> tuple[Ints, Ints]:
     """Among doubted slots, pairs in one sample of which each has the label that the other should get."""
-    rows, own, size = index.slot_row[slots].astype(np.int64), index.slot_label[slots], len(index.labels)
+    rows, own, size = index.by_slot.row[slots].astype(np.int64), index.by_slot.label[slots], len(index.labels)
     has, wants = (rows * size + own) * size + usual, (rows * size + usual) * size + own
     candidates = np.flatnonzero(np.isin(wants, has))
     waiting: dict[int, int] = {}
@@ -105,8 +107,8 @@ def _pairs(index: Index, slots: Ints, usual: Ints) -> tuple[Ints, Ints]:
 
 
 def _report(index: Index, slot: int, partner: int, evidence: str, model: int) -> Report:
-    row, model_row = index.slot_row.item(slot), index.token_row.item(model)
-    sample, first = index.sample(row), index.slot_bounds.item(row)
+    row, model_row = index.by_slot.row.item(slot), index.by_token.row.item(model)
+    sample, first = index.sample(row), index.by_row.slot_bounds.item(row)
     a, b = sample.slots[slot - first], sample.slots[partner - first]
     swapped = {a: a._replace(label=b.label), b: b._replace(label=a.label)}
     return Report(

@@ -60,18 +60,20 @@ def synonym_conflict(context: Context) -> Iterator[Finding]:
     if len(index.attribute_sets) == 1:
         return
 
-    slots = np.flatnonzero(index.slot_attributes)
-    slots = slots[index.alive[index.slot_row[slots]]]
-    numbers = index.document[index.slot_row[slots]]
+    slots = np.flatnonzero(index.by_slot.attributes)
+    slots = slots[index.by_row.alive[index.by_slot.row[slots]]]
+    numbers = index.by_row.document[index.by_slot.row[slots]]
     slots = slots[np.isin(numbers, [each for each in distinct(numbers).tolist() if is_rasa(context.corpus, each)])]
-    slots = slots[np.argsort(index.order(index.slot_row[slots]), kind="stable")]
-    pairs = mixed(index.slot_value[slots], index.slot_attributes[slots], languages(index, index.slot_row[slots]))
+    slots = slots[np.argsort(index.order(index.by_slot.row[slots]), kind="stable")]
+    pairs = mixed(
+        index.by_slot.value[slots], index.by_slot.attributes[slots], languages(index, index.by_slot.row[slots])
+    )
     meaning = {key: (synonym.value, synonym.range) for key, synonym in first.items()}
     for slot in slots[np.sort(np.unique(pairs, return_index=True)[1])].tolist():
-        row, text = index.slot_row.item(slot), index.values.by_id[index.slot_value[slot]]
-        value = index.attribute_sets.by_id[index.slot_attributes[slot]][ATTRIBUTES.index("value")]
+        row, text = index.by_slot.row.item(slot), index.values.by_id[index.by_slot.value[slot]]
+        value = index.attribute_sets.by_id[index.by_slot.attributes[slot]][ATTRIBUTES.index("value")]
         if value is not None and value != text:
-            where = context.corpus.locate(row, Part("slot", slot - index.slot_bounds.item(row)))
+            where = context.corpus.locate(row, Part("slot", slot - index.by_row.slot_bounds.item(row)))
             usual, place = meaning.setdefault((index.scope_of(row).language, fold(text)), (value, where))
             if usual != value:
                 related = ((place, f"mapped to {quoted(usual)}"),)

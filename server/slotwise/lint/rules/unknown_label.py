@@ -85,8 +85,8 @@ def _outside_their_intent(index: Index, schema: Schema) -> Flags:
         if intents and all(intent in schema.slots_by_intent for intent in intents):
             allowed = frozenset().union(*(schema.slots_by_intent[intent] for intent in intents))
             forbidden[number, [id for id, label in known if label not in allowed]] = True
-    slots = np.flatnonzero(forbidden[index.intent_set[index.slot_row], index.slot_label])
-    slots = slots[index.alive[index.slot_row[slots]]]
+    slots = np.flatnonzero(forbidden[index.by_row.intent_set[index.by_slot.row], index.by_slot.label])
+    slots = slots[index.by_row.alive[index.by_slot.row[slots]]]
 
     def describe_slot(row: int, number: int) -> Report:
         sample = index.sample(row)

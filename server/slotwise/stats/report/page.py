@@ -17,7 +17,6 @@ from slotwise.stats.display import Bar, Chart
 from slotwise.stats.doubts import Doubts
 from slotwise.stats.report.svg import bar_chart, column_chart, legible
 from slotwise.stats.selection import live
-from slotwise.stats.summary import token_counts
 from slotwise.stats.survey import survey
 from slotwise.stats.tally import intent_tally, label_tally
 from slotwise.syntax.printer import print_line
@@ -63,7 +62,7 @@ def report_page(
         doubts=doubts,
         print_line=lambda sample: shortened(print_line(sample), _LONGEST_LINE),
         concerns=[(ADVICE[kind], list(group)) for kind, group in groupby(measured.concerns, lambda each: each.kind)],
-        lengths=_length_chart(token_counts(index, rows)),
+        lengths=_length_chart(index.token_counts(rows)),
         sizes=[
             display.tally_chart("Samples by intent", intent_tally(index, rows, _BARS)),
             display.tally_chart("Spans by slot", label_tally(index, rows, _BARS)),

@@ -1,0 +1,1 @@
+"""The Python library: `Corpus`, `Sample` and `Tagger`."""

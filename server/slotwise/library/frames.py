@@ -1,0 +1,57 @@
+"""Hand samples to pandas and to Hugging Face `datasets`. Neither is installed with Slotwise."""
+
+from collections.abc import Iterable
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+from slotwise.corpus.sample import ATTRIBUTES
+from slotwise.errors import SlotwiseError
+from slotwise.formats.tagged.tags import tagged, write_tags
+from slotwise.library.sample import Sample, content
+
+_PLACE = ["split", "path", "line"]
+
+
+def sample_frame(samples: Iterable[Sample]) -> Any:
+    records = (sample.to_dict() | _place(sample) for sample in samples)
+    return _optional("pandas").DataFrame(records, columns=["text", "intents", "slots", *_PLACE])
+
+
+def slot_frame(samples: Iterable[Sample]) -> Any:
+    records = [
+        {"sample": number, **slot._asdict(), "text": own.slot_text(slot), "intents": list(own.intents), **place}
+        for number, (own, place) in enumerate((content(sample), _place(sample)) for sample in samples)
+        for slot in own.slots
+    ]
+    columns = ["sample", "label", "text", "start", "end", *ATTRIBUTES, "intents", *_PLACE]
+    return _optional("pandas").DataFrame(records, columns=columns)
+
+
+def hugging_face_dataset(samples: Iterable[Sample]) -> Any:
+    datasets = _optional("datasets")
+    text, number = datasets.Value("string"), datasets.Value("int32")
+    slot = {"label": text, "start": number, "end": number, **dict.fromkeys(ATTRIBUTES, text)}
+    features = {"text": text, "intents": [text], "slots": [slot], "tokens": [text], "tags": [text], "split": text}
+    columns: dict[str, list[object]] = {name: [] for name in features}
+    for sample in samples:
+        own = content(sample)
+        words, spans = tagged(own)
+        slots = [each._asdict() for each in own.slots]
+        cells = own.text, list(own.intents), slots, words, write_tags(spans, len(words)), sample.split
+        for column, cell in zip(columns.values(), cells, strict=True):
+            column.append(cell)
+    return datasets.Dataset.from_dict(columns, datasets.Features(features))
+
+
+def _place(sample: Sample) -> dict[str, object]:
+    return {"split": sample.split, "path": sample.path and str(sample.path), "line": sample.line}
+
+
+def _optional(name: str) -> ModuleType:
+    try:
+        return import_module(name)
+    except ModuleNotFoundError as error:
+        if error.name != name:
+            raise
+        raise SlotwiseError(f"This needs the package `{name}`. Install it with `pip install {name}`.") from None

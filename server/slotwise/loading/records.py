@@ -1,0 +1,62 @@
+"""Read dicts, data frames and data sets with the reader that reads JSON Lines files."""
+
+import json
+import math
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from slotwise.errors import SlotwiseError
+from slotwise.formats.base import Fields
+from slotwise.formats.registry import format_named
+from slotwise.loading.dataset import Dataset
+from slotwise.loading.source import OpenSource, Source
+from slotwise.text.file import TextFile
+
+_FLAG = re.compile(r"--(\w+)-field(?: ([^`]+))?")  # In the library it is an argument.
+
+
+def dataset_of(records: Iterable[Mapping[str, Any]], fields: Fields) -> Dataset:
+    """A record that cannot be read is an error."""
+    text = "".join(json.dumps(_plain(record), ensure_ascii=False, default=str) + "\n" for record in records)
+    file = TextFile.of(Path("samples.jsonl").absolute(), text)
+    dataset = Dataset([OpenSource(Source((file.path,), format_named("jsonl"), fields), lambda _: file)])
+    for problem in dataset.unreadable():
+        message = _FLAG.sub(lambda flag: f'{flag[1]}="{flag[2] or "NAME"}"', problem.message)
+        raise SlotwiseError(f"Sample {problem.range.start.line + 1}: {message}")
+    return dataset
+
+
+def with_class_names(data_set: Any) -> Iterator[Mapping[str, Any]]:
+    """The records of a Hugging Face `Dataset`, which holds classes and tags as numbers and their names apart."""
+    names = {column: names for column, feature in data_set.features.items() if (names := _class_names(feature))}
+    for record in data_set:
+        yield record | {column: _named(record[column], its_names) for column, its_names in names.items()}
+
+
+def _class_names(feature: Any) -> list[str] | None:
+    inner = feature[0] if isinstance(feature, list) else getattr(feature, "feature", feature)
+    return getattr(inner, "names", None)
+
+
+def _named(cell: Any, names: list[str]) -> Any:
+    """-1 stands for no label."""
+    if isinstance(cell, list):
+        return [_named(item, names) for item in cell]
+    return names[cell] if cell is not None and cell >= 0 else None
+
+
+def _plain(value: Any) -> Any:
+    """As JSON would hold it. In a data frame an empty cell is NaN, and makes the numbers of its column floats."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, Mapping):
+        return {str(name): _plain(cell) for name, cell in value.items()}
+    if isinstance(value, list | tuple | set):
+        return list(map(_plain, value))
+    if isinstance(value, float) and (math.isnan(value) or value.is_integer()):
+        return None if math.isnan(value) else int(value)
+    return None if type(value).__name__ in ("NAType", "NaTType") else value

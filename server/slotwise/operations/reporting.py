@@ -1,0 +1,41 @@
+"""The report on a loaded corpus. The editor, the command line and the library all start here."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from slotwise.corpus.arrays import Ints
+from slotwise.lint.finding import Finding, Severity
+from slotwise.lint.phrasing import COMPARE
+from slotwise.loading.dataset import Dataset
+from slotwise.model.scorer import OnProgress, ignore_progress
+from slotwise.operations.auditing import doubts_about
+from slotwise.operations.checking import findings_on, linter_for
+from slotwise.stats.report.page import FindingGroup, report_page
+from slotwise.text.ranges import shown_path
+
+_MOST_SHOWN = 30  # Of one rule.
+
+
+def report_on(
+    dataset: Dataset, rows: Ints, title: str, *, audit: bool | None, on_progress: OnProgress = ignore_progress
+) -> str:
+    """With `audit` true, models judge all samples; with `None`, a random part of a large corpus; with false, none."""
+    findings = finding_groups(findings_on(dataset, linter_for(dataset), rows, Severity.WARNING))
+    doubts = None if audit is False else doubts_about(dataset, rows, whole=bool(audit), report=on_progress)
+    return report_page(dataset.index, rows, title=title, findings=findings, doubts=doubts)
+
+
+def finding_groups(findings: Iterable[Finding]) -> list[FindingGroup]:
+    """Errors and warnings by rule, errors first."""
+    by_rule: dict[tuple[Severity, str], list[Finding]] = defaultdict(list)
+    for finding in findings:
+        if finding.severity <= Severity.WARNING:
+            by_rule[finding.severity, finding.rule].append(finding)
+    return [
+        FindingGroup(str(severity), rule, len(found), list(map(_place_and_message, found[:_MOST_SHOWN])))
+        for (severity, rule), found in sorted(by_rule.items())
+    ]
+
+
+def _place_and_message(finding: Finding) -> tuple[str, str]:
+    return f"{shown_path(finding.range.path)}:{finding.range.start.line + 1}", finding.message.partition(COMPARE)[0]
