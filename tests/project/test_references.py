@@ -6,8 +6,7 @@ import pytest
 
 from slotwise import Corpus
 from slotwise.changing.draft import edited_files
-from slotwise.changing.references import references
-from slotwise.changing.renaming import Rename
+from slotwise.changing.plans import plan_rename
 from slotwise.text.file import TextFile
 from tests.support import load, write
 
@@ -199,8 +198,8 @@ def test_edits_are_for_what_an_editor_holds(folder, kind, old, new, names):
     def read(path):
         return buffers.get(path) or TextFile.read(path)
 
-    change = Rename.of(dataset.index, kind, old, new)
-    pairs = edited_files([*dataset.edits(change.changes()), *references(dataset, change, read).edits], read)
+    plan = plan_rename(dataset, kind, old, new, read)
+    pairs = edited_files([*dataset.edits(plan.samples), *plan.edits], read)
     edited = {new.path.relative_to(folder).as_posix(): new.text.removeprefix("# unsaved\n") for _, new in pairs}
     assert project() | edited == project(**names)
 

@@ -8,8 +8,7 @@ import pytest
 
 from slotwise import Corpus
 from slotwise.changing.draft import edited_files
-from slotwise.changing.references import references
-from slotwise.changing.renaming import Rename
+from slotwise.changing.plans import plan_rename
 from slotwise.text.file import TextFile
 from tests.support import load, write
 
@@ -164,7 +163,7 @@ def test_edits_are_for_the_text_that_is_given(folder):
     def unsaved(path):
         return TextFile.of(path, "\n" * (path.name != "a.nlu") + path.read_text())
 
-    found = references(dataset, Rename.of(dataset.index, *SLOT), unsaved)
+    found = plan_rename(dataset, *SLOT, unsaved)
     edited = {new.path.name: new.text for _, new in edited_files(found.edits, unsaved)}
     assert edited == {name: "\n" + text for name, text in version(OWN_FILES, 2).items() if name != "a.nlu"}
 

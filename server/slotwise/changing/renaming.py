@@ -23,7 +23,7 @@ class Rename:
     def of(cls, index: Index, kind: LabelKind, old: str, new: str) -> "Rename":
         """An intent that is only the start of others, as `faq` is of `faq/hours`, is renamed in them all.
 
-        A label that no sample has may be an entity's second, so it is `references` that refuses an unknown one.
+        A label that no sample has may be an entity's second, so it is `plan_rename` that refuses an unknown one.
         """
         known = index.name_counts("intent") if kind == "intent" and new.strip() else {}
         names = {name: new + name[len(old) :] for name in known if old not in known and name.startswith(f"{old}/")}
@@ -35,10 +35,7 @@ class Rename:
 
     @classmethod
     def everywhere(cls, index: Index, kind: LabelKind, names: Mapping[str, str]) -> "Rename":
-        rows = (
-            index.by_slot.row[index.slots_labelled(name)] if kind == "slot" else index.rows_with("intent", name)
-            for name in names
-        )
+        rows = (index.rows_with(kind, name) for name in names)
         return cls(index, kind, names, distinct(np.concatenate([no_ints(), *rows])))
 
     @property
@@ -46,9 +43,9 @@ class Rename:
         """Whether no sample of the index keeps an old name."""
         return len(self.rows) == len(self.everywhere(self.index, self.kind, self.names).rows)
 
-    def changes(self, rows: Ints | None = None) -> dict[int, Sample]:
-        """The new samples of all its rows, or of some."""
-        return {row: self.renamed(self.index.sample(row)) for row in (self.rows if rows is None else rows).tolist()}
+    def changes(self) -> dict[int, Sample]:
+        """The new sample of each of its rows."""
+        return {row: self.renamed(self.index.sample(row)) for row in self.rows.tolist()}
 
     def renamed(self, sample: Sample) -> Sample:
         for before, after in self.names.items():

@@ -30,6 +30,10 @@ COMMANDS = {
     "explain": "Show a rule's page, or list the rules.",
     "server": "Run the language server on standard input and output.",
 }
+# The other commands have a module of their own.
+_SHARED_MODULES = dict.fromkeys(["rename", "rewrite", "format"], "changes") | dict.fromkeys(
+    ["convert", "split", "report"], "exports"
+)
 
 
 class _CouldNotRun(click.ClickException):
@@ -47,7 +51,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = importlib.import_module(f"slotwise.cli.{cmd_name}").command
+        module = importlib.import_module(f"slotwise.cli.{_SHARED_MODULES.get(cmd_name, cmd_name)}")
+        command: click.Command = getattr(module, cmd_name if cmd_name in _SHARED_MODULES else "command")
         return command
 
     def resolve_command(

@@ -1,4 +1,4 @@
-"""Colour, bulk output, and how commands that change files end."""
+"""Colour, diffs and bulk output."""
 
 import json
 import os
@@ -8,16 +8,10 @@ from itertools import chain, islice, pairwise
 
 import click
 
-from slotwise.changing.draft import Draft, write_drafts
-from slotwise.cli.inputs import note
+from slotwise.changing.draft import Draft
 from slotwise.text.display import printable
-from slotwise.text.ranges import shown_path
-from slotwise.text.wording import counted, listed
 
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
-
-write_option = click.option("--write", is_flag=True, help="Change the files. Without it, only print the diff.")
-force_option = click.option("--force", is_flag=True, help="Replace an output that holds something else.")
 
 
 def colour_wanted() -> bool:
@@ -51,18 +45,3 @@ def echo_diff(drafts: Sequence[Draft]) -> None:
         echo_lines(paint(line, _DIFF_COLOURS.get(line[:1])) for line in lines)
     else:
         click.echo(diff.encode("utf-8", "surrogatepass"), nl=False)
-
-
-def preview_or_write(draft: Draft, samples: int, *, write: bool) -> None:
-    paths = [old.path for old, _ in draft.changed_files()]
-    others = [shown_path(path) for path in paths if path not in draft.dataset.by_path]
-    extent = f"{counted(samples, 'sample')} in {counted(len(paths) - len(others), 'file')}"
-    extent += f", and the name in {listed(others, 5)}" * bool(others)
-    if not samples:
-        note("Nothing to change.")
-    elif write:
-        write_drafts([draft])
-        note(f"Changed {extent}.")
-    else:
-        echo_diff([draft])
-        note(f"Would change {extent}. Add --write to apply this.")

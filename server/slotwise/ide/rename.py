@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from slotwise.changing.references import references
-from slotwise.changing.renaming import Rename
+from slotwise.changing.plans import plan_rename
 from slotwise.corpus.sample import LabelKind
 from slotwise.corpus.tokens import fold
 from slotwise.errors import SlotwiseError
@@ -17,8 +16,6 @@ from slotwise.ide.workspace import Workspace
 from slotwise.loading.grouping import declared_corpus
 from slotwise.text.ranges import shown_path
 from slotwise.text.wording import listed
-
-_BATCH = 100
 
 
 def corpus_to_rename(workspace: Workspace, path: Path | None, kind: LabelKind, name: str) -> LiveCorpus | None:
@@ -59,14 +56,17 @@ class Renaming:
         corpus, dataset = self.corpus, self.corpus.dataset
         # A file whose text is unknown may hold the old name, even if it does not on disk.
         self.workspace.unseen.refuse(dataset.by_path)
-        change = Rename.of(corpus.index, self.kind, self.old, self.new)
-        for first in range(0, len(change.rows), _BATCH):
-            yield Proposal(corpus, {**change.changes(change.rows[first : first + _BATCH])})
         read = cache(self.workspace.text_to_edit)
-        found = references(dataset, change, lambda path: dataset.file(path) if path in dataset.by_path else read(path))
-        self.notes[:] = [*found.notes, *self._note_on_unloaded_files()]
-        outside = {edit.range.path for edit in found.edits} - dataset.by_path.keys()
-        yield Proposal(corpus, besides=found.edits, outside={path: read(path) for path in outside})
+        plan = plan_rename(
+            dataset,
+            self.kind,
+            self.old,
+            self.new,
+            lambda path: dataset.file(path) if path in dataset.by_path else read(path),
+        )
+        self.notes[:] = [*plan.notes, *self._note_on_unloaded_files()]
+        outside = {edit.range.path for edit in plan.edits} - dataset.by_path.keys()
+        yield Proposal(corpus, {**plan.samples}, plan.edits, outside={path: read(path) for path in outside})
 
     def _note_on_unloaded_files(self) -> Iterator[str]:
         source = self.corpus.sources[0]

@@ -2,16 +2,13 @@
 
 import os
 import warnings
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
 import numpy as np
 
-from slotwise.changing.renaming import Rename
-from slotwise.corpus import sample as model
+from slotwise.changing.plans import ChangePlan, plan_rename, plan_rewrite
 from slotwise.corpus.arrays import Ints
 from slotwise.corpus.sample import LabelKind
 from slotwise.errors import SlotwiseError
@@ -30,10 +27,9 @@ from slotwise.operations import convert
 from slotwise.operations.checking import findings_on, linter_for
 from slotwise.operations.outputs import require_page, write_outputs
 from slotwise.query import functions
-from slotwise.query.rewrite import parse_replacement, rewrite
+from slotwise.query.rewrite import parse_replacement
 from slotwise.text.atomic import write_files
 from slotwise.text.file import split_lines
-from slotwise.text.wording import counted
 
 if TYPE_CHECKING:
     from slotwise.library.review import Reviews
@@ -123,10 +119,7 @@ class Corpus(Selection):
 
     def rewrite(self, query: str, replacement: str) -> Self:
         """Change the annotations that a query matches, as `slotwise rewrite` does. Gives the changed samples."""
-        result = rewrite(self._search(query), parse_replacement(replacement))
-        for reason, count in Counter(result.skipped.values()).items():
-            warnings.warn(f"Left {counted(count, 'sample')} alone because {reason}.", stacklevel=2)
-        return self._changed(result.changes)
+        return self._changed(plan_rewrite(self._copy.loaded, self._search(query), parse_replacement(replacement)))
 
     def rename(self, kind: LabelKind, old: str, new: str) -> Self:
         """Rename a `"slot"` or an `"intent"`, or merge it into another. Gives the changed samples.
@@ -135,18 +128,12 @@ class Corpus(Selection):
         """
         if kind not in ("slot", "intent"):
             raise SlotwiseError(f"Expected `slot` or `intent` first, not `{kind}`.")
-        index, rows = self._scope
-        whole = Rename.of(index, kind, old, new)
-        change = replace(whole, rows=rows[np.isin(rows, whole.rows)])
-        for note in self._copy.rename_references(change):
-            warnings.warn(note, stacklevel=2)
-        return self._changed(change.changes())
+        return self._changed(plan_rename(self._copy.loaded, kind, old, new, self._copy.file, self._scope[1]))
 
-    def _changed(self, changes: Mapping[int, model.Sample]) -> Self:
-        numbers = self._copy.numbers(changes)
-        for number, sample in zip(numbers.tolist(), changes.values(), strict=True):
-            self._copy.change(number, sample)
-        return self._view(self._copy, numbers)
+    def _changed(self, plan: ChangePlan) -> Self:
+        for note in plan.notes:
+            warnings.warn(note, stacklevel=3)
+        return self._view(self._copy, self._copy.apply(plan))
 
     def remove(self, samples: Sample | Iterable[Sample]) -> None:
         """Take samples out of the corpus: one, some, or a query's result."""

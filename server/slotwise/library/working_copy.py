@@ -7,8 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from slotwise.changing.draft import Draft, edited_files, write_drafts
-from slotwise.changing.references import references
-from slotwise.changing.renaming import Rename
+from slotwise.changing.plans import ChangePlan
 from slotwise.corpus.arrays import Ints, distinct
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import Sample, Split
@@ -84,12 +83,13 @@ class WorkingCopy:
     def change(self, number: int, sample: Sample) -> None:
         self._pending[number] = sample
 
-    def rename_references(self, change: Rename) -> list[str]:
-        """Call it before the samples are changed. Gives what is left for the user to do."""
-        found = references(self._loaded, change, self.file)
-        for old, new in edited_files(found.edits, self.file):
+    def apply(self, plan: ChangePlan) -> Ints:
+        """Gives the numbers of the changed samples."""
+        for old, new in edited_files(plan.edits, self.file):
             self._revised[old.path] = self._revised.get(old.path, [old])[0], new
-        return found.notes
+        numbers = self.numbers(plan.samples)
+        self._pending.update(zip(numbers.tolist(), plan.samples.values(), strict=True))
+        return numbers
 
     def file(self, path: Path) -> TextFile:
         """Without the changes to samples."""

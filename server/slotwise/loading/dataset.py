@@ -59,6 +59,10 @@ class Dataset:
         """The file and the line, from 0, on which a row's sample starts."""
         return self.document_of(row).source.path, self.index.line_of(row)
 
+    def shown_place(self, row: int) -> str:
+        path, line = self.place(row)
+        return f"{shown_path(path)}:{line + 1}"
+
     def layout(self, row: int) -> Layout:
         return self.document_of(row).layout(row)
 

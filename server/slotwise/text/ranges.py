@@ -43,6 +43,11 @@ def shown_path(path: Path) -> str:
     return printable(relative_path(path))
 
 
+def shown_place(where: Range) -> str:
+    """`data/nlu.yml:12`."""
+    return f"{shown_path(where.path)}:{where.start.line + 1}"
+
+
 def relative_path(path: Path) -> str:
     """A path as programs get it: relative to the working folder when it is inside it."""
     return _relative(path, os.getcwd())  # noqa: PTH109 - A `Path` for each of many findings is slow.

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from slotwise.changing.accepted_file import acceptances_in, accepted_paths, revised
-from slotwise.changing.mentions.context import Context
+from slotwise.changing.mentions.search import MentionSearch
 from slotwise.corpus.sample import Sample
 from slotwise.formats.base import CannotEditError
 from slotwise.lint.accepted import Acceptance, markup_of
@@ -24,26 +24,26 @@ class _Successor(NamedTuple):
     keeps_old: bool  # Some sample that is not renamed still needs the old record.
 
 
-def follow_in_accepted_findings(context: Context) -> None:
+def follow_in_accepted_findings(search: MentionSearch) -> None:
     folders: dict[Path, Path] = {}  # For each file, the folder whose data may share it.
-    for dataset in context.renamed_datasets:
+    for dataset in search.renamed_datasets:
         settings = dataset.sources[0].settings.path
         folders |= {path: (settings or path).parent for path in accepted_paths(dataset) if path.is_file()}
     for path, folder in folders.items():
-        file = context.read(path)
+        file = search.read(path)
         records = set(acceptances_in(file))
-        successors = [*_of_samples(context, folder, records), *_of_markup(context, folder, records)]
+        successors = [*_of_samples(search, folder, records), *_of_markup(search, folder, records)]
         gone = {each.old for each in successors if not each.keeps_old}
-        context.found.edits += edits_between(file, revised(file, {each.new: each.old for each in successors}, gone))
+        search.edits += edits_between(file, revised(file, {each.new: each.old for each in successors}, gone))
 
 
-def _of_samples(context: Context, folder: Path, records: set[Acceptance]) -> Iterator[_Successor]:
-    change = context.change
+def _of_samples(search: MentionSearch, folder: Path, records: set[Acceptance]) -> Iterator[_Successor]:
+    change = search.change
     parsed = ((record, parse_line(record.sample)) for record in records if record.sample is not None)
     samples = {record: old for record, old in parsed if isinstance(old, Sample) and change.renamed(old) != old}
     if not samples:
         return
-    usage = context.usage(folder)
+    usage = search.usage(folder)
     renamed, staying = (set(usage.samples(renamed=is_renamed)) for is_renamed in (True, False))
     for record, old in samples.items():
         # With the old name gone, even a record of a sample that is absent now follows: it may be on another branch.
@@ -51,15 +51,15 @@ def _of_samples(context: Context, folder: Path, records: set[Acceptance]) -> Ite
             yield _Successor(record, record._replace(sample=print_line(change.renamed(old))), old in staying)
 
 
-def _of_markup(context: Context, folder: Path, records: set[Acceptance]) -> Iterator[_Successor]:
+def _of_markup(search: MentionSearch, folder: Path, records: set[Acceptance]) -> Iterator[_Successor]:
     if not (markup := {record.markup for record in records if record.markup}):
         return
-    context.load(context.sources_under(folder))
+    search.load(search.sources_under(folder))
     futures: dict[str, set[str]] = defaultdict(set)  # By the text of some lines, what they become.
-    for loaded in context.loaded:
+    for loaded in search.loaded:
         files = map(loaded.dataset.file, loaded.dataset.by_path)
         lines = [(file, at) for file in files for at, line in enumerate(file.lines) if markup_of(line) in markup]
-        edits = list(context.found.edits)
+        edits = list(search.edits)
         with suppress(CannotEditError):  # The library can change more than a file can hold.
             edits += loaded.dataset.edits(loaded.change.changes()) if lines else ()
         by_line: dict[tuple[Path, int], list[TextEdit]] = defaultdict(list)

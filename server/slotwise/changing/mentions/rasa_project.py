@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from slotwise.changing.mentions.context import Context, Usage
+from slotwise.changing.mentions.search import MentionSearch, Usage
 from slotwise.formats.rasa.domain import SYSTEM_INTENTS, domain_files, read_domain
 from slotwise.formats.rasa.further_labels import empty_item_edits
 from slotwise.formats.rasa.mention_edits import Placed, declaration_copied, mention_edits
@@ -19,37 +19,37 @@ from slotwise.text.wording import listed
 _YAML = (".yml", ".yaml")
 
 
-def follow_in_rasa_projects(context: Context) -> None:
-    sources = [source for source in context.renamed_sources if source.format.name == "rasa"]
+def follow_in_rasa_projects(search: MentionSearch) -> None:
+    sources = [source for source in search.renamed_sources if source.format.name == "rasa"]
     for folder in dict.fromkeys(source.rasa_project for source in sources):
-        _Project(folder, context).follow()
+        _Project(folder, search).follow()
 
 
 class _Project:
     """With no folder, it is Rasa files that have no domain."""
 
-    def __init__(self, folder: Path | None, context: Context) -> None:
-        self._folder, self._context, self._change = folder, context, context.change
-        self._edits, self._notes = context.found.edits, context.found.notes
+    def __init__(self, folder: Path | None, search: MentionSearch) -> None:
+        self._folder, self._search, self._change = folder, search, search.change
+        self._edits, self._notes = search.edits, search.notes
         self._domain = folder and domain_path(folder)
-        self._data = folder and data_folders(context.sources_under(folder)).get(folder)
+        self._data = folder and data_folders(search.sources_under(folder)).get(folder)
         walked = {path: settings for path, settings in (walk(folder) if folder else ()) if project_of(path) == folder}
-        own = [source.path for source in context.dataset.sources if self._holds(source)]
+        own = [source.path for source in search.dataset.sources if self._holds(source)]
         self._paths = list(dict.fromkeys([*(domain_files(self._domain) if self._domain else ()), *own, *walked]))
         yaml = {path.resolve(): path for path in reversed(self._paths) if path.suffix.lower() in _YAML}
-        files = map(context.read, sorted(yaml.values()))
+        files = map(search.read, sorted(yaml.values()))
         # The new names count too, as they may be declared already.
         words = _any_of(map(self._base, [*self._change.names, *self._change.names.values()]))
         named = [file for file in files if any(map(words.search, file.lines))]
         self._mentions = [Placed(file, mention) for file in named for mention in mentions_in(file)]
         finder = SourceFinder()
         sources = (finder.source_at(file.path, walked[file.path]) for file in named if file.path in walked)
-        context.load(filter(None, sources))
+        search.load(filter(None, sources))
 
     def follow(self) -> None:
         kind, names = self._change.kind, self._change.names
         old, new = next((self._base(before), self._base(after)) for before, after in names.items())
-        left = self._context.usage(self._folder, self._is_training_data).names_left(kind)
+        left = self._search.usage(self._folder, self._is_training_data).names_left(kind)
         uses = {name: place for name, place in left.items() if self._base(name) == old}
         gone = {before: after for before, after in names.items() if before not in uses}
         self._follow_in_examples(gone)
@@ -80,21 +80,21 @@ class _Project:
     def _is_training_data(self, source: Source) -> bool:
         """What the user named counts as well."""
         is_trained_on = self._data and source.path.is_relative_to(self._data) and not source.is_held_out
-        return self._holds(source) and (is_trained_on or source.path in self._context.dataset.by_path)
+        return self._holds(source) and (is_trained_on or source.path in self._search.dataset.by_path)
 
     def _follow_in_examples(self, names: Mapping[str, str]) -> None:
         """Names that leave the training data also leave the test data, and items that have no examples."""
-        context, kind = self._context, self._change.kind
-        context.load(filter(self._holds, context.sources_under(self._folder)) if self._folder else ())
-        for loaded in context.loaded if names else ():
+        search, kind = self._search, self._change.kind
+        search.load(filter(self._holds, search.sources_under(self._folder)) if self._folder else ())
+        for loaded in search.loaded if names else ():
             for source in filter(self._holds, loaded.dataset.sources):
                 if kind == "intent" and source.format.name == "rasa" and source.is_editable:
-                    self._edits += empty_item_edits(context.read(source.path), names)
-                if loaded.dataset is context.dataset or self._is_training_data(source):
+                    self._edits += empty_item_edits(search.read(source.path), names)
+                if loaded.dataset is search.dataset or self._is_training_data(source):
                     continue
                 if source.is_editable:
-                    context.rename_too(loaded, names)
-                elif not names.keys().isdisjoint(Usage(context, source.__eq__).names_left(kind)):
+                    search.rename_too(loaded, names)
+                elif not names.keys().isdisjoint(Usage(search, source.__eq__).names_left(kind)):
                     self._notes.append(f"{shown_path(source.path)}: this file is read-only, so it keeps the old name.")
 
     def _declare(self, old: str, new: str, *, is_renamed: bool) -> None:
@@ -103,7 +103,7 @@ class _Project:
         declarations = [each for each in self._mentions if each.key == (kind, old) and each.mention.declaration]
         if not self._domain or (declarations and is_renamed):
             return
-        schema = read_domain(self._domain, self._context.read)
+        schema = read_domain(self._domain, self._search.read)
         if schema.allows(kind, new) or not schema.allows(kind, old):
             return
         edits = (declarations and declaration_copied(declarations[0], new)) or schema.declare(kind, new)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from slotwise.changing.mentions.context import Context, Usage, names_in
+from slotwise.changing.mentions.search import MentionSearch, Usage, names_in
 from slotwise.changing.renaming import Rename
 from slotwise.corpus.sample import LabelKind
 from slotwise.loading.source import Source
@@ -14,24 +14,24 @@ from slotwise.settings.toml_places import Keys
 from slotwise.text.diff import edits_between
 
 
-def follow_in_settings(context: Context) -> None:
-    for path in dict.fromkeys(source.settings.path for source in context.renamed_sources):
+def follow_in_settings(search: MentionSearch) -> None:
+    for path in dict.fromkeys(source.settings.path for source in search.renamed_sources):
         if path:
-            file = context.read(path)
+            file = search.read(path)
             document = settings_document(file)
-            _follow(context, path, document)
-            context.found.edits += edits_between(file, document.file)
+            _follow(search, path, document)
+            search.edits += edits_between(file, document.file)
 
 
-def _follow(context: Context, path: Path, document: TomlDocument) -> None:
-    change = context.change
+def _follow(search: MentionSearch, path: Path, document: TomlDocument) -> None:
+    change = search.change
 
     def usage(schema: Keys | None = None) -> Usage:
-        return context.usage(
+        return search.usage(
             path.parent, lambda source: source.settings.path == path and schema in (None, _schema_keys(source))
         )
 
-    for schema in dict.fromkeys(_schema_keys(each) for each in context.renamed_sources if each.settings.path == path):
+    for schema in dict.fromkeys(_schema_keys(each) for each in search.renamed_sources if each.settings.path == path):
         if not document.get(schema):
             continue
         its_usage, by_intent = usage(schema), (*schema, "slots-by-intent")

@@ -1,12 +1,11 @@
 """Find the lines that a change could not reach, because they could not be read."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
-import numpy as np
-
-from slotwise.changing.mentions.context import Context
+from slotwise.changing.mentions.search import MentionSearch
 from slotwise.corpus.arrays import Ints
 from slotwise.formats.base import Problem
 from slotwise.loading.dataset import Dataset
@@ -15,20 +14,18 @@ from slotwise.text.ranges import shown_path
 from slotwise.text.wording import counted, listed
 
 
-def note_unread_lines(context: Context) -> None:
-    change, found = context.change, context.found
-    edited = {(edit.range.path, edit.range.start.line) for edit in found.edits}
+def unread_mentions(search: MentionSearch) -> list[tuple[Path, int]]:
+    change = search.change
+    edited = {(edit.range.path, edit.range.start.line) for edit in search.edits}
     places = []
-    for loaded in context.loaded:
+    for loaded in search.loaded:
         dataset = loaded.dataset
-        if dataset is context.dataset or len(loaded.change.rows):
+        if dataset is search.dataset or len(loaded.change.rows):
             lines = unread_lines(dataset, change.names, only_headings=change.kind == "intent")
             if change.kind == "slot":
                 lines += _misread_lines(dataset, change.names, loaded.change.rows)
             places += [line for line in lines if line not in edited]
-    if places:
-        found.is_complete = False
-        found.notes.append(unread_note(places, "the old name", "rename"))
+    return places
 
 
 def unread_note(lines: Iterable[tuple[Path, int]], what: str, verb: str) -> str:
@@ -62,11 +59,11 @@ def _gaps(document: Document, problems: list[Problem]) -> tuple[set[range], set[
     if not problems:
         return set(), set()
     rows, gaps, headings = document.rows, set[range](), set[int]()
-    starts = document.index.by_row.line[rows]
+    starts = list(map(document.index.line_of, rows.tolist()))
     for line in {problem.range.start.line for problem in problems}:
-        after = int(np.searchsorted(starts, line, "right"))
+        after = bisect_right(starts, line)
         start = document.layout(rows.item(after - 1)).whole.end.line + 1 if after else 0
-        end = starts.item(after) if after < len(rows) else max(len(file.lines) for file in document.reader.files)
+        end = starts[after] if after < len(rows) else max(len(file.lines) for file in document.reader.files)
         gaps.add(range(min(start, line), end))
         if after < len(rows) and document.reader.has_headings:
             headings.update(where.start.line for where in document.layout(rows.item(after)).intents)
