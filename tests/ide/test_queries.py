@@ -8,7 +8,7 @@ from slotwise.ide.references import references
 from slotwise.ide.statistics import statistics
 from slotwise.query.search import search
 from slotwise.syntax.blanks import blank_in_line, blank_in_query
-from slotwise.syntax.query_printer import intent_query, slot_query
+from slotwise.syntax.printer import intent_query, slot_query
 from slotwise.text.ranges import Position
 from tests.support import names, texts
 

@@ -12,7 +12,7 @@ from slotwise import Corpus, Sample, SlotwiseError
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import Scope
 from slotwise.corpus.tokens import pieces, tokenize
-from slotwise.stats import overlap, summary
+from slotwise.stats import summary
 from slotwise.stats.intents import intent_profile
 from slotwise.stats.slots import slot_profile
 from slotwise.stats.survey import survey
@@ -43,7 +43,7 @@ def random_index(size):
 def test_diversity_and_coverage_equal_the_pairwise_loop(given_samples, block):
     corpus = Corpus.from_samples(given_samples)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(overlap, "_BLOCK_CELLS", block)
+        patch.setattr("slotwise.stats.words._BLOCK_CELLS", block)
         measured = corpus.stats()
     assert (measured.diversity, measured.coverage) == pytest.approx(pairwise(corpus)[:2], abs=1e-6)
     assert measured.vocabulary == len({word for each in corpus for word in each.text.lower().split()})

@@ -3,10 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from slotwise.corpus.sample import Sample, Slot
-from slotwise.syntax.escapes import unescape
+from slotwise.syntax.grammars import unescape
 from slotwise.syntax.line import MAX_LINE_LENGTH, Fault, line_columns, parse_line, parse_lines
-from slotwise.syntax.printer import print_line
-from slotwise.syntax.reprint import reprint_line
+from slotwise.syntax.printer import print_line, reprint_line
 from tests.support import sample, samples
 
 PIECES = [*'{}\\ab()=",#->\t é😀\0', " ", "->", "role", "{ A ", "{ A(", "\u2028", "\u3000"]

@@ -56,7 +56,7 @@ def command(
     sections = [_figures(measured, intent, slot)]
     if slot is not None:
         (profile,) = measured.slots.values()
-        sections += map(_chart, [*display.slot_charts(profile), display.tally_chart("Intents", profile.intents)])
+        sections += map(_chart, [*display.slot_charts(profile), display.frequency_chart("Intents", profile.intents)])
     elif intent is not None:
         sections += [_chart(chart) for each in measured.intents.values() for chart in display.intent_charts(each)]
     else:

@@ -19,10 +19,9 @@ from slotwise.formats.base import (
     Writer,
 )
 from slotwise.formats.inline import narrowed_edit, text_locator
-from slotwise.syntax.escapes import SPACES
+from slotwise.syntax.grammars import SPACES
 from slotwise.syntax.line import Fault, line_columns, parse_lines
-from slotwise.syntax.printer import COMMENT_HASH, print_line
-from slotwise.syntax.reprint import reprint_line
+from slotwise.syntax.printer import COMMENT_HASH, print_line, reprint_line
 from slotwise.text.file import ALL_LINES, LineChange, TextFile, split_lines
 from slotwise.text.ranges import Position, Range, TextEdit
 from slotwise.text.wording import shortened

@@ -14,9 +14,8 @@ from slotwise.ide.ranking import Choice, Surroundings, ranked_names, ranked_valu
 from slotwise.ide.workspace import Workspace
 from slotwise.query.functions import SORT_KEYS
 from slotwise.syntax.blanks import Blank, Wanted, blank_in_line, blank_in_query
-from slotwise.syntax.escapes import unescape
-from slotwise.syntax.printer import print_intents, print_label, print_value
-from slotwise.syntax.query_printer import query_intent, query_label, query_words
+from slotwise.syntax.grammars import unescape
+from slotwise.syntax.printer import print_intents, print_label, print_value, query_intent, query_label, query_words
 from slotwise.text.ranges import Position, Range
 
 _MOST_VALUES = 50

@@ -12,7 +12,7 @@ from slotwise.formats.base import Layout
 from slotwise.ide.buffer import QUERIES
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.workspace import Workspace
-from slotwise.syntax.escapes import unescape
+from slotwise.syntax.grammars import unescape
 from slotwise.syntax.highlighting import query_pieces
 from slotwise.text.ranges import Position, Range
 

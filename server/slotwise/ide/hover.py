@@ -11,10 +11,10 @@ from slotwise.ide.phrases import Use, occurrences
 from slotwise.ide.suggestions import unseen
 from slotwise.ide.workspace import Workspace
 from slotwise.stats.concerns import ADVICE, Concern, intent_concerns, slot_concerns
-from slotwise.stats.display import ratio, tally_chart
+from slotwise.stats.counts import Frequencies
+from slotwise.stats.display import frequency_chart, ratio
 from slotwise.stats.intents import intent_profile
 from slotwise.stats.slots import slot_profile
-from slotwise.stats.tally import Tally
 from slotwise.text.ranges import Position, Range
 from slotwise.text.wording import counted
 
@@ -46,7 +46,7 @@ def _of_slot(name: Name) -> str:
     size = f"{counted(slot.spans, 'span')} in {counted(slot.samples, 'sample')}"
     return paragraphs(
         f"Slot {code(slot.label)}: {size}, {counted(slot.values.distinct, 'value')}",
-        bars(tally_chart("Values", slot.values)),
+        bars(frequency_chart("Values", slot.values)),
         _listed("Left", slot.left),
         _listed("Right", slot.right),
         _listed("Intents", slot.intents),
@@ -67,7 +67,7 @@ def _of_intent(name: Name) -> str:
     return paragraphs(
         f"Intent {code(intent.intent)}: {counted(intent.samples, 'sample')}, {share:.0%} of the corpus",
         key_words if intent.key_words else "",
-        bars(tally_chart("Slots", intent.slots)) if intent.slots.total else "",
+        bars(frequency_chart("Slots", intent.slots)) if intent.slots.total else "",
         measures + estimated,
         *map(warning, intent_concerns(intent, _usual_size(corpus))),
     )
@@ -80,8 +80,8 @@ def _of_words(placed: Placed, stretch: Stretch) -> str:
     if set(uses) == {Use(None)}:
         return f"{words} occurs {uses.total():,} times, never in a slot."
     ranked = sorted(((_described(use), count) for use, count in uses.items()), key=lambda pair: (-pair[1], pair[0]))
-    tally = Tally(uses.total(), len(uses), ranked[:_BARS])
-    return paragraphs(f"{words} occurs {uses.total():,} times:", bars(tally_chart("Labels", tally)))
+    frequencies = Frequencies(uses.total(), len(uses), ranked[:_BARS])
+    return paragraphs(f"{words} occurs {uses.total():,} times:", bars(frequency_chart("Labels", frequencies)))
 
 
 def _novelties(placed: Placed) -> str:
@@ -93,9 +93,9 @@ def _described(use: Use) -> str:
     return "in no slot" if use.label is None else f"{use.fit} {use.label}"
 
 
-def _listed(title: str, tally: Tally) -> str:
-    items = ", ".join(f"{code(text)} {count:,}" for text, count in tally.top[:_LISTED])
-    rest = f" and {tally.distinct - _LISTED:,} more" if tally.distinct > _LISTED else ""
+def _listed(title: str, frequencies: Frequencies) -> str:
+    items = ", ".join(f"{code(text)} {count:,}" for text, count in frequencies.top[:_LISTED])
+    rest = f" and {frequencies.distinct - _LISTED:,} more" if frequencies.distinct > _LISTED else ""
     return f"**{title}** {items}{rest}" if items else ""
 
 

@@ -12,7 +12,7 @@ from slotwise.corpus.index import Index
 from slotwise.corpus.sample import LabelKind, Sample
 from slotwise.corpus.tokens import fold, tokenize
 from slotwise.ide.live import LiveCorpus
-from slotwise.stats.selection import thinned
+from slotwise.stats.counts import subsample
 from slotwise.text.wording import counted
 
 _UNKNOWN = -1
@@ -106,7 +106,7 @@ def _labels(index: Index, around: Surroundings) -> list[Choice]:
 def _intents(corpus: LiveCorpus, around: Surroundings) -> list[Choice]:
     """Naive Bayes on the tokens."""
     index = corpus.index
-    rows = thinned(np.flatnonzero(_others(index, around)), _MOST_ROWS)
+    rows = subsample(np.flatnonzero(_others(index, around)), _MOST_ROWS)
     sizes = np.bincount(index.by_row.intent_set[rows], minlength=len(index.intent_sets))
     prior = (sizes + 1e-3) / (len(rows) + 1)
     wanted = set(_ids(index, " ".join(around[:3]))[:_MOST_TOKENS]) - {_UNKNOWN}

@@ -5,8 +5,8 @@ import numpy as np
 from slotwise.corpus.arrays import Ints, Mask, mask_of
 from slotwise.corpus.columns import NO_SLOT
 from slotwise.ide.cursor import Placed
-from slotwise.stats.selection import thinned
-from slotwise.syntax.query_printer import query_words, slot_query
+from slotwise.stats.counts import subsample
+from slotwise.syntax.printer import query_words, slot_query
 
 _MOST_ROWS = 3_000
 _MOST_CONDITIONS = 5
@@ -20,7 +20,7 @@ def similar_query(placed: Placed) -> str | None:
     The intent is left open, as a look-alike under another intent is the most worth seeing.
     """
     index, own = placed.corpus.index, np.array([placed.row])
-    rows = thinned(np.flatnonzero(index.by_row.alive), _MOST_ROWS)
+    rows = subsample(np.flatnonzero(index.by_row.alive), _MOST_ROWS)
     rows = rows[rows != placed.row]
     positions, slots = index.positions_of(rows), index.slots_of(rows)
     tokens, labels = index.by_token.id[positions], index.by_slot.label[slots]

@@ -20,7 +20,7 @@ from slotwise.errors import SlotwiseError
 from slotwise.model.options import ModelOptions
 from slotwise.model.selection import training_rows
 from slotwise.settings.cache import cache_folder, make_private_folder
-from slotwise.stats.selection import thinned
+from slotwise.stats.counts import subsample
 from slotwise.text.atomic import write_files
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ class Job:
 
 
 def rows_to_learn(index: Index) -> tuple[Ints, Ints]:
-    return training_rows(index, thinned(index.rows(), _MOST_SAMPLES))
+    return training_rows(index, subsample(index.rows(), _MOST_SAMPLES))
 
 
 def work(request: dict[str, Any], report: "OnProgress") -> str | None:

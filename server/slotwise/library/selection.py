@@ -17,10 +17,10 @@ from slotwise.library.working_copy import WorkingCopy
 from slotwise.query.search import Matches, query_warnings, search
 from slotwise.stats import slots
 from slotwise.stats.concerns import Concern
+from slotwise.stats.counts import Frequencies, intent_frequencies, label_frequencies
 from slotwise.stats.intents import Background
 from slotwise.stats.summary import Summary, summarise
 from slotwise.stats.survey import survey
-from slotwise.stats.tally import Tally, intent_tally, label_tally
 from slotwise.text.display import printable
 from slotwise.text.wording import counted
 
@@ -105,11 +105,11 @@ class Selection:
 
     def intent_counts(self) -> Counter[str]:
         """How many samples have each intent."""
-        return _counter(intent_tally(*self._scope))
+        return _counter(intent_frequencies(*self._scope))
 
     def slot_counts(self) -> Counter[str]:
         """How many spans have each label."""
-        return _counter(label_tally(*self._scope))
+        return _counter(label_frequencies(*self._scope))
 
     def slot_value_distribution(self, slot: str) -> Counter[str]:
         """How often each value fills a slot. Values that differ only in case count as one."""
@@ -140,5 +140,5 @@ class Selection:
         return survey(*self._scope).concerns
 
 
-def _counter(tally: Tally) -> Counter[str]:
-    return Counter(dict(tally.top))
+def _counter(frequencies: Frequencies) -> Counter[str]:
+    return Counter(dict(frequencies.top))

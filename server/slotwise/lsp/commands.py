@@ -23,8 +23,7 @@ from slotwise.lsp.pace import in_background
 from slotwise.lsp.session import Session
 from slotwise.lsp.wire import Json, Places, Units
 from slotwise.operations.checking import findings_on
-from slotwise.syntax.printer import print_line
-from slotwise.syntax.query_printer import intent_query, slot_query
+from slotwise.syntax.printer import intent_query, print_line, slot_query
 
 _FIRST_MODEL_SECONDS = 60
 

@@ -5,13 +5,20 @@ from itertools import pairwise
 
 from slotwise.corpus.sample import LabelKind
 from slotwise.corpus.tokens import fold
-from slotwise.query.logic import leaves
-from slotwise.query.names import name_matches
-from slotwise.query.search import slot_patterns
+from slotwise.syntax.printer import query_intent, query_label
 from slotwise.syntax.query import parse_query_line
 from slotwise.syntax.query_errors import QueryError
-from slotwise.syntax.query_printer import query_intent, query_label
-from slotwise.syntax.query_tree import And, Boolean, Leaf, Name, Not, Or, Query
+from slotwise.syntax.query_tree import (
+    And,
+    Boolean,
+    Leaf,
+    NamePattern,
+    Not,
+    Or,
+    Query,
+    leaves,
+    slot_patterns,
+)
 
 
 def renamed_query(line: str, kind: LabelKind, names: Mapping[str, str], left: Collection[str]) -> tuple[str, list[str]]:
@@ -23,12 +30,12 @@ def renamed_query(line: str, kind: LabelKind, names: Mapping[str, str], left: Co
         return line, ["this query is not valid, so it keeps the old name."] * is_named
     notes, before = [], line
     for name in sorted(names_of(query, kind) if query else (), key=lambda name: name.columns, reverse=True):
-        matched = [old for old in names if name_matches(name, old)]
-        missed = [names[old] for old in matched if not name_matches(name, names[old])]
+        matched = [old for old in names if name.matches(old)]
+        missed = [names[old] for old in matched if not name.matches(names[old])]
         if not missed:
             continue
         start, end = name.columns
-        is_needed = any(name_matches(name, other) for other in left)
+        is_needed = any(name.matches(other) for other in left)
         if new := not is_needed and _respelled(line[start:end], name, kind, matched[0], names):
             line = line[:start] + new + line[end:]
         else:
@@ -37,13 +44,13 @@ def renamed_query(line: str, kind: LabelKind, names: Mapping[str, str], left: Co
     return (_without_repeats(line) if line != before else line), notes[::-1]
 
 
-def names_of(query: Query, kind: LabelKind) -> list[Name]:
+def names_of(query: Query, kind: LabelKind) -> list[NamePattern]:
     if kind == "intent":
         return list(leaves(query.intents)) if query.intents else []
     return [slot.label for condition in leaves(query.match) for slot in slot_patterns(condition)]
 
 
-def _respelled(written: str, name: Name, kind: LabelKind, old: str, names: Mapping[str, str]) -> str | None:
+def _respelled(written: str, name: NamePattern, kind: LabelKind, old: str, names: Mapping[str, str]) -> str | None:
     new = names[old]
     if len(name.parts) == 1:
         if kind == "slot":
@@ -68,7 +75,7 @@ def _without_repeats(line: str) -> str:
     return line
 
 
-def _repeats(tree: Boolean[Name], line: str) -> Iterator[tuple[int, int]]:
+def _repeats(tree: Boolean[NamePattern], line: str) -> Iterator[tuple[int, int]]:
     if isinstance(tree, Not):
         yield from _repeats(tree.operand, line)
     elif isinstance(tree, And | Or):

@@ -7,11 +7,22 @@ from itertools import pairwise
 
 from slotwise.corpus.sample import Sample, Slot
 from slotwise.corpus.tokens import Token, pieces, tokenize
-from slotwise.query.logic import subjects
-from slotwise.query.search import Hit, Matches, pattern_of, slot_patterns
+from slotwise.query.search import Hit, Matches
 from slotwise.syntax.line import Fault, line_columns, parse_line
 from slotwise.syntax.query_errors import QueryError
-from slotwise.syntax.query_tree import ANYTHING, Boolean, Count, Or, Pattern, Phrase, Query, Word
+from slotwise.syntax.query_tree import (
+    ANYTHING,
+    Boolean,
+    Count,
+    Or,
+    Pattern,
+    Phrase,
+    Query,
+    Word,
+    pattern_of,
+    slot_patterns,
+    subjects,
+)
 
 
 class _Step(Enum):

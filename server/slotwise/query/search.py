@@ -13,12 +13,24 @@ from slotwise.corpus.index import Index
 from slotwise.corpus.sample import Slot
 from slotwise.corpus.tokens import fold, sample_tokens
 from slotwise.query.functions import SORT_KEYS, sort_order
-from slotwise.query.logic import leaves, subjects, truth
-from slotwise.query.names import name_matches
-from slotwise.query.spans import Matcher, Spans
+from slotwise.query.spans import Matcher, Spans, truth
 from slotwise.syntax.query import parse_query
 from slotwise.syntax.query_errors import QueryError
-from slotwise.syntax.query_tree import ANYTHING, Count, Name, Pattern, Phrase, Query, Regex, Remark, SlotPattern
+from slotwise.syntax.query_tree import (
+    ANYTHING,
+    Count,
+    NamePattern,
+    Pattern,
+    Phrase,
+    Query,
+    Regex,
+    Remark,
+    SlotPattern,
+    leaves,
+    pattern_of,
+    slot_patterns,
+    subjects,
+)
 from slotwise.text.wording import did_you_mean
 
 _COMPARISONS = {
@@ -153,19 +165,9 @@ class Matches:
             self._spans[phrase] = self._matcher.phrase(phrase)
         return self._spans[phrase]
 
-    def _sets_with(self, name: Name) -> Mask:
+    def _sets_with(self, name: NamePattern) -> Mask:
         sets = self.index.intent_sets.by_id
-        return np.array([any(name_matches(name, intent) for intent in intents) for intents in sets])
-
-
-def pattern_of(condition: Pattern | Count) -> Pattern:
-    return condition.pattern if isinstance(condition, Count) else condition
-
-
-def slot_patterns(condition: Pattern | Count) -> Iterator[SlotPattern]:
-    pattern = pattern_of(condition)
-    elements = [element for run in pattern.runs for element in run] if isinstance(pattern, Phrase) else [pattern]
-    return (element for element in elements if isinstance(element, SlotPattern))
+        return np.array([any(name.matches(intent) for intent in intents) for intents in sets])
 
 
 def validate(query: Query) -> None:
@@ -190,12 +192,12 @@ def query_warnings(query: Query, labels: list[str], intents: list[str]) -> list[
     unknown = [
         Remark(f"No sample has the {kind} `{name.text}`.{_hint(name, known)}", name.columns)
         for kind, name, known in named
-        if name.text != "*" and not any(name_matches(name, candidate) for candidate in known)
+        if name.text != "*" and not any(name.matches(candidate) for candidate in known)
     ]
     return [*query.remarks, *unknown]
 
 
-def _hint(name: Name, known: list[str]) -> str:
+def _hint(name: NamePattern, known: list[str]) -> str:
     """For `faq` where there is `faq/hours`, the whole family."""
     for separator in "/.":
         if any(fold(candidate).startswith(fold(name.text) + separator) for candidate in known):

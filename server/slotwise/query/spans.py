@@ -1,8 +1,10 @@
 """Find where phrases and slots match, for all samples at once."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from functools import reduce
+from operator import and_, or_
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -11,9 +13,9 @@ from slotwise.corpus.columns import NO_SLOT
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import ATTRIBUTES
 from slotwise.query.functions import similar_tokens
-from slotwise.query.logic import truth
-from slotwise.query.names import matching_ids, name_matches
-from slotwise.syntax.query_tree import ANYTHING, Phrase, Regex, Run, SlotPattern, Word
+from slotwise.syntax.query_tree import ANYTHING, And, Boolean, Not, Or, Phrase, Regex, Run, SlotPattern, Word
+
+_Leaf = TypeVar("_Leaf")
 
 
 class Spans(NamedTuple):
@@ -156,7 +158,8 @@ class Matcher:
         return is_in(tokens, self._ids(word), len(self.index.vocabulary))
 
     def _has_label(self, pattern: SlotPattern, labels: Ints) -> Mask:
-        wanted, size = matching_ids(pattern.label, self.index.labels.by_id), len(self.index.labels)
+        wanted = [id for label, id in self.index.labels.items() if pattern.label.matches(label)]
+        size = len(self.index.labels)
         return np.ones(len(labels), bool) if len(wanted) == size else is_in(labels, wanted, size)
 
     def _has_value(self, pattern: SlotPattern, slots: Ints) -> Mask:
@@ -172,6 +175,16 @@ class Matcher:
         fitting = truth(pattern.value, fits)
         for name, wanted in pattern.attributes:
             values = (attributes[ATTRIBUTES.index(name)] for attributes in index.attribute_sets.by_id)
-            has_it = np.array([value is not None and name_matches(wanted, value) for value in values])
+            has_it = np.array([value is not None and wanted.matches(value) for value in values])
             fitting &= has_it[index.by_slot.attributes[slots]]
         return fitting
+
+
+def truth(tree: Boolean[_Leaf], of_leaf: Callable[[_Leaf], Mask]) -> Mask:
+    """Evaluate `not`, `and` and `or`, given a mask for each leaf."""
+    if isinstance(tree, Not):
+        return ~truth(tree.operand, of_leaf)
+    if isinstance(tree, And | Or):
+        masks = (truth(operand, of_leaf) for operand in tree.operands)
+        return reduce(and_ if isinstance(tree, And) else or_, masks)
+    return of_leaf(tree.value)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, TypeAlias
 
+from slotwise.stats.counts import Frequencies
 from slotwise.stats.intents import IntentProfile
 from slotwise.stats.slots import EDGES, Side, SlotProfile
-from slotwise.stats.tally import Tally
 from slotwise.text.wording import counted
 
 Kind: TypeAlias = Literal["few-values", "one-context", "one-word", "thin-intent"]
@@ -91,7 +91,7 @@ def _narrow_values(slot: SlotProfile) -> Iterator[Concern]:
     yield Concern("few-values", slot.label, before, names, ".", sum(counts))
 
 
-def _narrow_context(slot: SlotProfile, side: Side, contexts: Tally) -> Iterator[Concern]:
+def _narrow_context(slot: SlotProfile, side: Side, contexts: Frequencies) -> Iterator[Concern]:
     if contexts.share() >= DOMINANT:
         text, count = contexts.top[0]
         most = f"{contexts.share():.0%} of {slot.spans:,} spans"

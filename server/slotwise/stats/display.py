@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from slotwise.stats.counts import Frequencies
 from slotwise.stats.intents import IntentProfile
 from slotwise.stats.slots import SlotProfile
 from slotwise.stats.summary import SAMPLED_ROWS, ClassSummary, Summary, lacks_spaces
-from slotwise.stats.tally import Tally
 from slotwise.text.display import width
 from slotwise.text.wording import counted
 
@@ -73,25 +73,25 @@ def ratio(value: float | None, estimated: bool = False) -> str:
 
 def slot_charts(slot: SlotProfile) -> list[Chart]:
     return [
-        tally_chart("Values", slot.values),
-        tally_chart("Left context", slot.left),
-        tally_chart("Right context", slot.right),
+        frequency_chart("Values", slot.values),
+        frequency_chart("Left context", slot.left),
+        frequency_chart("Right context", slot.right),
     ]
 
 
 def intent_charts(intent: IntentProfile) -> list[Chart]:
     words = tuple(Bar(word.token, word.weight, f"{word.weight:,.1f}") for word in intent.key_words)
-    return [Chart("Key words by tf-idf", words), tally_chart("Slots", intent.slots)]
+    return [Chart("Key words by tf-idf", words), frequency_chart("Slots", intent.slots)]
 
 
-def tally_chart(title: str, tally: Tally) -> Chart:
-    bars = tuple(Bar(label, count, f"{count:,} {percent(count / tally.total)}") for label, count in tally.top)
-    rest = f"{tally.distinct - len(bars):,} more: {tally.others:,} {percent(tally.others / (tally.total or 1))}"
-    return Chart(title, bars, rest if tally.others else "")
+def frequency_chart(title: str, counts: Frequencies) -> Chart:
+    bars = tuple(Bar(label, count, _with_share(count, counts.total)) for label, count in counts.top)
+    rest = f"{counts.distinct - len(bars):,} more: {_with_share(counts.others, counts.total)}" if counts.others else ""
+    return Chart(title, bars, rest)
 
 
-def percent(share: float) -> str:
-    return "(<1%)" if share < 0.005 else f"({share:.0%})"
+def _with_share(count: int, total: int) -> str:
+    return f"{count:,} (<1%)" if count / total < 0.005 else f"{count:,} ({count / total:.0%})"
 
 
 def drawn_bar(share: float, columns: int) -> str:

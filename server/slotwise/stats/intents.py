@@ -6,11 +6,9 @@ import numpy as np
 
 from slotwise.corpus.arrays import Floats, Ints, distinct, in_batches
 from slotwise.corpus.index import Index
-from slotwise.stats.overlap import diversity
-from slotwise.stats.selection import classes, live, thinned
+from slotwise.stats.counts import Frequencies, classes, label_frequencies, rows_or_all, subsample
 from slotwise.stats.summary import lacks_spaces
-from slotwise.stats.tally import Tally, label_tally
-from slotwise.stats.words import words_in
+from slotwise.stats.words import diversity, words_in
 
 # The most samples that `intent_profile` reads for each measure, to take a few milliseconds at any size.
 _QUICK_BACKGROUND = 5_000
@@ -31,7 +29,7 @@ class IntentProfile:
     samples: int
     key_words: list[KeyWord]
     cue: KeyWord | None  # The token that best tells it from the other intents, if there are any.
-    slots: Tally
+    slots: Frequencies
     ttr: float | None
     diversity: float | None
     estimated: dict[str, int]  # Which of `key_words`, `ttr` and `diversity` come from a sample, and its size.
@@ -68,8 +66,8 @@ class Background:
 
     def __init__(self, index: Index, rows: Ints | None = None, most: int | None = None) -> None:
         self.index = index
-        everything = live(index, rows)
-        self.rows = thinned(everything, most)
+        everything = rows_or_all(index, rows)
+        self.rows = subsample(everything, most)
         self.size = len(everything)
         self.classes = classes(index, self.rows)
         _, self.samples_with = _uses(index, self.rows)
@@ -80,7 +78,7 @@ class Background:
 
     def weigh(self, rows: Ints, most: int | None = None) -> Weights:
         """The tokens of one intent's rows. tf-idf is count × ln(intents / intents with the token)."""
-        index, chosen = self.index, thinned(rows, most)
+        index, chosen = self.index, subsample(rows, most)
         scale = len(rows) / (len(chosen) or 1)
         counts, samples_with = _uses(index, chosen)
         tokens = np.flatnonzero(counts)
@@ -102,14 +100,14 @@ def intent_profile(index: Index, intent: str, rows: Ints | None = None, *, top: 
     if background.size > _QUICK_BACKGROUND:
         estimated["key_words"] = _QUICK_BACKGROUND
     weights = background.weigh(own, _QUICK["key_words"])
-    words = words_in(index, some := thinned(own, _QUICK["ttr"]))
+    words = words_in(index, some := subsample(own, _QUICK["ttr"]))
     has_words = len(own) and not lacks_spaces(int(index.token_counts(some).sum()), words.total)
     return IntentProfile(
         intent,
         len(own),
         weights.heaviest(top),
         weights.best_cue(),
-        label_tally(index, own, top),
+        label_frequencies(index, own, top),
         words.ttr if has_words else None,
         diversity(index, own, _QUICK["diversity"]) if has_words else None,
         estimated,

@@ -8,7 +8,7 @@ import numpy as np
 from slotwise.corpus.arrays import Ints, offsets, ranges, run_starts
 from slotwise.corpus.columns import BOUNDARY
 from slotwise.corpus.index import Index
-from slotwise.stats.tally import Tally, intent_tally
+from slotwise.stats.counts import Frequencies, intent_frequencies
 
 Side: TypeAlias = Literal["left", "right"]
 
@@ -21,10 +21,10 @@ class SlotProfile:
     label: str
     spans: int
     samples: int
-    values: Tally
-    left: Tally
-    right: Tally
-    intents: Tally  # In samples.
+    values: Frequencies
+    left: Frequencies
+    right: Frequencies
+    intents: Frequencies  # In samples.
     n: int  # The length of the contexts, in tokens.
 
     def cut_to(self, top: int | None) -> "SlotProfile":
@@ -41,11 +41,18 @@ def slot_profile(
     owners = owners[run_starts(owners)]
     left, right = (contexts(index, slots, side, n, top) for side in EDGES)
     return SlotProfile(
-        label, len(slots), len(owners), values(index, slots, top), left, right, intent_tally(index, owners, top), n
+        label,
+        len(slots),
+        len(owners),
+        values(index, slots, top),
+        left,
+        right,
+        intent_frequencies(index, owners, top),
+        n,
     )
 
 
-def values(index: Index, slots: Ints, top: int | None = None) -> Tally:
+def values(index: Index, slots: Ints, top: int | None = None) -> Frequencies:
     """Values with the same tokens count as one, under their commonest spelling."""
     written = index.by_slot.value[slots]
     counts = np.bincount(written)
@@ -55,10 +62,10 @@ def values(index: Index, slots: Ints, top: int | None = None) -> Tally:
     spellings = spellings[np.argsort(-counts[spellings], kind="stable")]
     first = _first_alike(index, index.by_slot.start[example[spellings]], index.by_slot.end[example[spellings]])
     totals = np.bincount(first, counts[spellings]).astype(np.int64)
-    return Tally.of(totals, lambda place: index.values.by_id[spellings[place]].strip(), top)
+    return Frequencies.of(totals, lambda place: index.values.by_id[spellings[place]].strip(), top)
 
 
-def contexts(index: Index, slots: Ints, side: Side, n: int = 1, top: int | None = None) -> Tally:
+def contexts(index: Index, slots: Ints, side: Side, n: int = 1, top: int | None = None) -> Frequencies:
     """The `n` tokens on one side of each slot, or those up to the edge of the sample and that edge."""
 
     def token_text(token: int) -> str:
@@ -66,7 +73,7 @@ def contexts(index: Index, slots: Ints, side: Side, n: int = 1, top: int | None 
 
     nearest = index.by_slot.start[slots] - 1 if side == "left" else index.by_slot.end[slots]
     if n == 1:
-        return Tally.of(np.bincount(index.by_token.id[nearest]), token_text, top)
+        return Frequencies.of(np.bincount(index.by_token.id[nearest]), token_text, top)
     rows, reach = index.by_slot.row[slots], min(n, len(index.by_token.id))
     if side == "left":
         starts, ends = np.maximum(nearest + 1 - reach, index.by_row.token_bounds[rows] - 1), nearest + 1
@@ -76,7 +83,7 @@ def contexts(index: Index, slots: Ints, side: Side, n: int = 1, top: int | None 
     def context_text(place: int) -> str:
         return " ".join(map(token_text, index.by_token.id[starts[place] : ends[place]].tolist()))
 
-    return Tally.of(np.bincount(_first_alike(index, starts, ends)), context_text, top)
+    return Frequencies.of(np.bincount(_first_alike(index, starts, ends)), context_text, top)
 
 
 def _first_alike(index: Index, starts: Ints, ends: Ints) -> Ints:

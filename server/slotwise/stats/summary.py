@@ -9,10 +9,8 @@ import numpy as np
 from slotwise.corpus.arrays import Ints
 from slotwise.corpus.columns import SPLITS
 from slotwise.corpus.index import Index
-from slotwise.stats.overlap import coverage, diversity
-from slotwise.stats.selection import classes, live
-from slotwise.stats.tally import intent_tally, label_tally
-from slotwise.stats.words import words_in
+from slotwise.stats.counts import classes, intent_frequencies, label_frequencies, rows_or_all
+from slotwise.stats.words import coverage, diversity, words_in
 
 EXACT_PAIRS = 300_000_000  # What diversity, and likewise coverage, may compare before large classes are sampled.
 SAMPLED_ROWS = 1_000
@@ -61,7 +59,7 @@ class Summary:
 
 def summarise(index: Index, rows: Ints | None = None, *, only: str | None = None) -> Summary:
     """With `only`, samples that have several intents count in that one alone."""
-    rows = live(index, rows)
+    rows = rows_or_all(index, rows)
     members = {intent: its_rows for intent, its_rows in classes(index, rows).items() if only in (None, intent)}
     train_and_test = [_train_and_test(index, its_rows) for its_rows in members.values()]
     diversity_limits = _limits([len(its_rows) for its_rows in members.values()], None)
@@ -86,11 +84,11 @@ def summarise(index: Index, rows: Ints | None = None, *, only: str | None = None
                 ["diversity"] * bool(most) + ["coverage"] * bool(most_tested),
             )
         )
-    labels = label_tally(index, rows, 0)
+    labels = label_frequencies(index, rows, 0)
     split_sizes = np.bincount(index.by_row.split[rows]).tolist()
     return Summary(
         samples=len(rows),
-        intents=intent_tally(index, rows).distinct,
+        intents=intent_frequencies(index, rows).distinct,
         slots=labels.distinct,
         vocabulary=len(vocabulary),
         ttr=_mean(summary.ttr for summary in summaries),

@@ -7,11 +7,10 @@ from typing import Any
 from slotwise.corpus.arrays import Ints, distinct
 from slotwise.corpus.index import Index
 from slotwise.stats.concerns import ADVICE, FEW_VALUES, Concern, intent_concerns, slot_concerns
+from slotwise.stats.counts import classes, label_frequencies, rows_or_all
 from slotwise.stats.intents import Background, IntentProfile
-from slotwise.stats.selection import classes, live
 from slotwise.stats.slots import SlotProfile, slot_profile
 from slotwise.stats.summary import SAMPLED_ROWS, ClassSummary, Summary, summarise
-from slotwise.stats.tally import label_tally
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ def survey(
 
     Profiles list their `top` commonest things, and contexts are `n` tokens long.
     """
-    rows = live(index, rows)
+    rows = rows_or_all(index, rows)
     background = Background(index, rows)
     if intent is not None:
         intent = index.spelling_of("intent", intent)
@@ -54,7 +53,7 @@ def survey(
         slot = index.spelling_of("slot", slot)
         rows = distinct(index.by_slot.row[index.slots_labelled(slot, rows)])
     summary = summarise(index, rows, only=intent)
-    labels = [label for label, _ in label_tally(index, rows).top] if slot is None else [slot]
+    labels = [label for label, _ in label_frequencies(index, rows).top] if slot is None else [slot]
     slots = {label: slot_profile(index, label, rows, top=top and max(top, FEW_VALUES), n=n) for label in labels}
     members = classes(index, rows)
     intents = {
@@ -73,7 +72,7 @@ def survey(
 def _exact_profile(
     background: Background, intent: str, own: Ints, measured: ClassSummary, top: int | None
 ) -> IntentProfile:
-    weights, slots = background.weigh(own), label_tally(background.index, own, top)
+    weights, slots = background.weigh(own), label_frequencies(background.index, own, top)
     estimated = {"diversity": SAMPLED_ROWS} if "diversity" in measured.estimated else {}
     return IntentProfile(
         intent, len(own), weights.heaviest(top), weights.best_cue(), slots, measured.ttr, measured.diversity, estimated

@@ -8,8 +8,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from tree_sitter import Node
 
-from slotwise.syntax.escapes import unescape
-from slotwise.syntax.parsers import columns_in, nlu_root, nluq_root
+from slotwise.syntax.grammars import columns_in, nlu_root, nluq_root, unescape
 
 Wanted: TypeAlias = Literal["label", "intent", "value", "attribute", "sort key", "keyword"]
 

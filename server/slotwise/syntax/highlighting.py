@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from tree_sitter import Node
 
+from slotwise.syntax.grammars import columns_in, nlu_root, nluq_root
 from slotwise.syntax.line import MAX_LINE_LENGTH
-from slotwise.syntax.parsers import columns_in, nlu_root, nluq_root
 from slotwise.syntax.query import MAX_QUERY_LENGTH
 
 Role: TypeAlias = Literal["label", "intent", "value", "attribute", "mark", "comment", "keyword", "number", "regex"]

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from slotwise.corpus.sample import ATTRIBUTES, MAX_TEXT_LENGTH, Sample, Slot
-from slotwise.syntax.escapes import source_columns, unescape
-from slotwise.syntax.parsers import NLU, nlu_root
+from slotwise.syntax.grammars import NLU, nlu_root, source_columns, unescape
 from slotwise.text.wording import did_you_mean
 
 MAX_LINE_LENGTH = 10 * MAX_TEXT_LENGTH
@@ -25,7 +24,7 @@ class Fault(NamedTuple):
     end: int
 
 
-class SlotColumns(NamedTuple):
+class MarkupColumns(NamedTuple):
     whole: tuple[int, int]
     label: tuple[int, int]
     value: tuple[int, int]
@@ -36,7 +35,7 @@ class LineColumns(NamedTuple):
 
     starts: list[int]
     ends: list[int]
-    slots: list[SlotColumns]
+    slots: list[MarkupColumns]
     intents: list[tuple[int, int]]
     body: tuple[int, int]  # The text with its markup.
     whole: tuple[int, int]
@@ -94,7 +93,7 @@ def line_columns(line: str) -> LineColumns:
             value = part.child_by_field_name("value")
             value_range = value.byte_range if value else (done - 1, done - 1)
             add_text(*value_range)
-            slots.append(SlotColumns(part.byte_range, label.byte_range, value_range))
+            slots.append(MarkupColumns(part.byte_range, label.byte_range, value_range))
     body = (sample.start_byte, parts[-1].end_byte if parts else done)
     add_text(done, body[1])
     arrows = sample.children[len(parts) :]

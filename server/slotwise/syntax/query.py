@@ -7,8 +7,7 @@ from typing import TypeVar
 from tree_sitter import Node
 
 from slotwise.corpus.tokens import fold, tokenize
-from slotwise.syntax.escapes import unescape
-from slotwise.syntax.parsers import NLUQ, columns_in, nluq_root
+from slotwise.syntax.grammars import NLUQ, columns_in, nluq_root, unescape
 from slotwise.syntax.query_errors import QueryError, first_error
 from slotwise.syntax.query_tree import (
     ANYTHING,
@@ -16,7 +15,7 @@ from slotwise.syntax.query_tree import (
     Boolean,
     Count,
     Leaf,
-    Name,
+    NamePattern,
     Not,
     Or,
     Pattern,
@@ -157,12 +156,12 @@ class _Builder:
     def regex(self, node: Node) -> Regex:
         return Regex(self.text(node)[2:-1], self.columns(node))
 
-    def name(self, node: Node) -> Name:
+    def name(self, node: Node) -> NamePattern:
         written = self.text(node)
         if node.type == "quoted_name":
-            return Name(unescape(written[1:-1]), (fold(unescape(written[1:-1])),), self.columns(node))
+            return NamePattern(unescape(written[1:-1]), (fold(unescape(written[1:-1])),), self.columns(node))
         parts = _cut_at_stars(written)
-        return Name(unescape(written), tuple(fold(unescape(part)) for part in parts), self.columns(node))
+        return NamePattern(unescape(written), tuple(fold(unescape(part)) for part in parts), self.columns(node))
 
     def sort(self, node: Node) -> Sort:
         key, *direction = node.named_children

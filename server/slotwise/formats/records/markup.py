@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from slotwise.corpus.sample import Sample, Slot
 from slotwise.formats.base import CannotEditError
 from slotwise.formats.rasa.markup import print_markup, read_markup
-from slotwise.syntax.line import Fault, LineColumns, SlotColumns, line_columns, parse_line
-from slotwise.syntax.printer import print_line
-from slotwise.syntax.reprint import reprint_line
+from slotwise.syntax.line import Fault, LineColumns, MarkupColumns, line_columns, parse_line
+from slotwise.syntax.printer import print_line, reprint_line
 
 # Spreadsheets and word processors put no-break spaces around a colon.
 _SPACE = "[ \xa0\u2000-\u200a\u202f\u3000]"
@@ -54,7 +53,7 @@ class _LabelFirst(Markup):
         return Sample(text, (), tuple(slots))
 
     def columns(self, written: str) -> LineColumns:
-        slots = [SlotColumns(at.span(), at.span("label"), at.span("text")) for at in self.hint.finditer(written)]
+        slots = [MarkupColumns(at.span(), at.span("label"), at.span("text")) for at in self.hint.finditer(written)]
         return _columns(written, slots)
 
     def rewritten(self, written: str, old: Sample, new: Sample) -> str:
@@ -87,7 +86,7 @@ class _TextFirst(Markup):
         slots = []
         for mark in read_markup(written).marks:
             label = (mark.tail_start + mark.tail.label_at[0], mark.tail_start + mark.tail.label_at[1])
-            slots.append(SlotColumns((mark.start, mark.end), label, (mark.start + 1, mark.tail_start - 1)))
+            slots.append(MarkupColumns((mark.start, mark.end), label, (mark.start + 1, mark.tail_start - 1)))
         return _columns(written, slots)
 
     def rewritten(self, written: str, old: Sample, new: Sample) -> str:
@@ -116,7 +115,7 @@ class _Braces(Markup):
         return kept if self.hint.search(kept) else print_line(new)
 
 
-def _columns(written: str, slots: list[SlotColumns]) -> LineColumns:
+def _columns(written: str, slots: list[MarkupColumns]) -> LineColumns:
     """For markup with no escapes."""
     starts: list[int] = []
     done = 0

@@ -13,12 +13,11 @@ from slotwise.corpus.arrays import Ints
 from slotwise.corpus.index import Index
 from slotwise.stats import display
 from slotwise.stats.concerns import ADVICE
+from slotwise.stats.counts import intent_frequencies, label_frequencies, rows_or_all
 from slotwise.stats.display import Bar, Chart
 from slotwise.stats.doubts import Doubts
 from slotwise.stats.report.svg import bar_chart, column_chart, legible
-from slotwise.stats.selection import live
 from slotwise.stats.survey import survey
-from slotwise.stats.tally import intent_tally, label_tally
 from slotwise.syntax.printer import print_line
 from slotwise.text.wording import counted, shortened
 
@@ -45,7 +44,7 @@ def report_page(
     findings: Sequence[FindingGroup] = (),
     doubts: Doubts | None = None,
 ) -> str:
-    rows = live(index, rows)
+    rows = rows_or_all(index, rows)
     measured = survey(index, rows, top=_BARS)
     templates = Environment(
         loader=PackageLoader("slotwise.stats.report", "."),
@@ -64,8 +63,8 @@ def report_page(
         concerns=[(ADVICE[kind], list(group)) for kind, group in groupby(measured.concerns, lambda each: each.kind)],
         lengths=_length_chart(index.token_counts(rows)),
         sizes=[
-            display.tally_chart("Samples by intent", intent_tally(index, rows, _BARS)),
-            display.tally_chart("Spans by slot", label_tally(index, rows, _BARS)),
+            display.frequency_chart("Samples by intent", intent_frequencies(index, rows, _BARS)),
+            display.frequency_chart("Spans by slot", label_frequencies(index, rows, _BARS)),
         ],
         display=display,
         counted=counted,
