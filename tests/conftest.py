@@ -23,12 +23,20 @@ def _private_cache_and_no_downloads(tmp_path_factory):
         yield
 
 
+def _lacks_data(reason):
+    """A contributor may work without the public corpora, but CI must not pass without them."""
+    stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+    stop(f"{reason}; see docs/contributing.md")
+
+
 @pytest.fixture(scope="session")
 def data():
     """The folder of public corpora."""
     folder = os.environ.get("SLOTWISE_DATA")
-    if not folder or not Path(folder).is_dir():
-        pytest.skip("set SLOTWISE_DATA to the folder of public corpora; see docs/contributing.md")
+    if not folder:
+        _lacks_data("set SLOTWISE_DATA to the folder of public corpora")
+    if not Path(folder, "snips").is_dir():
+        _lacks_data(f"SLOTWISE_DATA is {folder}, but the public corpora are not there")
     return Path(folder).resolve()
 
 
@@ -36,7 +44,7 @@ def data():
 def cases(data):
     """The folder of inputs with known answers, beside the corpora."""
     if not (data.parent / "cases").is_dir():
-        pytest.skip("there is no `cases` folder beside SLOTWISE_DATA")
+        _lacks_data("there is no `cases` folder beside SLOTWISE_DATA")
     return data.parent / "cases"
 
 
@@ -50,4 +58,8 @@ def folder(tmp_path, monkeypatch):
 @pytest.fixture
 def slotwise():
     """Runs the command line in this process. The result has `exit_code`, `stdout` and `stderr`."""
-    return lambda *arguments: CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+    def run(*arguments, stdin=None):
+        return CliRunner().invoke(main, list(map(str, arguments)), input=stdin, catch_exceptions=False)
+
+    return run
