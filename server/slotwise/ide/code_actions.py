@@ -6,9 +6,9 @@ from slotwise.ide.action import Action, ActionKind, ShowQuery
 from slotwise.ide.cursor import sample_at
 from slotwise.ide.fixes import fix_actions, fix_all_action
 from slotwise.ide.labelling import label_actions
-from slotwise.ide.similar import similar_query
 from slotwise.ide.suggestions import suggestion_actions
 from slotwise.ide.workspace import Workspace
+from slotwise.stats.similar import similar_query
 from slotwise.text.ranges import Range
 
 
@@ -34,5 +34,5 @@ def _actions(workspace: Workspace, selection: Range, only: Collection[ActionKind
         if only or any(action.finding and action.finding.fix and action.finding.fix.safe for action in fixes):
             yield fix_all_action(workspace, selection.path)
     placed = sample_at(workspace, selection.path, selection.start) if wanted("similar") else None
-    if query := placed and similar_query(placed):
+    if query := placed and similar_query(placed.corpus.index, placed.row):
         yield Action("Find samples like this one", "similar", ShowQuery(query))

@@ -6,13 +6,13 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from slotwise.corpus.sample import ATTRIBUTES
+from slotwise.corpus.sample import ATTRIBUTES, LabelKind
 from slotwise.ide.buffer import QUERIES, SAMPLES
 from slotwise.ide.cursor import sample_at
 from slotwise.ide.live import LiveCorpus
-from slotwise.ide.ranking import Choice, Surroundings, ranked_names, ranked_values
 from slotwise.ide.workspace import Workspace
 from slotwise.query.functions import SORT_KEYS
+from slotwise.stats.likely_labels import RankedChoice, Surroundings, ranked_names, ranked_values
 from slotwise.syntax.blanks import Blank, Wanted, blank_in_line, blank_in_query
 from slotwise.syntax.grammars import unescape
 from slotwise.syntax.printer import print_intents, print_label, print_value, query_intent, query_label, query_words
@@ -70,14 +70,15 @@ def _sparing_words(corpus: LiveCorpus, blank: Blank | None, line: str, column: i
     return blank
 
 
-def _choices(corpora: list[LiveCorpus], blank: Blank, typed: str, around: Surroundings) -> Iterable[Choice]:
+def _choices(corpora: list[LiveCorpus], blank: Blank, typed: str, around: Surroundings) -> Iterable[RankedChoice]:
     fixed: dict[Wanted, Iterable[str]] = {"attribute": ATTRIBUTES, "sort key": SORT_KEYS, "keyword": _KEYWORDS}
-    yield from (Choice(word, "") for word in fixed.get(blank.wanted, ()))
+    yield from (RankedChoice(word, "") for word in fixed.get(blank.wanted, ()))
     for corpus in corpora:
         if blank.wanted == "value":
             yield from islice(ranked_values(corpus.index, blank.label, typed, around), _MOST_VALUES)
         elif blank.wanted in ("label", "intent"):
-            yield from ranked_names(corpus, "slot" if blank.wanted == "label" else "intent", around)
+            kind: LabelKind = "slot" if blank.wanted == "label" else "intent"
+            yield from ranked_names(corpus.index, corpus.linter.schema, kind, around)
 
 
 def _writer(language: str | None, blank: Blank, line: str) -> Callable[[str], str]:

@@ -12,6 +12,7 @@ from slotwise.formats.base import Layout
 from slotwise.ide.buffer import QUERIES
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.workspace import Workspace
+from slotwise.query.occurrences import Occurrences, occurrences
 from slotwise.syntax.grammars import unescape
 from slotwise.syntax.highlighting import query_pieces
 from slotwise.text.ranges import Position, Range
@@ -73,6 +74,9 @@ class Placed:
         """The slot that has exactly these words."""
         return next((slot for slot in self.sample.slots if (slot.start, slot.end) == stretch), None)
 
+    def occurrences(self, stretch: Stretch) -> Occurrences:
+        return occurrences(self.corpus.index, self.row, *stretch)
+
     def selected(self, selection: Range) -> Stretch | None:
         """The whole tokens in a selection. A bare cursor selects its slot, or else its word."""
         path, start, end = selection
@@ -93,7 +97,7 @@ def sample_at(workspace: Workspace, path: Path, position: Position) -> Placed | 
     if corpus is None:
         return None
     near = [Placed(corpus, row) for row in corpus.dataset.by_path[path].rows_around(position)]
-    on_line = (placed for placed in near if corpus.index.by_row.line[placed.row] == position.line)
+    on_line = (placed for placed in near if corpus.index.line_of(placed.row) == position.line)
     return next((placed for placed in near if placed.holds(path, position)), None) or next(on_line, None)
 
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from slotwise.ide.cursor import Name, Placed, Stretch, name_at, sample_at
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.markdown import bars, code, codes, paragraphs
-from slotwise.ide.phrases import Use, occurrences
 from slotwise.ide.suggestions import unseen
 from slotwise.ide.workspace import Workspace
+from slotwise.query.occurrences import PhraseUse
 from slotwise.stats.concerns import ADVICE, Concern, intent_concerns, slot_concerns
 from slotwise.stats.counts import Frequencies
 from slotwise.stats.display import frequency_chart, ratio
@@ -74,10 +74,10 @@ def _of_intent(name: Name) -> str:
 
 
 def _of_words(placed: Placed, stretch: Stretch) -> str:
-    words, uses = code(placed.sample.text[slice(*stretch)]), occurrences(placed, stretch).uses()
+    words, uses = code(placed.sample.text[slice(*stretch)]), placed.occurrences(stretch).uses()
     if uses.total() <= 1:
         return f"{words} occurs only here."
-    if set(uses) == {Use(None)}:
+    if set(uses) == {PhraseUse(None)}:
         return f"{words} occurs {uses.total():,} times, never in a slot."
     ranked = sorted(((_described(use), count) for use, count in uses.items()), key=lambda pair: (-pair[1], pair[0]))
     frequencies = Frequencies(uses.total(), len(uses), ranked[:_BARS])
@@ -89,7 +89,7 @@ def _novelties(placed: Placed) -> str:
     return unseen(*tagger.novelties(placed.sample)) if tagger else ""
 
 
-def _described(use: Use) -> str:
+def _described(use: PhraseUse) -> str:
     return "in no slot" if use.label is None else f"{use.fit} {use.label}"
 
 

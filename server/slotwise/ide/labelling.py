@@ -8,10 +8,9 @@ from slotwise.errors import SlotwiseError
 from slotwise.ide.action import Action, ActionKind, PickLabel
 from slotwise.ide.buffer import SAMPLES
 from slotwise.ide.cursor import Placed, Stretch, rows_in, sample_at
-from slotwise.ide.phrases import occurrences
 from slotwise.ide.proposal import Proposal
-from slotwise.ide.ranking import Choice, Surroundings, ranked_names
 from slotwise.ide.workspace import Workspace
+from slotwise.stats.likely_labels import RankedChoice, Surroundings, ranked_names
 from slotwise.text.display import printable
 from slotwise.text.ranges import Range
 from slotwise.text.wording import counted, shortened
@@ -25,7 +24,7 @@ def label_actions(workspace: Workspace, selection: Range) -> Iterator[Action]:
     except SlotwiseError:
         return
     slot, words = placed.slot_over(stretch), _quoted(placed.sample.text[slice(*stretch)])
-    found = occurrences(placed, stretch)
+    found = placed.occurrences(stretch)
     labels = [choice.text for choice in _ranked(placed, "slot", stretch) if not slot or choice.text != slot.label]
     if slot is None and selection.start == selection.end:  # A bare word gets only labels that it has elsewhere.
         used = {use.label for use in found.uses() if use.fit == "as"}
@@ -47,7 +46,7 @@ def label_actions(workspace: Workspace, selection: Range) -> Iterator[Action]:
         yield from _offered(placed, title, "label", _labelled(placed, stretch, None))
 
 
-def choices_for(workspace: Workspace, selection: Range, kind: LabelKind) -> tuple[str, list[Choice]]:
+def choices_for(workspace: Workspace, selection: Range, kind: LabelKind) -> tuple[str, list[RankedChoice]]:
     """The selected words or sample, and the labels or intents that it could get, likeliest first."""
     if kind == "slot":
         placed, stretch = _selected(workspace, selection)
@@ -88,9 +87,11 @@ def _selected(workspace: Workspace, selection: Range) -> tuple[Placed, Stretch]:
     return placed, stretch
 
 
-def _ranked(placed: Placed, kind: LabelKind, stretch: Stretch) -> list[Choice]:
+def _ranked(placed: Placed, kind: LabelKind, stretch: Stretch) -> list[RankedChoice]:
     around = Surroundings.of(placed.sample, *stretch, None)
-    return ranked_names(placed.corpus, kind, around if kind == "slot" else around._replace(intents=()))
+    if kind == "intent":
+        around = around._replace(intents=())  # Its present intents are choices too.
+    return ranked_names(placed.corpus.index, placed.corpus.linter.schema, kind, around)
 
 
 def _labelled(placed: Placed, stretch: Stretch, label: str | None) -> Sample:
@@ -102,14 +103,14 @@ def _labelled(placed: Placed, stretch: Stretch, label: str | None) -> Sample:
 
 def _everywhere(placed: Placed, stretch: Stretch, label: str) -> Iterator[Proposal]:
     """The selection, and each place where its words are in no slot."""
-    corpus, found = placed.corpus, occurrences(placed, stretch).unlabelled()
+    corpus, found = placed.corpus, placed.occurrences(stretch).unlabelled()
     starts: dict[int, list[int]] = {placed.row: []}
     for row, start in zip(found.rows().tolist(), found.starts.tolist(), strict=True):
         starts.setdefault(row, []).append(start)
     for row, its_starts in starts.items():
         sample = _labelled(placed, stretch, label) if row == placed.row else corpus.index.sample(row)
         for start in its_starts:
-            wider = sample.with_slots([*sample.slots, Slot(label, *found.stretch(start))])
+            wider = sample.with_slots([*sample.slots, Slot(label, *found.span(start))])
             sample = wider if wider.slots_are_flat() else sample
         yield Proposal(corpus, {row: sample} if corpus.can_change(row, sample) else {})
 

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from slotwise.corpus.arrays import Ints, run_starts
+from slotwise.corpus.arrays import Ints
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.workspace import Workspace
 from slotwise.lint.finding import Finding, Severity
 from slotwise.query.functions import sort_order
 from slotwise.query.search import Matches, query_warnings, search, validate
+from slotwise.stats.places import lines_by_document, runs
 from slotwise.syntax.line import line_columns
 from slotwise.syntax.printer import print_line
 from slotwise.syntax.query import parse_query, parse_query_line
@@ -55,9 +55,8 @@ class Answer:
     def lines(self, limit: int) -> Iterator[tuple[Path, list[int]]]:
         """The lines on which matching samples start, in runs by file. They are far quicker to find than `previews`."""
         for corpus, _, rows in self._first(limit):
-            documents, lines = corpus.index.by_row.document[rows], corpus.index.by_row.line[rows]
-            for first, last in _runs(documents):
-                yield corpus.sources[documents[first]].path, lines[first:last].tolist()
+            for document, lines in lines_by_document(corpus.index, rows):
+                yield corpus.sources[document].path, lines
 
     def previews(self, limit: int) -> Iterator[Preview]:
         for corpus, matches, rows in self._first(limit):
@@ -77,7 +76,7 @@ class Answer:
         parts = np.repeat(np.arange(len(firsts)), [len(its_rows) for _, its_rows in firsts])
         chosen = sort_order(self.query.sort, firsts)[:limit] if self.query.sort else slice(limit)
         rows, parts = rows[chosen], parts[chosen]
-        for first, last in _runs(parts):
+        for first, last in runs(parts):
             corpus, matches = self.parts[parts[first]]
             yield corpus, matches, rows[first:last]
 
@@ -113,11 +112,6 @@ def lenses(workspace: Workspace, path: Path) -> Iterator[Lens]:
         if query := query_on(workspace, path, number):
             title = counted(answer(corpora, query).total, "match", "matches")
             yield Lens(file.line_range(number), title, query.source)
-
-
-def _runs(values: Ints) -> Iterator[tuple[int, int]]:
-    """Where each run of equal values starts and ends."""
-    return pairwise([*np.flatnonzero(run_starts(values)).tolist(), len(values)])
 
 
 def _checked(line: str) -> Query | Remark | None:

@@ -9,9 +9,9 @@ import numpy as np
 from slotwise.corpus.arrays import Ints, distinct
 from slotwise.ide.buffer import QUERIES
 from slotwise.ide.cursor import Name, Placed, name_at, sample_at
-from slotwise.ide.phrases import occurrences
 from slotwise.ide.queries import answer, query_on
 from slotwise.ide.workspace import Workspace
+from slotwise.stats.places import lines_of
 from slotwise.text.ranges import Position, Range
 
 MOST_REFERENCES = 20_000
@@ -47,8 +47,8 @@ def highlights(workspace: Workspace, path: Path, position: Position) -> Iterable
     if subject is None:
         return []
     corpus, rows = workspace.by_path[path], subject.rows
-    rows = rows[corpus.index.by_row.document[rows] == corpus.dataset.by_path[path].number]
-    nearest = np.argsort(np.abs(corpus.index.by_row.line[rows] - position.line), kind="stable")[:_MOST_HIGHLIGHTED]
+    rows = rows[corpus.index.are_in_documents(rows, [corpus.dataset.by_path[path].number])]
+    nearest = np.argsort(np.abs(lines_of(corpus.index, rows) - position.line), kind="stable")[:_MOST_HIGHLIGHTED]
     return (where for where in _places(subject, np.sort(rows[nearest])) if where.path == path)
 
 
@@ -59,28 +59,24 @@ def _subject(workspace: Workspace, path: Path, position: Position) -> _Subject |
     stretch = placed.selected(Range(path, position, position)) if placed else None
     if placed is None or stretch is None:
         return None
-    found = occurrences(placed, stretch)
+    found = placed.occurrences(stretch)
     rows = found.rows()
 
     def places_in(row: int) -> Iterator[Range]:
         layout = placed.corpus.dataset.layout(row)
         starts = found.starts[slice(*rows.searchsorted(np.array([row, row + 1], rows.dtype)))]
-        return (layout.text(*found.stretch(start)) for start in starts.tolist())
+        return (layout.text(*found.span(start)) for start in starts.tolist())
 
     return _Subject(distinct(rows), places_in)
 
 
 def _named(name: Name) -> _Subject:
-    index = name.corpus.index
-
     def places_in(row: int) -> list[Range]:
         placed = Placed(name.corpus, row)
         written = [other.range for other in placed.names() if (other.kind, other.text) == (name.kind, name.text)]
         return written or [placed.layout.whole]
 
-    if name.kind == "intent":
-        return _Subject(index.rows_with("intent", name.text), places_in)
-    return _Subject(distinct(index.by_slot.row[index.slots_labelled(name.text)]), places_in)
+    return _Subject(name.corpus.index.rows_with(name.kind, name.text), places_in)
 
 
 def _places(subject: _Subject, rows: Ints) -> Iterator[Range]:

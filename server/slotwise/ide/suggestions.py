@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from slotwise.corpus.columns import NO_INTENTS
 from slotwise.corpus.sample import Sample
 from slotwise.errors import SlotwiseError
 from slotwise.ide.action import Action
@@ -17,6 +16,7 @@ from slotwise.ide.markdown import block, codes, paragraphs
 from slotwise.ide.proposal import Proposal
 from slotwise.ide.workspace import Workspace
 from slotwise.model.suggestion import Stretch, Suggestion
+from slotwise.stats.places import have_intents, lines_of
 from slotwise.syntax.line import Fault, parse_line
 from slotwise.syntax.printer import print_line
 from slotwise.text.display import printable
@@ -51,10 +51,8 @@ def hints(workspace: Workspace, shown: Range) -> Iterator[list[Hint]]:
     index, buffer = corpus.index, workspace.buffers.get(shown.path)
     rows = corpus.dataset.by_path[shown.path].rows_from(Position(shown.start.line, 0), Position(shown.end.line + 1, 0))
     if len(rows) > _MOST_HINTED:
-        distance = np.abs(index.by_row.line[rows] - ((buffer and buffer.edited_line) or 0)).astype(np.int64)
-        annotated = (index.by_row.intent_set[rows] != NO_INTENTS) * 2 + (
-            index.by_row.slot_bounds[rows + 1] > index.by_row.slot_bounds[rows]
-        )
+        distance = np.abs(lines_of(index, rows) - ((buffer and buffer.edited_line) or 0)).astype(np.int64)
+        annotated = 2 * have_intents(index, rows) + (index.slot_counts(rows) > 0)
         urgency = (annotated * (distance > _MOST_HINTED // 5) << 32) + distance
         rows = rows[np.sort(np.argpartition(urgency, _MOST_HINTED)[:_MOST_HINTED])]
     for offers in _offers(corpus, rows.tolist()):

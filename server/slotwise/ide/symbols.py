@@ -1,10 +1,10 @@
 """Intents and slot labels as symbols, each at its first use."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
 from rapidfuzz.distance import LCSseq
 
 from slotwise.corpus.arrays import Ints
@@ -13,6 +13,7 @@ from slotwise.corpus.tokens import fold
 from slotwise.formats.base import Part
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.workspace import Workspace
+from slotwise.stats.places import FirstUse, first_uses_of_intents, first_uses_of_slots
 from slotwise.text.ranges import Range
 from slotwise.text.wording import counted
 
@@ -44,40 +45,14 @@ def workspace_symbols(workspace: Workspace, typed: str) -> Iterator[tuple[LiveCo
 def _symbols(corpus: LiveCorpus, rows: Ints, typed: str) -> Iterator[Symbol]:
     index, locate = corpus.index, corpus.dataset.locate
 
-    def wanted(name: str) -> bool:
-        return LCSseq.similarity(typed, fold(name)) == len(typed)
+    def wanted(uses: Iterable[FirstUse]) -> Iterable[FirstUse]:
+        return islice((use for use in uses if LCSseq.similarity(typed, fold(use.name)) == len(typed)), _MOST)
 
-    intents: dict[str, list[_Run]] = {}
-    for run in _runs(index.by_row.intent_set[rows]):
-        for intent in filter(wanted, dict.fromkeys(index.intent_sets.by_id[run.id])):
-            intents.setdefault(intent, []).append(run)
-    for intent, runs in list(intents.items())[:_MOST]:
-        size, row, last = sum(run.size for run in runs), rows.item(runs[0].first), max(run.last for run in runs)
-        first = locate(row, Part("intent", index.intent_sets.by_id[runs[0].id].index(intent)))
-        whole = first
-        if last - runs[0].first + 1 == size and first.path == locate(row, Part()).path:
-            whole = Range(first.path, locate(row, Part()).start, max(locate(rows.item(last), Part()).end, first.end))
-        yield Symbol("intent", intent, counted(size, "sample"), whole, first)
-
-    slots = index.slots_of(rows)
-    for run in [run for run in _runs(index.by_slot.label[slots]) if wanted(index.labels.by_id[run.id])][:_MOST]:
-        slot = slots.item(run.first)
-        row = index.by_slot.row.item(slot)
-        first = locate(row, Part("label", slot - index.by_row.slot_bounds.item(row)))
-        yield Symbol("slot", index.labels.by_id[run.id], counted(run.size, "span"), first, first)
-
-
-class _Run(NamedTuple):
-    first: int
-    last: int
-    size: int
-    id: int
-
-
-def _runs(ids: Ints) -> list[_Run]:
-    """For each id, where it first and last occurs and how often, in order of appearance."""
-    sizes, places = np.bincount(ids), np.arange(len(ids))
-    first, last = np.full(len(sizes), len(ids)), np.zeros(len(sizes), np.intp)
-    np.minimum.at(first, ids, places)
-    np.maximum.at(last, ids, places)
-    return sorted(_Run(first.item(id), last.item(id), sizes.item(id), id) for id in np.flatnonzero(sizes).tolist())
+    for use in wanted(first_uses_of_intents(index, rows)):
+        whole = first = locate(use.row, Part("intent", use.number))
+        if use.last_row is not None and first.path == (sample := locate(use.row, Part())).path:
+            whole = Range(first.path, sample.start, max(locate(use.last_row, Part()).end, first.end))
+        yield Symbol("intent", use.name, counted(use.uses, "sample"), whole, first)
+    for use in wanted(first_uses_of_slots(index, rows)):
+        first = locate(use.row, Part("label", use.number))
+        yield Symbol("slot", use.name, counted(use.uses, "span"), first, first)

@@ -11,7 +11,7 @@ from lsprotocol import types
 from msgspec import structs
 
 from slotwise.corpus.arrays import Ints
-from slotwise.corpus.index import Index
+from slotwise.corpus.index import Index, Version
 from slotwise.errors import SlotwiseError
 from slotwise.ide.buffer import is_untitled
 from slotwise.ide.live import LiveCorpus
@@ -34,7 +34,7 @@ _CHANGED_SHARE = 0.01
 class _Round:
     """The state of a corpus when it was last trained on."""
 
-    rows: int
+    version: Version
     size: int
     digest: bytes = b""
     rests_until: float = 0.0
@@ -103,14 +103,14 @@ class Trainer:
 
     def _is_stale(self, corpus: LiveCorpus) -> bool:
         last, index, tagger = self._rounds[corpus], corpus.index, corpus.model.tagger
-        added = int(index.by_row.alive[last.rows :].sum())
+        added = int(index.are_alive(index.changes_since(last.version)[0]).sum())
         changed = max(added, last.size + added - len(index))
         is_ours_to_redo = tagger is None or tagger.options.kind == "fast"
         return is_ours_to_redo and changed > _CHANGED_SHARE * last.size and monotonic() > last.rests_until
 
     async def _train(self, corpus: LiveCorpus, options: ModelOptions, *, ordered: bool) -> None:
         started, last = monotonic(), self._rounds.get(corpus)
-        self._rounds[corpus] = this = _Round(corpus.index.row_count, len(corpus.index))
+        self._rounds[corpus] = this = _Round(corpus.index.version, len(corpus.index))
         if not ordered and not last and await self._take_transformer(corpus):
             return
         samples, dev = [await self._encoded(corpus.index, rows) for rows in rows_to_learn(corpus.index)]

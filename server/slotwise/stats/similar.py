@@ -4,7 +4,7 @@ import numpy as np
 
 from slotwise.corpus.arrays import Ints, Mask, mask_of
 from slotwise.corpus.columns import NO_SLOT
-from slotwise.ide.cursor import Placed
+from slotwise.corpus.index import Index
 from slotwise.stats.counts import subsample
 from slotwise.syntax.printer import query_words, slot_query
 
@@ -14,14 +14,14 @@ _MOST_TRIED = 30
 _ENOUGH = 3
 
 
-def similar_query(placed: Placed) -> str | None:
+def similar_query(index: Index, row: int) -> str | None:
     """Its slots and its rarest other words: as many of them as a few other samples still share.
 
     The intent is left open, as a look-alike under another intent is the most worth seeing.
     """
-    index, own = placed.corpus.index, np.array([placed.row])
+    own = np.array([row])
     rows = subsample(np.flatnonzero(index.by_row.alive), _MOST_ROWS)
-    rows = rows[rows != placed.row]
+    rows = rows[rows != row]
     positions, slots = index.positions_of(rows), index.slots_of(rows)
     tokens, labels = index.by_token.id[positions], index.by_slot.label[slots]
 

@@ -10,8 +10,8 @@ from slotwise.corpus.arrays import Floats, Ints, Mask, mask_of
 from slotwise.corpus.columns import BOUNDARY
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import LabelKind, Sample
+from slotwise.corpus.schema import Schema
 from slotwise.corpus.tokens import fold, tokenize
-from slotwise.ide.live import LiveCorpus
 from slotwise.stats.counts import subsample
 from slotwise.text.wording import counted
 
@@ -36,37 +36,34 @@ class Surroundings(NamedTuple):
         return cls(sample.text[:start], sample.text[start:end], sample.text[end:], sample.intents, row)
 
 
-class Choice(NamedTuple):
+class RankedChoice(NamedTuple):
     text: str
     detail: str
 
 
-def ranked_names(corpus: LiveCorpus, kind: LabelKind, around: Surroundings) -> list[Choice]:
+def ranked_names(index: Index, schema: Schema | None, kind: LabelKind, around: Surroundings) -> list[RankedChoice]:
     """All labels or intents, likeliest first; last, those that only the schema has."""
-    choices = _labels(corpus.index, around) if kind == "slot" else _intents(corpus, around)
-    schema = corpus.linter.schema
+    choices = _labels(index, around) if kind == "slot" else _intents(index, around)
     allowed = (schema.slots if kind == "slot" else schema.intents) if schema else None
     unused = sorted((allowed or frozenset()) - {choice.text for choice in choices})
-    return [*choices, *(Choice(name, f"in {schema.origin}") for name in unused if schema)]
+    return [*choices, *(RankedChoice(name, f"in {schema.origin}") for name in unused if schema)]
 
 
-def ranked_values(index: Index, label: str, typed: str, around: Surroundings) -> Iterator[Choice]:
+def ranked_values(index: Index, label: str, typed: str, around: Surroundings) -> Iterator[RankedChoice]:
     """A label's values that start as typed. Those of the same intent count for more."""
     ids = [number for number, known in enumerate(index.labels.by_id) if fold(known) == fold(label)]
     slots = np.flatnonzero(np.isin(index.by_slot.label, ids))
     slots = slots[_others(index, around)[index.by_slot.row[slots]]]
-    values, same_intent = (
-        index.by_slot.value[slots],
-        _sets_with(index, around)[index.by_row.intent_set[index.by_slot.row[slots]]],
-    )
+    values = index.by_slot.value[slots]
+    same_intent = _sets_with(index, around)[index.by_row.intent_set[index.by_slot.row[slots]]]
     counts, weights = np.bincount(values), np.bincount(values, 1 + 9 * same_intent)
     used, start = np.flatnonzero(counts), fold(typed)
     for value in used[np.argsort(-weights[used], kind="stable")].tolist():
         if fold(text := index.values.by_id[value]).startswith(start):
-            yield Choice(text, counted(counts.item(value), "span"))
+            yield RankedChoice(text, counted(counts.item(value), "span"))
 
 
-def _labels(index: Index, around: Surroundings) -> list[Choice]:
+def _labels(index: Index, around: Surroundings) -> list[RankedChoice]:
     """Naive Bayes on the value, its first and last token, its neighbours and the intent."""
     others, step = _others(index, around), len(index.by_slot.row) // _MOST_SLOTS + 1
     starts, ends, rows = (column[::step] for column in (index.by_slot.start, index.by_slot.end, index.by_slot.row))
@@ -94,7 +91,7 @@ def _labels(index: Index, around: Surroundings) -> list[Choice]:
         clues.append((1.0, tally(_sets_with(index, around).take(index.by_row.intent_set.take(rows)))))
     scores = np.log(prior) + sum(weight * _lift(counts, prior) for weight, counts in clues)
     return [
-        Choice(
+        RankedChoice(
             index.labels.by_id[label],
             counted(totals.item(label), "span") + f", {same_value.item(label):,} like this" * bool(same_value[label]),
         )
@@ -103,9 +100,8 @@ def _labels(index: Index, around: Surroundings) -> list[Choice]:
     ]
 
 
-def _intents(corpus: LiveCorpus, around: Surroundings) -> list[Choice]:
+def _intents(index: Index, around: Surroundings) -> list[RankedChoice]:
     """Naive Bayes on the tokens."""
-    index = corpus.index
     rows = subsample(np.flatnonzero(_others(index, around)), _MOST_ROWS)
     sizes = np.bincount(index.by_row.intent_set[rows], minlength=len(index.intent_sets))
     prior = (sizes + 1e-3) / (len(rows) + 1)
@@ -115,12 +111,12 @@ def _intents(corpus: LiveCorpus, around: Surroundings) -> list[Choice]:
     tokens, sets = index.by_token.id[positions], index.by_row.intent_set[index.by_token.row[positions]]
     scores = np.log(prior) + sum(_lift(np.bincount(sets[tokens == t], minlength=len(sizes)), prior) for t in wanted)
 
-    counts = Counter(corpus.counts("intent"))
+    counts = Counter(index.name_counts("intent"))
     if around.row is not None:
         counts.subtract(set(index.sample(around.row).intents))
     order = np.lexsort((-scores, sizes == 0)).tolist()
     names = dict.fromkeys(intent for number in order for intent in index.intent_sets.by_id[number])
-    return [Choice(n, counted(counts[n], "sample")) for n in names if counts[n] > 0 and n not in around.intents]
+    return [RankedChoice(n, counted(counts[n], "sample")) for n in names if counts[n] > 0 and n not in around.intents]
 
 
 def _lift(counts: Ints, prior: Floats) -> Floats:
