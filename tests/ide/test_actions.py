@@ -2,9 +2,8 @@ import pytest
 
 from slotwise.formats.base import CannotEditError
 from slotwise.ide.acceptances import accept_findings
-from slotwise.ide.action import AcceptFinding, PickLabel, ShowQuery
 from slotwise.ide.labelling import choices_for, set_intent, set_label
-from slotwise.ide.proposal import Proposal, read_back
+from slotwise.ide.proposal import AcceptFinding, PickLabel, Proposal, ShowQuery, read_back
 from slotwise.ide.queries import answer
 from slotwise.lint.linter import Results
 from slotwise.text.ranges import TextEdit

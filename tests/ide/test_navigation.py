@@ -1,8 +1,7 @@
 import pytest
 
 from slotwise.errors import SlotwiseError
-from slotwise.ide.colouring import colourer
-from slotwise.ide.formatting import formatter
+from slotwise.ide.formatting import colourer, formatter
 from slotwise.ide.references import highlights, references
 from slotwise.ide.rename import Renaming
 from slotwise.ide.symbols import document_symbols, workspace_symbols

@@ -3,9 +3,9 @@ from hypothesis import given
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import Sample, Slot
 from slotwise.ide.diagnostics import diagnostics
+from slotwise.ide.hover import statistics
 from slotwise.ide.queries import answer, lenses
 from slotwise.ide.references import references
-from slotwise.ide.statistics import statistics
 from slotwise.query.search import search
 from slotwise.syntax.blanks import blank_in_line, blank_in_query
 from slotwise.syntax.printer import intent_query, slot_query

@@ -2,7 +2,7 @@ import pytest
 
 from slotwise.errors import SlotwiseError
 from slotwise.ide.hover import hover
-from slotwise.ide.model_state import ModelState
+from slotwise.ide.live import ModelState
 from slotwise.ide.suggestions import hints, tried
 from slotwise.model.training import train
 from slotwise.text.ranges import Position, Range, TextEdit

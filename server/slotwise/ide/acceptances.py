@@ -5,7 +5,7 @@ from typing import NamedTuple
 from slotwise.changing.accepted_file import accepted_paths, revised
 from slotwise.errors import SlotwiseError
 from slotwise.ide.buffer import is_untitled
-from slotwise.ide.fixes import findings_in
+from slotwise.ide.code_actions import findings_in
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.proposal import Proposal
 from slotwise.ide.review import Waiting, finding_of

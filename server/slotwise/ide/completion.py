@@ -25,7 +25,7 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}", '"': '"'}
 _AFTER_MARKUP = re.compile(r"[^\w ] *\w*\Z")
 
 
-class Item(NamedTuple):
+class CompletionItem(NamedTuple):
     name: str
     detail: str
     written: str  # What to put in.
@@ -36,7 +36,7 @@ class Completions(NamedTuple):
 
     wanted: Wanted
     range: Range
-    items: list[Item]
+    items: list[CompletionItem]
 
 
 def completions(workspace: Workspace, path: Path, position: Position) -> Completions | None:
@@ -55,11 +55,11 @@ def completions(workspace: Workspace, path: Path, position: Position) -> Complet
     if blank is None:
         return None
     typed = unescape(line[blank.start : position.column])
-    placed = sample_at(workspace, path, position)
-    around = Surroundings(blank.before, blank.value, blank.after, blank.intents, placed.row if placed else None)
+    located = sample_at(workspace, path, position)
+    around = Surroundings(blank.before, blank.value, blank.after, blank.intents, located.row if located else None)
     choices = {choice.text: choice for choice in _choices(corpora, blank, typed, around)}
     write = _writer(language, blank, line)
-    items = [Item(text, detail, write(text)) for text, detail in choices.values()]
+    items = [CompletionItem(text, detail, write(text)) for text, detail in choices.values()]
     return Completions(blank.wanted, Range.on_line(path, position.line, blank.start, blank.end), items)
 
 
@@ -116,16 +116,16 @@ def _blank_in_any_format(workspace: Workspace, path: Path, position: Position, l
 
 
 def _blank_in_sample(workspace: Workspace, path: Path, position: Position) -> Blank | None:
-    placed = sample_at(workspace, path, position)
-    if placed is None:
+    located = sample_at(workspace, path, position)
+    if located is None:
         return None
-    sample, slot = placed.sample, placed.slot_at(path, position)
+    sample, slot = located.sample, located.slot_at(path, position)
     around = Surroundings.of(sample, *((slot.start, slot.end) if slot else (0, 0)), None)
     places: list[tuple[Wanted, Range]] = [
-        ("label" if name.kind == "slot" else "intent", name.range) for name in placed.names()
+        ("label" if name.kind == "slot" else "intent", name.range) for name in located.names()
     ]
     # A value is only completed where its markup stands around it, as offsets elsewhere would go stale.
-    if slot and (value := placed.layout.text(slot.start, slot.end)) not in placed.layout.slots:
+    if slot and (value := located.layout.text(slot.start, slot.end)) not in located.layout.slots:
         places.append(("value", value))
     for wanted, where in places:
         if where.contains(path, position) and where.start.line == where.end.line:

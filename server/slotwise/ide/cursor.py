@@ -18,7 +18,7 @@ from slotwise.syntax.highlighting import query_pieces
 from slotwise.text.ranges import Position, Range
 
 
-class Name(NamedTuple):
+class WrittenName(NamedTuple):
     """A slot label or an intent as a corpus spells it, and one place where it is written."""
 
     corpus: LiveCorpus
@@ -27,7 +27,7 @@ class Name(NamedTuple):
     range: Range
 
 
-class Stretch(NamedTuple):
+class CharSpan(NamedTuple):
     """A range of a sample's text."""
 
     start: int
@@ -35,7 +35,7 @@ class Stretch(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Placed:
+class LocatedSample:
     """A sample, and where its parts stand."""
 
     corpus: LiveCorpus
@@ -53,13 +53,13 @@ class Placed:
     def tokens(self) -> Sequence[Token]:
         return sample_tokens(self.sample)
 
-    def names(self) -> Iterator[Name]:
+    def names(self) -> Iterator[WrittenName]:
         whole = self.layout.whole
         for slot, places in zip(self.sample.slots, self.layout.labels, strict=True):
-            yield from (Name(self.corpus, "slot", slot.label, where) for where in places)
+            yield from (WrittenName(self.corpus, "slot", slot.label, where) for where in places)
         for intent, where in zip(self.sample.intents, self.layout.intents, strict=False):
             if where != whole:  # An intent that a file's name gives is written nowhere.
-                yield Name(self.corpus, "intent", intent, where)
+                yield WrittenName(self.corpus, "intent", intent, where)
 
     def holds(self, path: Path, position: Position) -> bool:
         places = (self.layout.whole, *(name.range for name in self.names()))
@@ -70,18 +70,18 @@ class Placed:
         found = [slot for slot, whole, labels in places if any(r.contains(path, position) for r in (whole, *labels))]
         return found[-1] if found else None
 
-    def slot_over(self, stretch: Stretch) -> Slot | None:
+    def slot_over(self, span: CharSpan) -> Slot | None:
         """The slot that has exactly these words."""
-        return next((slot for slot in self.sample.slots if (slot.start, slot.end) == stretch), None)
+        return next((slot for slot in self.sample.slots if (slot.start, slot.end) == span), None)
 
-    def occurrences(self, stretch: Stretch) -> Occurrences:
-        return occurrences(self.corpus.index, self.row, *stretch)
+    def occurrences(self, span: CharSpan) -> Occurrences:
+        return occurrences(self.corpus.index, self.row, *span)
 
-    def selected(self, selection: Range) -> Stretch | None:
+    def selected(self, selection: Range) -> CharSpan | None:
         """The whole tokens in a selection. A bare cursor selects its slot, or else its word."""
         path, start, end = selection
         if start == end and (slot := self.slot_at(path, start)):
-            return Stretch(slot.start, slot.end)
+            return CharSpan(slot.start, slot.end)
         if path != self.layout.whole.path:
             return None
         places = [(token, self.layout.text(token.start, token.end)) for token in self.tokens]
@@ -89,16 +89,16 @@ class Placed:
             chosen = [token for token, where in places if where.contains(path, start)][-1:]
         else:
             chosen = [token for token, where in places if where.start < end and where.end > start]
-        return Stretch(chosen[0].start, chosen[-1].end) if chosen else None
+        return CharSpan(chosen[0].start, chosen[-1].end) if chosen else None
 
 
-def sample_at(workspace: Workspace, path: Path, position: Position) -> Placed | None:
+def sample_at(workspace: Workspace, path: Path, position: Position) -> LocatedSample | None:
     corpus = workspace.by_path.get(path)
     if corpus is None:
         return None
-    near = [Placed(corpus, row) for row in corpus.dataset.by_path[path].rows_around(position)]
-    on_line = (placed for placed in near if corpus.index.line_of(placed.row) == position.line)
-    return next((placed for placed in near if placed.holds(path, position)), None) or next(on_line, None)
+    near = [LocatedSample(corpus, row) for row in corpus.dataset.by_path[path].rows_around(position)]
+    on_line = (located for located in near if corpus.index.line_of(located.row) == position.line)
+    return next((located for located in near if located.holds(path, position)), None) or next(on_line, None)
 
 
 def rows_in(workspace: Workspace, selection: Range) -> list[int]:
@@ -112,14 +112,14 @@ def rows_in(workspace: Workspace, selection: Range) -> list[int]:
     return list(dict.fromkeys([first.row, *rows] if first else rows))
 
 
-def name_at(workspace: Workspace, path: Path, position: Position) -> Name | None:
+def name_at(workspace: Workspace, path: Path, position: Position) -> WrittenName | None:
     if workspace.language(path) == QUERIES:
         return _name_in_query(workspace, path, position)
-    placed = sample_at(workspace, path, position)
-    return next((name for name in placed.names() if name.range.contains(path, position)), None) if placed else None
+    located = sample_at(workspace, path, position)
+    return next((name for name in located.names() if name.range.contains(path, position)), None) if located else None
 
 
-def _name_in_query(workspace: Workspace, path: Path, position: Position) -> Name | None:
+def _name_in_query(workspace: Workspace, path: Path, position: Position) -> WrittenName | None:
     line = workspace.buffers[path].file.lines[position.line]
     for role, start, end in query_pieces(line):
         if role in ("label", "intent") and start <= position.column <= end:
@@ -127,5 +127,5 @@ def _name_in_query(workspace: Workspace, path: Path, position: Position) -> Name
             typed = fold(unescape(line[start:end].strip('"“”')))
             where = Range.on_line(path, position.line, start, end)
             known = ((corpus, name) for corpus in workspace.searched(path) for name in corpus.counts(kind))
-            return next((Name(corpus, kind, name, where) for corpus, name in known if fold(name) == typed), None)
+            return next((WrittenName(corpus, kind, name, where) for corpus, name in known if fold(name) == typed), None)
     return None

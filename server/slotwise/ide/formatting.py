@@ -1,10 +1,12 @@
-"""Give a document's markup its canonical spacing."""
+"""How a document's markup looks: its spacing and its colours."""
 
 from collections.abc import Callable
 from pathlib import Path
 
+from slotwise.ide.buffer import QUERIES, SAMPLES
 from slotwise.ide.proposal import Proposal
 from slotwise.ide.workspace import Workspace
+from slotwise.syntax.highlighting import Piece, line_pieces, query_pieces
 from slotwise.text.file import ALL_LINES
 
 
@@ -23,3 +25,8 @@ def formatter(workspace: Workspace, path: Path, lines: range = ALL_LINES) -> Cal
         return Proposal(corpus, besides=[edit for edit in found if edit.range.path == path])
 
     return proposal
+
+
+def colourer(workspace: Workspace, path: Path) -> Callable[[str], list[Piece]] | None:
+    """What gives the pieces of a document's lines. They depend on the line alone, so they can be cached."""
+    return {SAMPLES: line_pieces, QUERIES: query_pieces}.get(workspace.language(path) or "")

@@ -1,20 +1,24 @@
-"""What the corpus says of a slot label, an intent or some words."""
+"""What a corpus says about a label, an intent or some words: hovers, and the page of statistics."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import median_low
 from typing import NamedTuple
 
-from slotwise.ide.cursor import Name, Placed, Stretch, name_at, sample_at
+from slotwise.corpus.index import Index
+from slotwise.ide.cursor import CharSpan, LocatedSample, WrittenName, name_at, sample_at
 from slotwise.ide.live import LiveCorpus
-from slotwise.ide.markdown import bars, code, codes, paragraphs
+from slotwise.ide.markdown import bars, code, codes, paragraphs, table
 from slotwise.ide.suggestions import unseen
 from slotwise.ide.workspace import Workspace
 from slotwise.query.occurrences import PhraseUse
+from slotwise.stats import display
 from slotwise.stats.concerns import ADVICE, Concern, intent_concerns, slot_concerns
 from slotwise.stats.counts import Frequencies
 from slotwise.stats.display import frequency_chart, ratio
 from slotwise.stats.intents import intent_profile
 from slotwise.stats.slots import slot_profile
+from slotwise.stats.survey import Survey, survey
 from slotwise.text.ranges import Position, Range
 from slotwise.text.wording import counted
 
@@ -30,18 +34,18 @@ class Hover(NamedTuple):
 def hover(workspace: Workspace, path: Path, position: Position) -> Hover | None:
     if name := name_at(workspace, path, position):
         return Hover(name.range, _of_slot(name) if name.kind == "slot" else _of_intent(name))
-    placed = sample_at(workspace, path, position)
-    stretch = placed.selected(Range(path, position, position)) if placed else None
-    if placed is None or stretch is None or stretch.start == stretch.end:
+    located = sample_at(workspace, path, position)
+    span = located.selected(Range(path, position, position)) if located else None
+    if located is None or span is None or span.start == span.end:
         return None
-    return Hover(placed.layout.text(*stretch), paragraphs(_of_words(placed, stretch), _novelties(placed)))
+    return Hover(located.layout.text(*span), paragraphs(_of_words(located, span), _novelties(located)))
 
 
 def warning(concern: Concern) -> str:
     return f"⚠ {concern.before}{codes(concern.quoted)}{concern.after} {ADVICE[concern.kind].cure}"
 
 
-def _of_slot(name: Name) -> str:
+def _of_slot(name: WrittenName) -> str:
     slot = slot_profile(name.corpus.index, name.text, top=_BARS)
     size = f"{counted(slot.spans, 'span')} in {counted(slot.samples, 'sample')}"
     return paragraphs(
@@ -54,7 +58,7 @@ def _of_slot(name: Name) -> str:
     )
 
 
-def _of_intent(name: Name) -> str:
+def _of_intent(name: WrittenName) -> str:
     corpus = name.corpus
     intent = intent_profile(corpus.index, name.text, top=_BARS)
     share = intent.samples / len(corpus.index)
@@ -73,8 +77,8 @@ def _of_intent(name: Name) -> str:
     )
 
 
-def _of_words(placed: Placed, stretch: Stretch) -> str:
-    words, uses = code(placed.sample.text[slice(*stretch)]), placed.occurrences(stretch).uses()
+def _of_words(located: LocatedSample, span: CharSpan) -> str:
+    words, uses = code(located.sample.text[slice(*span)]), located.occurrences(span).uses()
     if uses.total() <= 1:
         return f"{words} occurs only here."
     if set(uses) == {PhraseUse(None)}:
@@ -84,9 +88,9 @@ def _of_words(placed: Placed, stretch: Stretch) -> str:
     return paragraphs(f"{words} occurs {uses.total():,} times:", bars(frequency_chart("Labels", frequencies)))
 
 
-def _novelties(placed: Placed) -> str:
-    tagger = placed.corpus.model.tagger
-    return unseen(*tagger.novelties(placed.sample)) if tagger else ""
+def _novelties(located: LocatedSample) -> str:
+    tagger = located.corpus.model.tagger
+    return unseen(*tagger.novelties(located.sample)) if tagger else ""
 
 
 def _described(use: PhraseUse) -> str:
@@ -101,3 +105,40 @@ def _listed(title: str, frequencies: Frequencies) -> str:
 
 def _usual_size(corpus: LiveCorpus) -> int:
     return median_low(corpus.counts("intent").values())
+
+
+_MOST_CONCERNS = 30
+
+
+def statistics(index: Index, name: str, *, slot: str | None = None, intent: str | None = None) -> str:
+    measured = survey(index, slot=slot, intent=intent)
+    figures = (
+        f"- **{figure.name}** {figure.value}" + f" ({figure.note})" * bool(figure.note)
+        for figure in display.figures(measured.summary)
+        if figure.value not in ("-", "0")
+    )
+    concerns = [f"- {code(concern.name)}: {warning(concern)}" for concern in measured.concerns[:_MOST_CONCERNS]]
+    if rest := measured.concerns[_MOST_CONCERNS:]:
+        concerns.append(f"- And {len(rest):,} more, which the report lists.")
+    return paragraphs(
+        "# " + ", ".join(code(part) for part in (name, intent, slot) if part is not None),
+        "\n".join(figures),
+        *_details(measured, one_slot=slot is not None, one_intent=intent is not None),
+        "## Worth a look\n\n" + "\n".join(concerns) if concerns else "",
+        *display.caveats(measured.summary),
+    )
+
+
+def _details(measured: Survey, *, one_slot: bool, one_intent: bool) -> Iterator[str]:
+    charts = [chart for slot in measured.slots.values() if one_slot for chart in display.slot_charts(slot)]
+    charts += [chart for intent in measured.intents.values() if one_intent for chart in display.intent_charts(intent)]
+    yield from (paragraphs(f"## {chart.title}", bars(chart)) for chart in charts if chart.bars)
+    if charts:
+        return
+    classes = [each for each in measured.summary.classes if each.intent is not None]
+    if classes:
+        rows = [[str(each.intent), f"{each.samples:,}", *display.class_ratios(each)] for each in classes]
+        yield paragraphs("## Intents", table([["Intent", "Samples", "TTR", "Diversity", "Coverage"], *rows]))
+    if measured.slots:
+        rows = [[s.label, f"{s.spans:,}", f"{s.samples:,}", f"{s.values.distinct:,}"] for s in measured.slots.values()]
+        yield paragraphs("## Slots", table([["Slot", "Spans", "Samples", "Values"], *rows]))

@@ -1,18 +1,46 @@
-"""A corpus that stays loaded while it is edited."""
+"""A corpus that stays loaded while it is edited, and its tagger."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import LabelKind, Sample
 from slotwise.formats.base import CannotEditError
-from slotwise.ide.model_state import ModelState
 from slotwise.lint.linter import Linter, Results
 from slotwise.loading.dataset import Dataset
+from slotwise.model.suggestion import Suggestion
 from slotwise.settings.file import SettingsFile
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position, shown_path
+
+if TYPE_CHECKING:  # It brings in SciPy, which the first diagnostics need not wait for.
+    from slotwise.model.tagger import Tagger
+
+Stage: TypeAlias = Literal["off", "too-small", "training", "ready", "failed"]
+
+_MOST_REMEMBERED = 5_000
+
+
+@dataclass(eq=False)
+class ModelState:
+    stage: Stage = "off"
+    message: str = ""
+    tagger: "Tagger | None" = None
+    _guesses: dict[Sample, Suggestion] = field(default_factory=dict)
+
+    def guesses(self, samples: Sequence[Sample]) -> list[Suggestion]:
+        """Editors ask about all the lines in view after each keystroke, so answers are kept."""
+        if self.tagger is None:
+            return [Suggestion(sample, {}, {}, (), ()) for sample in samples]
+        if len(self._guesses) > _MOST_REMEMBERED:
+            self._guesses.clear()
+        new = [sample for sample in samples if sample not in self._guesses]
+        self._guesses.update(zip(new, self.tagger.predict(new), strict=True))
+        return [self._guesses[sample] for sample in samples]
+
 
 _TOLERATED_RETIRED = 5_000
 
@@ -39,7 +67,7 @@ class LiveCorpus:
         return self.sources[0].path.as_posix()
 
     @property
-    def is_worn(self) -> bool:
+    def needs_rebuilding(self) -> bool:
         """Whether edits have left so many dead rows that it should be loaded afresh."""
         return len(self.index.retired) > _TOLERATED_RETIRED + len(self.index) // 4
 

@@ -45,7 +45,7 @@ class Reload:
         self._folders = list(workspace.folders)
         self._buffers = {path: Buffer(b.file.copy(), b.language_id) for path, b in workspace.buffers.items()}
         self._known = {corpus.sources: corpus for corpus in workspace.corpora}
-        self._worn = {corpus for corpus in workspace.corpora if corpus.is_worn}
+        self._to_rebuild = {corpus for corpus in workspace.corpora if corpus.needs_rebuilding}
         self._opened: dict[Source, OpenSource] = {}
         self._kept: list[LiveCorpus] = []
         self._built: list[LiveCorpus] = []
@@ -181,7 +181,7 @@ class Reload:
 
     def _can_keep(self, sources: tuple[Source, ...]) -> bool:
         corpus = self._known.get(sources)
-        if corpus is None or corpus in self._worn or corpus.linter.schema != self._schema(sources):
+        if corpus is None or corpus in self._to_rebuild or corpus.linter.schema != self._schema(sources):
             return False
         paths = self._changed_on_disk(corpus)
         if sum(map(_size_on_disk, paths)) <= _FOLLOWED_BYTES:

@@ -1,16 +1,18 @@
-"""A change that a feature has worked out. Only `read_back` turns one into text edits."""
+"""Actions that the user can choose, and the changes that they propose. Only `read_back` turns one into text edits."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal, NamedTuple, TypeAlias
 
 from slotwise.changing.draft import Draft
 from slotwise.corpus.sample import Sample
 from slotwise.formats.base import TextFix
 from slotwise.ide.live import LiveCorpus
+from slotwise.lint.finding import Finding
 from slotwise.text.file import TextFile
-from slotwise.text.ranges import TextEdit
+from slotwise.text.ranges import Range, TextEdit
 
 
 @dataclass
@@ -66,3 +68,44 @@ def trial(corpus: LiveCorpus, outside: Iterable[TextFile] = ()) -> Iterator[Draf
         for old, _ in draft.changed_files():
             draft.revise(old, old)
         corpus.forget()
+
+
+ActionKind: TypeAlias = Literal["fix", "fix all", "label", "grow", "shrink", "suggestion", "similar"]
+# A change that takes a while to work out. It comes in parts, between which the work can be paused or dropped.
+Deferred: TypeAlias = Callable[[], Iterable[Proposal]]
+
+
+class AcceptFinding(NamedTuple):
+    where: Range
+    rule: str
+
+
+class PickLabel(NamedTuple):
+    selection: Range
+
+
+class ShowQuery(NamedTuple):
+    query: str
+
+
+@dataclass(frozen=True)
+class Action:
+    title: str
+    kind: ActionKind
+    effect: Proposal | Deferred | AcceptFinding | PickLabel | ShowQuery
+    finding: Finding | None = None
+    preferred: bool = False
+
+    @property
+    def changes_text(self) -> bool:
+        return not isinstance(self.effect, AcceptFinding | PickLabel | ShowQuery)
+
+    @property
+    def spans_files(self) -> bool:
+        """Whether it may change other files than its sample's."""
+        return callable(self.effect) and self.kind in ("fix", "label")
+
+    def proposals(self) -> Iterable[Proposal]:
+        if isinstance(self.effect, Proposal):
+            return [self.effect]
+        return self.effect() if callable(self.effect) else []

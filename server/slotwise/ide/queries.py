@@ -38,7 +38,7 @@ class Lens(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Answer:
+class QueryAnswer:
     """A query's matches in some corpora. It holds until the next edit."""
 
     query: Query
@@ -81,10 +81,10 @@ class Answer:
             yield corpus, matches, rows[first:last]
 
 
-def answer(corpora: Sequence[LiveCorpus], query: str | Query) -> Answer:
+def answer(corpora: Sequence[LiveCorpus], query: str | Query) -> QueryAnswer:
     query = parse_query(query) if isinstance(query, str) else query
     validate(query)
-    return Answer(query, [(corpus, search(corpus.index, query)) for corpus in corpora])
+    return QueryAnswer(query, [(corpus, search(corpus.index, query)) for corpus in corpora])
 
 
 def query_on(workspace: Workspace, path: Path, line: int) -> Query | None:

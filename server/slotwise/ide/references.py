@@ -8,7 +8,7 @@ import numpy as np
 
 from slotwise.corpus.arrays import Ints, distinct
 from slotwise.ide.buffer import QUERIES
-from slotwise.ide.cursor import Name, Placed, name_at, sample_at
+from slotwise.ide.cursor import LocatedSample, WrittenName, name_at, sample_at
 from slotwise.ide.queries import answer, query_on
 from slotwise.ide.workspace import Workspace
 from slotwise.stats.places import lines_of
@@ -18,7 +18,7 @@ MOST_REFERENCES = 20_000
 _MOST_HIGHLIGHTED = 100  # Samples, the nearest to the cursor.
 
 
-class References(NamedTuple):
+class ReferenceList(NamedTuple):
     samples: int  # Only the first `MOST_REFERENCES` have their places listed.
     places: Iterator[Range]
 
@@ -28,18 +28,18 @@ class _Subject(NamedTuple):
     places_in: Callable[[int], Iterable[Range]]
 
 
-def references(workspace: Workspace, path: Path, position: Position) -> References | None:
+def references(workspace: Workspace, path: Path, position: Position) -> ReferenceList | None:
     if workspace.language(path) == QUERIES:
         query = query_on(workspace, path, position.line)
         if query is None:
             return None
         found = answer(workspace.searched(path), query)
-        return References(found.total, (match.range for match in found.previews(MOST_REFERENCES)))
+        return ReferenceList(found.total, (match.range for match in found.previews(MOST_REFERENCES)))
     subject = _subject(workspace, path, position)
     if subject is None:
         return None
     rows = workspace.by_path[path].index.in_file_order(subject.rows)
-    return References(len(rows), _places(subject, rows[:MOST_REFERENCES]))
+    return ReferenceList(len(rows), _places(subject, rows[:MOST_REFERENCES]))
 
 
 def highlights(workspace: Workspace, path: Path, position: Position) -> Iterable[Range]:
@@ -55,26 +55,26 @@ def highlights(workspace: Workspace, path: Path, position: Position) -> Iterable
 def _subject(workspace: Workspace, path: Path, position: Position) -> _Subject | None:
     if name := name_at(workspace, path, position):
         return _named(name)
-    placed = sample_at(workspace, path, position)
-    stretch = placed.selected(Range(path, position, position)) if placed else None
-    if placed is None or stretch is None:
+    located = sample_at(workspace, path, position)
+    span = located.selected(Range(path, position, position)) if located else None
+    if located is None or span is None:
         return None
-    found = placed.occurrences(stretch)
+    found = located.occurrences(span)
     rows = found.rows()
 
     def places_in(row: int) -> Iterator[Range]:
-        layout = placed.corpus.dataset.layout(row)
+        layout = located.corpus.dataset.layout(row)
         starts = found.starts[slice(*rows.searchsorted(np.array([row, row + 1], rows.dtype)))]
         return (layout.text(*found.span(start)) for start in starts.tolist())
 
     return _Subject(distinct(rows), places_in)
 
 
-def _named(name: Name) -> _Subject:
+def _named(name: WrittenName) -> _Subject:
     def places_in(row: int) -> list[Range]:
-        placed = Placed(name.corpus, row)
-        written = [other.range for other in placed.names() if (other.kind, other.text) == (name.kind, name.text)]
-        return written or [placed.layout.whole]
+        located = LocatedSample(name.corpus, row)
+        written = [other.range for other in located.names() if (other.kind, other.text) == (name.kind, name.text)]
+        return written or [located.layout.whole]
 
     return _Subject(name.corpus.index.rows_with(name.kind, name.text), places_in)
 

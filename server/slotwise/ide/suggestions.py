@@ -9,11 +9,10 @@ import numpy as np
 
 from slotwise.corpus.sample import Sample
 from slotwise.errors import SlotwiseError
-from slotwise.ide.action import Action
 from slotwise.ide.cursor import rows_in
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.markdown import block, codes, paragraphs
-from slotwise.ide.proposal import Proposal
+from slotwise.ide.proposal import Action, Proposal
 from slotwise.ide.workspace import Workspace
 from slotwise.model.suggestion import Stretch, Suggestion
 from slotwise.stats.places import have_intents, lines_of

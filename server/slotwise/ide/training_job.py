@@ -33,7 +33,7 @@ _DIGEST = "digest.txt"
 
 
 @dataclass(frozen=True)
-class Job:
+class TrainingJob:
     """`request` is what `work` gets, in the worker."""
 
     folder: Path
@@ -41,7 +41,7 @@ class Job:
     samples: int
 
     @classmethod
-    def of(cls, corpus_id: str, options: ModelOptions, samples: list[str], dev: list[str]) -> "Job":
+    def of(cls, corpus_id: str, options: ModelOptions, samples: list[str], dev: list[str]) -> "TrainingJob":
         """Each sample is in JSON."""
         folder = model_folder(corpus_id, options.kind)
         learned, held_out = (msgspec.Raw(f"[{','.join(part)}]") for part in (samples, dev))

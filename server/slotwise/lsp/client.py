@@ -14,7 +14,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp._capabilities import get_capability
 
 from slotwise.ide.markdown import plain_text
-from slotwise.lsp.transport import Protocol, encoded
+from slotwise.lsp.transport import ServerProtocol, encoded
 
 SHOW_QUERY, PICK_LABEL = "slotwise.showQuery", "slotwise.pickLabel"
 SYNC = "slotwise/sync"
@@ -24,7 +24,7 @@ _QUIET_SECONDS = 0.3  # Work that ends sooner shows no progress.
 
 @dataclass
 class Client:
-    protocol: Protocol
+    protocol: ServerProtocol
     capabilities: types.ClientCapabilities = field(default_factory=types.ClientCapabilities)
     commands: frozenset[str] = frozenset()
     trusts_workspace: bool = True

@@ -11,71 +11,74 @@ from lsprotocol import types
 from slotwise.corpus.sample import LabelKind
 from slotwise.ide import labelling, queries, suggestions
 from slotwise.ide.acceptances import accept_findings
+from slotwise.ide.hover import statistics
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.rename import Renaming, corpus_to_rename
-from slotwise.ide.statistics import statistics
 from slotwise.lint.finding import Severity
-from slotwise.lsp.arguments import Count, Scope, Selection, corpus_in, selection_in
 from slotwise.lsp.client import SHOW_QUERY
-from slotwise.lsp.edits import Work
-from slotwise.lsp.handlers import command
-from slotwise.lsp.pace import in_background
+from slotwise.lsp.conversion import ColumnUnits, Json, RangeEncoder
+from slotwise.lsp.edits import PendingChange
+from slotwise.lsp.handlers import CorpusArgument, Count, SelectionArgument, command, corpus_in, selection_in
+from slotwise.lsp.scheduler import in_background
 from slotwise.lsp.session import Session
-from slotwise.lsp.wire import Json, Places, Units
 from slotwise.operations.checking import findings_on
 from slotwise.syntax.printer import intent_query, print_line, slot_query
 
 _FIRST_MODEL_SECONDS = 60
 
 
-class _Query(Scope):
+class _Query(CorpusArgument):
     query: str
     limit: Count = 1000
     previews: bool | None = None
 
 
-class _Stats(Scope):
+class _Stats(CorpusArgument):
     slot: str | None = None
     intent: str | None = None
 
 
-class _Rename(Scope):
+class _Rename(CorpusArgument):
     kind: LabelKind
     old: str
     new: str
 
 
-class _Try(Scope):
+class _Try(CorpusArgument):
     text: str
 
 
-class _Label(Selection):
+class _Label(SelectionArgument):
     kind: LabelKind = "slot"
     label: str | None = None
     everywhere: bool = False
 
 
-class _Accept(Selection):
+class _Accept(SelectionArgument):
     rule: str | None = None
 
 
 @command("query", _Query)
 async def query(session: Session, asked: _Query) -> Json:
     await session.loader.catch_up()
-    workspace, places = session.workspace, session.wire.places()
-    corpora = [await corpus_in(session, asked)] if asked.corpus else workspace.searched(session.wire.path(asked.uri))
+    workspace, encoder = session.workspace, session.converter.encoder()
+    corpora = (
+        [await corpus_in(session, asked)] if asked.corpus else workspace.searched(session.converter.path(asked.uri))
+    )
     found = queries.answer(corpora, asked.query)
     result: Json = {"total": found.total, "truncated": found.total > asked.limit}
     result |= {"warnings": [remark.message for remark in found.warnings()]}
     if not (SHOW_QUERY in session.client.commands if asked.previews is None else asked.previews):
-        lines = chain.from_iterable(starmap(places.whole_lines, found.lines(asked.limit)))
+        lines = chain.from_iterable(starmap(encoder.whole_lines, found.lines(asked.limit)))
         return result | {"matches": await session.gather(lines)}
-    described = await session.gather(_described(places, session.wire.units, m) for m in found.previews(asked.limit))
+    described = await session.gather(
+        _described(encoder, session.converter.units, m) for m in found.previews(asked.limit)
+    )
     return result | {"matches": [match for match, _ in described], "previews": [preview for _, preview in described]}
 
 
-@command("overview", Scope)
-async def overview(session: Session, _: Scope) -> Json:
+@command("overview", CorpusArgument)
+async def overview(session: Session, _: CorpusArgument) -> Json:
     await session.loader.if_brief()
     return {"corpora": [_overview_of(session, corpus) for corpus in session.workspace.corpora]}
 
@@ -88,8 +91,8 @@ async def stats(session: Session, asked: _Stats) -> Json:
         return {"title": asked.slot or asked.intent or corpus.name, "markdown": await in_background(measure)}
 
 
-@command("report", Scope)
-async def report(session: Session, asked: Scope) -> Json:
+@command("report", CorpusArgument)
+async def report(session: Session, asked: CorpusArgument) -> Json:
     from slotwise.operations.reporting import finding_groups
     from slotwise.stats.report.page import report_page
 
@@ -112,21 +115,23 @@ async def labels(session: Session, asked: _Label) -> Json:
 async def label(session: Session, asked: _Label) -> Json:
     workspace, selection, name = session.workspace, await selection_in(session, asked), (asked.label or "").strip()
     if asked.kind == "intent":
-        work = Work(lambda: [labelling.set_intent(workspace, selection, name)], selection.path)
+        pending = PendingChange(lambda: [labelling.set_intent(workspace, selection, name)], selection.path)
     elif asked.everywhere and name:
-        work = Work(partial(labelling.label_everywhere, workspace, selection, name), selection.path, is_wide=True)
+        pending = PendingChange(
+            partial(labelling.label_everywhere, workspace, selection, name), selection.path, spans_files=True
+        )
     else:
-        work = Work(lambda: [labelling.set_label(workspace, selection, name)], selection.path)
-    return await session.edits.command(work, f"Labelled as `{name}`." if name else f"Removed the {asked.kind}.")
+        pending = PendingChange(lambda: [labelling.set_label(workspace, selection, name)], selection.path)
+    return await session.edits.command(pending, f"Labelled as `{name}`." if name else f"Removed the {asked.kind}.")
 
 
 @command("rename", _Rename)
 async def rename(session: Session, asked: _Rename) -> Json:
     corpus = await corpus_in(session, asked)
     if not asked.corpus:
-        corpus = corpus_to_rename(session.workspace, session.wire.path(asked.uri), asked.kind, asked.old) or corpus
+        corpus = corpus_to_rename(session.workspace, session.converter.path(asked.uri), asked.kind, asked.old) or corpus
     change = Renaming(session.workspace, corpus.id, asked.kind, asked.old, asked.new.strip())
-    answer = await session.edits.command(Work(change.proposals, is_wide=True), change.summary)
+    answer = await session.edits.command(PendingChange(change.proposals, spans_files=True), change.summary)
     for note in change.notes:
         session.client.show(note, types.MessageType.Warning)
     return answer
@@ -141,15 +146,15 @@ async def accept(session: Session, asked: _Accept) -> Json:
     return answer
 
 
-@command("acceptSuggestions", Selection)
-async def accept_suggestions(session: Session, asked: Selection) -> Json:
+@command("acceptSuggestions", SelectionArgument)
+async def accept_suggestions(session: Session, asked: SelectionArgument) -> Json:
     selection = await selection_in(session, asked)
-    work = Work(partial(suggestions.accepting, session.workspace, selection), selection.path)
-    return await session.edits.command(work, "Accepted the suggestions.")
+    pending = PendingChange(partial(suggestions.accepting, session.workspace, selection), selection.path)
+    return await session.edits.command(pending, "Accepted the suggestions.")
 
 
-@command("train", Scope)
-async def train(session: Session, asked: Scope) -> Json:
+@command("train", CorpusArgument)
+async def train(session: Session, asked: CorpusArgument) -> Json:
     return {"message": session.trainer.order(await corpus_in(session, asked))}
 
 
@@ -170,8 +175,8 @@ async def try_utterance(session: Session, asked: _Try) -> Json:
     }
 
 
-@command("status", Scope)
-async def status(session: Session, _: Scope) -> Json:
+@command("status", CorpusArgument)
+async def status(session: Session, _: CorpusArgument) -> Json:
     return session.status()
 
 
@@ -183,12 +188,12 @@ def _overview_of(session: Session, corpus: LiveCorpus) -> Json:
         "id": corpus.id,
         "name": corpus.name,
         "samples": len(corpus.index),
-        "files": list(map(session.wire.uri, corpus.dataset.by_path)),
+        "files": list(map(session.converter.uri, corpus.dataset.by_path)),
         "intents": entries("intent", intent_query),
         "slots": entries("slot", slot_query),
     }
 
 
-def _described(places: Places, units: Units, match: queries.Preview) -> tuple[Json, Json]:
+def _described(encoder: RangeEncoder, units: ColumnUnits, match: queries.Preview) -> tuple[Json, Json]:
     highlights = [[units.count(match.text[:edge]) for edge in edges] for edges in match.highlights]
-    return places.location(match.range), {"text": match.text, "highlights": highlights}
+    return encoder.location(match.range), {"text": match.text, "highlights": highlights}

@@ -11,12 +11,11 @@ from pygls.exceptions import JsonRpcException
 
 from slotwise.errors import SlotwiseError
 from slotwise.ide.acceptances import Recording
-from slotwise.ide.action import Deferred
-from slotwise.ide.proposal import Proposal, merged, read_back
+from slotwise.ide.proposal import Deferred, Proposal, merged, read_back
 from slotwise.lsp.client import SYNC, Client
+from slotwise.lsp.conversion import Converter, Json, LspEdit
 from slotwise.lsp.loader import Loader
-from slotwise.lsp.pace import Pace
-from slotwise.lsp.wire import Edit, Json, Wire
+from slotwise.lsp.scheduler import Scheduler
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import TextEdit, shown_path
 
@@ -24,44 +23,48 @@ _ECHO_SECONDS = 0.5  # Editors report a change this long after they make it, at 
 _POLL_SECONDS = 0.01
 
 
-class Work(NamedTuple):
+class PendingChange(NamedTuple):
     """A change that is not worked out yet."""
 
     proposals: Deferred
     at: Path | None = None  # The document whose text must still be the one that the user saw.
-    is_wide: bool = False  # Whether it depends on other files, so that all on disk must first be looked at.
+    spans_files: bool = False  # Whether it depends on other files, so that all on disk must first be looked at.
 
 
-class Edits:
-    def __init__(self, client: Client, wire: Wire, pace: Pace, loader: Loader, refresh: Callable[[], None]) -> None:
-        self._client, self._wire, self._workspace = client, wire, wire.workspace
-        self._pace, self._loader, self._refresh = pace, loader, refresh
+class EditSender:
+    def __init__(
+        self, client: Client, converter: Converter, scheduler: Scheduler, loader: Loader, refresh: Callable[[], None]
+    ) -> None:
+        self._client, self._converter, self._workspace = client, converter, converter.workspace
+        self._scheduler, self._loader, self._refresh = scheduler, loader, refresh
         self._awaited: dict[Path, int] = {}  # The open files of the last edit, with the revisions that they had.
         self._awaited_until = 0.0
 
-    async def workspace_edit(self, work: Work) -> Json:
+    async def workspace_edit(self, pending: PendingChange) -> Json:
         """For an answer that the editor will apply."""
-        return self._sent(await self._edits(work))
+        return self._sent(await self._edits(pending))
 
-    async def text_edits(self, work: Work) -> list[Edit]:
+    async def text_edits(self, pending: PendingChange) -> list[LspEdit]:
         """For an answer about one open document."""
-        edits = await self._edits(work)
-        return list(map(self._wire.places().edit, edits)) if all(e.range.path == work.at for e in edits) else []
+        edits = await self._edits(pending)
+        return (
+            list(map(self._converter.encoder().edit, edits)) if all(e.range.path == pending.at for e in edits) else []
+        )
 
-    async def offer(self, work: Work) -> Json | None:
+    async def offer(self, pending: PendingChange) -> Json | None:
         """For an edit that may be applied later or never. Nobody will tell, so it may change only open files."""
-        edits = await self._edits(work)
+        edits = await self._edits(pending)
         is_open = edits and all(edit.range.path in self._workspace.buffers for edit in edits)
-        return self._wire.workspace_edit(edits) if is_open else None
+        return self._converter.workspace_edit(edits) if is_open else None
 
-    async def command(self, work: Work, message: str) -> Json:
+    async def command(self, pending: PendingChange, message: str) -> Json:
         """Have the editor make a change now. Returns the command's answer."""
         if not self._client.can("workspace.apply_edit"):
             raise SlotwiseError(
                 "This editor does not let the server make changes (`workspace/applyEdit`), so nothing was changed."
                 " Use Rename, a code action or the command line."
             )
-        edits = await self._edits(work)
+        edits = await self._edits(pending)
         if not edits:
             return {"message": "There was nothing to change."}
         result = await self._client.ask(types.WORKSPACE_APPLY_EDIT, {"label": message, "edit": self._sent(edits)})
@@ -76,7 +79,7 @@ class Edits:
 
     async def record(self, recording: Recording) -> Json:
         message, proposal = recording
-        return await self.command(Work(lambda: [proposal]), message) if proposal else {"message": message}
+        return await self.command(PendingChange(lambda: [proposal]), message) if proposal else {"message": message}
 
     async def catch_up(self, at: Path | None = None, *, on_disk: bool = False) -> None:
         """Learn all that has changed in the editor. Raises if that includes the text of `at`."""
@@ -91,18 +94,18 @@ class Edits:
         if self._workspace.revision_of(at) != revision:
             raise outdated()
 
-    async def _edits(self, work: Work) -> list[TextEdit]:
+    async def _edits(self, pending: PendingChange) -> list[TextEdit]:
         """Edits that are read back, and fit the files as they are now. Send them before anything is awaited."""
         workspace = self._workspace
         async with self._client.progress("Working out the changes"):
-            await self.catch_up(work.at, on_disk=work.is_wide)
+            await self.catch_up(pending.at, on_disk=pending.spans_files)
             revision = workspace.revision
 
             def expect_no_change() -> None:
                 if workspace.revision != revision:
                     raise outdated()
 
-            proposal = merged(await self._pace.gather(work.proposals(), expect_no_change))
+            proposal = merged(await self._scheduler.gather(pending.proposals(), expect_no_change))
         return self._checked(proposal) if proposal else []
 
     def _checked(self, proposal: Proposal) -> list[TextEdit]:
@@ -132,7 +135,7 @@ class Edits:
         self._awaited_until = monotonic() + _ECHO_SECONDS
         if not self._client.checks_edits:
             workspace.unseen.add(paths - workspace.buffers.keys())
-        return self._wire.workspace_edit(edits)
+        return self._converter.workspace_edit(edits)
 
     async def _echo(self) -> None:
         """Give the editor time to report what it made of the last edit."""

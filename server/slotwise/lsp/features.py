@@ -11,13 +11,13 @@ from lsprotocol import types
 from slotwise.errors import SlotwiseError
 from slotwise.ide import completion, formatting, hover, queries, references, rename, suggestions, symbols
 from slotwise.ide.buffer import QUERIES, SAMPLES
-from slotwise.ide.cursor import Name, name_at
+from slotwise.ide.cursor import WrittenName, name_at
 from slotwise.lsp.client import SHOW_QUERY
-from slotwise.lsp.edits import Work
+from slotwise.lsp.conversion import Json, LspEdit, RangeEncoder
+from slotwise.lsp.edits import PendingChange
 from slotwise.lsp.handlers import request
-from slotwise.lsp.pace import in_background
+from slotwise.lsp.scheduler import in_background
 from slotwise.lsp.session import Session
-from slotwise.lsp.wire import Edit, Json, Places
 from slotwise.syntax.blanks import Wanted
 from slotwise.text.display import printable
 from slotwise.text.file import ALL_LINES
@@ -41,7 +41,7 @@ class _Hinted(msgspec.Struct):
 async def on_hover(session: Session, params: types.HoverParams) -> Json | None:
     cursor, workspace, markup = await _cursor(session, params), session.workspace, session.client.markup
     if cursor and (found := hover.hover(workspace, *cursor)):
-        return {"contents": markup(found.markdown), "range": session.wire.places().range(found.range)}
+        return {"contents": markup(found.markdown), "range": session.converter.encoder().range(found.range)}
     is_awaited = cursor and cursor[0] not in workspace.by_path and workspace.language(cursor[0]) == SAMPLES
     return {"contents": markup("The corpus is loading…")} if is_awaited and session.loader.is_loading else None
 
@@ -53,7 +53,7 @@ async def on_completion(session: Session, params: types.CompletionParams) -> Jso
     typed = params.context and params.context.trigger_character
     if not found or (typed and found.wanted == "keyword"):
         return None
-    where = session.wire.places().range(found.range)
+    where = session.converter.encoder().range(found.range)
     items = [
         {
             "label": printable(item.name).strip() or item.written,
@@ -77,20 +77,20 @@ async def on_references(session: Session, params: types.ReferenceParams) -> list
     if found.samples > references.MOST_REFERENCES:
         session.client.show(f"Listing the first {references.MOST_REFERENCES:,} of {found.samples:,} samples.")
     async with session.client.progress("Finding references"):
-        return await session.gather(map(session.wire.places().location, found.places))
+        return await session.gather(map(session.converter.encoder().location, found.places))
 
 
 @request(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT)
 async def on_highlight(session: Session, params: types.DocumentHighlightParams) -> list[Json] | None:
-    cursor, places = await _cursor(session, params), session.wire.places()
+    cursor, encoder = await _cursor(session, params), session.converter.encoder()
     found = await session.gather(references.highlights(session.workspace, *cursor)) if cursor else []
-    return [{"range": places.range(where)} for where in found] or None
+    return [{"range": encoder.range(where)} for where in found] or None
 
 
 @request(types.TEXT_DOCUMENT_PREPARE_RENAME)
 async def on_prepare_rename(session: Session, params: types.PrepareRenameParams) -> Json | None:
     name = await _renamed(session, params)
-    return name and {"range": session.wire.places().range(name.range), "placeholder": name.text}
+    return name and {"range": session.converter.encoder().range(name.range), "placeholder": name.text}
 
 
 @request(types.TEXT_DOCUMENT_RENAME)
@@ -102,7 +102,7 @@ async def on_rename(session: Session, params: types.RenameParams) -> Json | None
         raise SlotwiseError("Only a slot label or an intent of a sample can be renamed.")
     corpus = rename.corpus_to_rename(session.workspace, name.range.path, name.kind, name.text) or name.corpus
     change = rename.Renaming(session.workspace, corpus.id, name.kind, name.text, params.new_name.strip())
-    edit = await session.edits.workspace_edit(Work(change.proposals, is_wide=True))
+    edit = await session.edits.workspace_edit(PendingChange(change.proposals, spans_files=True))
     for note in change.notes:
         session.client.show(note, types.MessageType.Warning)
     if change.merges:
@@ -112,31 +112,31 @@ async def on_rename(session: Session, params: types.RenameParams) -> Json | None
 
 @request(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
 async def on_document_symbols(session: Session, params: types.DocumentSymbolParams) -> list[Json] | None:
-    path, places = await session.document(params.text_document.uri), session.wire.places()
+    path, encoder = await session.document(params.text_document.uri), session.converter.encoder()
     found = await session.gather(symbols.document_symbols(session.workspace, path)) if path else []
     if not session.client.can("text_document.document_symbol.hierarchical_document_symbol_support"):
-        return [_symbol(symbol) | {"location": places.location(symbol.range)} for symbol in found] or None
-    return [_outlined(places, symbol) for symbol in found] or None
+        return [_symbol(symbol) | {"location": encoder.location(symbol.range)} for symbol in found] or None
+    return [_outlined(encoder, symbol) for symbol in found] or None
 
 
 @request(types.WORKSPACE_SYMBOL)
 async def on_workspace_symbols(session: Session, params: types.WorkspaceSymbolParams) -> list[Json]:
     await session.loader.if_brief()
-    places = session.wire.places()
+    encoder = session.converter.encoder()
     return [
         _symbol(symbol)
-        | {"location": places.location(symbol.first), "containerName": f"{corpus.name}: {symbol.detail}"}
+        | {"location": encoder.location(symbol.first), "containerName": f"{corpus.name}: {symbol.detail}"}
         for corpus, symbol in await session.gather(symbols.workspace_symbols(session.workspace, params.query))
     ]
 
 
 @request(types.TEXT_DOCUMENT_FORMATTING)
-async def on_formatting(session: Session, params: types.DocumentFormattingParams) -> list[Edit] | None:
+async def on_formatting(session: Session, params: types.DocumentFormattingParams) -> list[LspEdit] | None:
     return await _formatted(session, params.text_document.uri, ALL_LINES)
 
 
 @request(types.TEXT_DOCUMENT_RANGE_FORMATTING)
-async def on_range_formatting(session: Session, params: types.DocumentRangeFormattingParams) -> list[Edit] | None:
+async def on_range_formatting(session: Session, params: types.DocumentRangeFormattingParams) -> list[LspEdit] | None:
     start, end = params.range.start, params.range.end
     lines = range(start.line, max(end.line + bool(end.character), start.line + 1))
     return await _formatted(session, params.text_document.uri, lines)
@@ -145,7 +145,7 @@ async def on_range_formatting(session: Session, params: types.DocumentRangeForma
 @request(types.TEXT_DOCUMENT_CODE_LENS)
 async def on_lenses(session: Session, params: types.CodeLensParams) -> list[Json] | None:
     uri = params.text_document.uri
-    path, places = await session.document(uri), session.wire.places()
+    path, encoder = await session.document(uri), session.converter.encoder()
     if path is None or session.workspace.language(path) != QUERIES:
         return None
     # A lens with no command is a plain label; references list its matches.
@@ -153,7 +153,7 @@ async def on_lenses(session: Session, params: types.CodeLensParams) -> list[Json
     so_far = " so far" * session.loader.is_loading
     return [
         {
-            "range": places.range(lens.range),
+            "range": encoder.range(lens.range),
             "command": {
                 "title": lens.title + so_far,
                 "command": name,
@@ -166,14 +166,14 @@ async def on_lenses(session: Session, params: types.CodeLensParams) -> list[Json
 
 @request(types.TEXT_DOCUMENT_INLAY_HINT)
 async def on_hints(session: Session, params: types.InlayHintParams) -> list[Json] | None:
-    path, places = await session.document(params.text_document.uri), session.wire.places()
+    path, encoder = await session.document(params.text_document.uri), session.converter.encoder()
     if path is None:
         return None
-    shown = session.wire.range(path, params.range.start, params.range.end)
+    shown = session.converter.range(path, params.range.start, params.range.end)
     revision, hints = session.workspace.revision_of(path), []
     for batch in await session.gather(suggestions.hints(session.workspace, shown)):
         for hint in batch:
-            position = places.range(Range(path, hint.position, hint.position)).start
+            position = encoder.range(Range(path, hint.position, hint.position)).start
             converted = {"position": position, "label": hint.text, "tooltip": session.client.markup(hint.tooltip)}
             if session.client.resolves("inlay_hint", "textEdits"):
                 converted["data"] = _Hinted(params.text_document.uri, revision, hint.position, hint.text)
@@ -187,24 +187,24 @@ async def on_resolve_hint(session: Session, hint: types.InlayHint) -> Json:
     resolved: Json = session.client.protocol.converter.unstructure(hint)
     with suppress(msgspec.ValidationError, SlotwiseError):
         asked = msgspec.convert(hint.data, _Hinted)
-        path = session.wire.path(asked.uri)
+        path = session.converter.path(asked.uri)
         if path and session.workspace.revision_of(path) == asked.revision:
             accept = partial(suggestions.accepting_hint, session.workspace, path, asked.position, asked.text)
-            resolved["textEdits"] = await session.edits.text_edits(Work(accept, path))
+            resolved["textEdits"] = await session.edits.text_edits(PendingChange(accept, path))
     return resolved
 
 
 async def _cursor(session: Session, params: Any) -> tuple[Path, Position] | None:
     path = await session.document(params.text_document.uri)
-    return (path, session.wire.position(path, params.position)) if path else None
+    return (path, session.converter.position(path, params.position)) if path else None
 
 
-async def _renamed(session: Session, params: types.PrepareRenameParams | types.RenameParams) -> Name | None:
+async def _renamed(session: Session, params: types.PrepareRenameParams | types.RenameParams) -> WrittenName | None:
     cursor = await _cursor(session, params)
     return name_at(session.workspace, *cursor) if cursor and cursor[0] in session.workspace.by_path else None
 
 
-async def _formatted(session: Session, uri: str, lines: range) -> list[Edit] | None:
+async def _formatted(session: Session, uri: str, lines: range) -> list[LspEdit] | None:
     path = await session.document(uri)
     work = path and formatting.formatter(session.workspace, path, lines)
     if not (path and work):
@@ -213,13 +213,13 @@ async def _formatted(session: Session, uri: str, lines: range) -> list[Edit] | N
     async with session.client.progress("Formatting"):
         proposal = await in_background(work)
     session.expect(revision)
-    return await session.edits.text_edits(Work(lambda: [proposal], path))
+    return await session.edits.text_edits(PendingChange(lambda: [proposal], path))
 
 
 def _symbol(symbol: symbols.Symbol) -> Json:
     return {"name": printable(symbol.name).strip() or "(blank)", "kind": _SYMBOL_KINDS[symbol.kind]}
 
 
-def _outlined(places: Places, symbol: symbols.Symbol) -> Json:
-    ranges = {"range": places.range(symbol.range), "selectionRange": places.range(symbol.first)}
+def _outlined(encoder: RangeEncoder, symbol: symbols.Symbol) -> Json:
+    ranges = {"range": encoder.range(symbol.range), "selectionRange": encoder.range(symbol.first)}
     return _symbol(symbol) | ranges | {"detail": symbol.detail}

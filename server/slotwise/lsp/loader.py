@@ -14,7 +14,7 @@ from slotwise.ide.unsaved import follow_unsaved
 from slotwise.ide.watching import Stamps, changed_between, quick_stamps, stamps_in_use, stamps_under
 from slotwise.ide.workspace import Workspace
 from slotwise.lsp.client import Client
-from slotwise.lsp.pace import Pace, in_background, wait_at_most
+from slotwise.lsp.scheduler import Scheduler, in_background, wait_at_most
 from slotwise.text.ranges import shown_path
 
 _POLL_SECONDS = 1.0
@@ -25,8 +25,10 @@ _logger = logging.getLogger(__name__)
 
 
 class Loader:
-    def __init__(self, workspace: Workspace, client: Client, pace: Pace, on_change: Callable[[], None]) -> None:
-        self._workspace, self._client, self._pace, self._on_change = workspace, client, pace, on_change
+    def __init__(
+        self, workspace: Workspace, client: Client, scheduler: Scheduler, on_change: Callable[[], None]
+    ) -> None:
+        self._workspace, self._client, self._scheduler, self._on_change = workspace, client, scheduler, on_change
         self._stamps: Stamps = {}
         self._quick_stamps: Stamps = {}
         self._forced = True
@@ -71,11 +73,11 @@ class Loader:
         workspace = self._workspace
         self._quick_stamps = quick_stamps(workspace)
         try:
-            walked = await self._pace.gather(stamps_under(list(workspace.folders)))
+            walked = await self._scheduler.gather(stamps_under(list(workspace.folders)))
             stamps = stamps_in_use(workspace) | {path: stamp for path, stamp in walked if stamp}
             self._pause = max(_POLL_SECONDS, _PAUSE_PER_FILE * len(walked))
             changed, self._stamps = changed_between(workspace, self._stamps, stamps), stamps
-            if self._forced or changed or any(corpus.is_worn for corpus in workspace.corpora):
+            if self._forced or changed or any(corpus.needs_rebuilding for corpus in workspace.corpora):
                 await self._load(changed)
                 if self._is_building:
                     gc.collect()  # The corpora that were replaced.
@@ -112,7 +114,7 @@ class Loader:
 
     def _count(self, entries: int) -> None:
         self._entries_read += entries
-        self._pace.give_way()
+        self._scheduler.give_way()
 
     def _report(self, problems: list[str]) -> None:
         new = [problem for problem in dict.fromkeys(problems) if problem not in self._problems]

@@ -12,17 +12,24 @@ from slotwise.ide.buffer import QUERIES
 from slotwise.ide.diagnostics import diagnostics
 from slotwise.lint.finding import Finding, Severity
 from slotwise.lsp.client import Client
-from slotwise.lsp.pace import Pace, wait_at_most
+from slotwise.lsp.conversion import Converter, Json, RangeEncoder
+from slotwise.lsp.scheduler import Scheduler, wait_at_most
 from slotwise.lsp.transport import encoded
-from slotwise.lsp.wire import Json, Places, Wire
 from slotwise.text.ranges import shown_path
 
 _PAUSE_SECONDS = 0.2
 
 
 class Publisher:
-    def __init__(self, client: Client, wire: Wire, pace: Pace, on_change: Callable[[], None]) -> None:
-        self._client, self._wire, self._workspace, self._pace = client, wire, wire.workspace, pace
+    def __init__(
+        self, client: Client, converter: Converter, scheduler: Scheduler, on_change: Callable[[], None]
+    ) -> None:
+        self._client, self._converter, self._workspace, self._scheduler = (
+            client,
+            converter,
+            converter.workspace,
+            scheduler,
+        )
         self._on_change = on_change
         self._pending: dict[Path, None] = {}
         self._edited: Path | None = None
@@ -47,11 +54,11 @@ class Publisher:
         """Clear what was sent under a URI that is about to change."""
         if self._sent.pop(path, None) is not None:
             self._client.notify(
-                types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, {"uri": self._wire.uri(path), "diagnostics": []}
+                types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, {"uri": self._converter.uri(path), "diagnostics": []}
             )
 
     def resend(self, path: Path) -> None:
-        """Answer an opening or a saving even if nothing has changed."""
+        """QueryAnswer an opening or a saving even if nothing has changed."""
         if path in self._sent:
             self._sent[path] = 0
         self.edited(path)
@@ -67,7 +74,7 @@ class Publisher:
         while not self._pending:
             self._wake.clear()
             await self._wake.wait()
-        await self._pace.breathe()
+        await self._scheduler.handle_messages()
         first = (path for path in (self._edited, *self._workspace.buffers) if path in self._pending)
         path = next(first, None)
         if path is None and (pause := self._edited_at + _PAUSE_SECONDS - monotonic()) > 0:
@@ -76,15 +83,15 @@ class Publisher:
             return
         path = path or next(iter(self._pending))
         del self._pending[path]
-        with self._pace.urgent:
+        with self._scheduler.urgent:
             self._publish(path)
         self._on_change()
 
     def _publish(self, path: Path) -> None:
         shown, self.counts[path] = diagnostics(self._workspace, path)
-        places, version = self._wire.places(), self._wire.version(path)
-        converted = [diagnostic(self._client, places, finding) for finding in shown]
-        params: Json = {"uri": self._wire.uri(path), "diagnostics": converted}
+        encoder, version = self._converter.encoder(), self._converter.version(path)
+        converted = [diagnostic(self._client, encoder, finding) for finding in shown]
+        params: Json = {"uri": self._converter.uri(path), "diagnostics": converted}
         body = encoded(params if version is None else params | {"version": version})
         digest, is_blank = hash(bytes(body)), not shown and version is None
         if self._sent.get(path, digest if is_blank else None) != digest:
@@ -92,22 +99,22 @@ class Publisher:
         self._sent[path] = digest
         if is_blank:
             del self._sent[path], self.counts[path]
-            self._wire.uris.pop(path, None)
+            self._converter.uris.pop(path, None)
 
     def _query_files(self) -> list[Path]:
         return [path for path, buffer in self._workspace.buffers.items() if buffer.language == QUERIES]
 
 
-def diagnostic(client: Client, places: Places, finding: Finding) -> Json:
+def diagnostic(client: Client, encoder: RangeEncoder, finding: Finding) -> Json:
     converted = {
-        "range": places.range(finding.range),
+        "range": encoder.range(finding.range),
         "severity": finding.severity,
         "code": finding.rule,
         "source": "slotwise",
         "message": finding.message,
     }
     if finding.related and client.shows_related:
-        related = [{"location": places.location(where), "message": note} for where, note in finding.related]
+        related = [{"location": encoder.location(where), "message": note} for where, note in finding.related]
         converted["relatedInformation"] = related
     elif finding.related:
         notes = (f"{shown_path(where.path)}:{where.start.line + 1}: {note}" for where, note in finding.related)

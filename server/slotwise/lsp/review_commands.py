@@ -10,15 +10,14 @@ from slotwise.ide.acceptances import keep_as_intended
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.proposal import Proposal
 from slotwise.ide.review import Waiting
-from slotwise.lsp.arguments import Scope, corpus_in
-from slotwise.lsp.edits import Work
-from slotwise.lsp.handlers import command
+from slotwise.lsp.conversion import Json
+from slotwise.lsp.edits import PendingChange
+from slotwise.lsp.handlers import CorpusArgument, command, corpus_in
 from slotwise.lsp.session import Session
-from slotwise.lsp.wire import Json
 from slotwise.syntax.printer import print_line
 
 
-class _Audit(Scope):
+class _Audit(CorpusArgument):
     top: Annotated[int, Meta(ge=1)] = 1000
 
 
@@ -33,8 +32,8 @@ async def audit(session: Session, asked: _Audit) -> Json:
     return {"message": session.auditor.message}
 
 
-@command("cancelAudit", Scope)
-async def cancel_audit(session: Session, _: Scope) -> Json:
+@command("cancelAudit", CorpusArgument)
+async def cancel_audit(session: Session, _: CorpusArgument) -> Json:
     was_running = session.auditor.state == "running"
     session.auditor.cancel()
     return {"message": "The audit was cancelled." if was_running else "The review queue is cleared."}
@@ -43,11 +42,11 @@ async def cancel_audit(session: Session, _: Scope) -> Json:
 @command("review", _Verdict)
 async def review(session: Session, asked: _Verdict) -> Json:
     answer = await _decide(session, asked) if asked.verdict else {"message": session.auditor.message}
-    corpus, places = session.workspace.reviewed(), session.wire.places()
+    corpus, encoder = session.workspace.reviewed(), session.converter.encoder()
     suspects = [
         {
             "id": number,
-            "location": places.location(corpus.dataset.locate(row, Part())),
+            "location": encoder.location(corpus.dataset.locate(row, Part())),
             "score": round(suspect.score, 4),
             "reason": suspect.reason,
             "line": print_line(suspect.sample),
@@ -61,8 +60,8 @@ async def review(session: Session, asked: _Verdict) -> Json:
 
 async def _decide(session: Session, asked: _Verdict) -> Json:
     if asked.verdict == "accept":
-        work = Work(lambda: [_accepting(*_asked_about(session, asked))], is_wide=True)
-        return await session.edits.command(work, "Accepted the suggestion.")
+        pending = PendingChange(lambda: [_accepting(*_asked_about(session, asked))], spans_files=True)
+        return await session.edits.command(pending, "Accepted the suggestion.")
     await session.edits.catch_up(on_disk=True)
     corpus, waiting = _asked_about(session, asked)
     if asked.verdict == "keep":

@@ -6,10 +6,10 @@ from itertools import chain
 
 from lsprotocol import types
 
-from slotwise.ide.colouring import colourer
+from slotwise.ide.formatting import colourer
+from slotwise.lsp.conversion import ColumnUnits, Json
 from slotwise.lsp.handlers import request
 from slotwise.lsp.session import Session
-from slotwise.lsp.wire import Json, Units
 from slotwise.syntax.highlighting import Piece, Role
 
 # Editors ask for all of a file again after each edit. Past this, their own grammars colour it.
@@ -40,24 +40,24 @@ async def on_some_tokens(session: Session, params: types.SemanticTokensRangePara
 
 
 async def _tokens(session: Session, uri: str, start: int, end: int | None) -> Json | None:
-    path = session.wire.path(uri)
+    path = session.converter.path(uri)
     pieces_of = path and colourer(session.workspace, path)
     if not path or not pieces_of or len(lines := session.workspace.buffers[path].file.lines[start:end]) > _MOST_LINES:
         return None
 
     def packed_lines() -> Iterator[tuple[int, ...]]:
-        previous, units = 0, session.wire.units
+        previous, units = 0, session.converter.units
         for number, line in enumerate(lines, start):
             if packed := _packed(pieces_of, units, line):
                 yield (number - previous, *packed)
                 previous = number
 
     # These lines are a copy, so an edit meanwhile does no harm: the editor will ask again.
-    return {"data": list(chain.from_iterable(await session.pace.gather(packed_lines())))}
+    return {"data": list(chain.from_iterable(await session.scheduler.gather(packed_lines())))}
 
 
 @lru_cache(maxsize=2 * _MOST_LINES)
-def _packed(pieces_of: Callable[[str], list[Piece]], units: Units, line: str) -> tuple[int, ...]:
+def _packed(pieces_of: Callable[[str], list[Piece]], units: ColumnUnits, line: str) -> tuple[int, ...]:
     """A line's tokens, without the first number, which is the distance from the line before."""
     numbers, done = [], 0
     for role, start, end in pieces_of(line):

@@ -16,7 +16,7 @@ from slotwise.errors import SlotwiseError
 from slotwise.lsp import actions, commands, features, review_commands, semantic_tokens, sync  # noqa: F401  (They fill the tables.)
 from slotwise.lsp.handlers import COMMANDS, NOTIFICATIONS, REQUESTS, Handler, request
 from slotwise.lsp.session import Session
-from slotwise.lsp.transport import Protocol, connect, encoded
+from slotwise.lsp.transport import ServerProtocol, connect, encoded
 
 
 def serve() -> int:
@@ -29,8 +29,8 @@ def serve() -> int:
 
 
 async def _serve() -> int:
-    server = LanguageServer("slotwise", version("slotwise"), protocol_cls=Protocol)
-    assert isinstance(server.protocol, Protocol)
+    server = LanguageServer("slotwise", version("slotwise"), protocol_cls=ServerProtocol)
+    assert isinstance(server.protocol, ServerProtocol)
     session = Session(server.protocol)
     for method, handler in NOTIFICATIONS.items():
         server.feature(method)(_listening(session, handler))
@@ -38,9 +38,9 @@ async def _serve() -> int:
         server.feature(method, handler.options)(_answering(session, handler))
     server.protocol.fm.commands.update(COMMANDS)  # For the list in the server's capabilities.
 
-    connect(server.protocol, session.pace.inbox)
-    while (message := await session.pace.inbox.get()) is not None:
-        with session.pace.urgent:
+    connect(server.protocol, session.scheduler.inbox)
+    while (message := await session.scheduler.inbox.get()) is not None:
+        with session.scheduler.urgent:
             server.protocol.handle_message(message)
             await asyncio.sleep(0)  # A request starts before the next message can change its document.
     return 0 if server.protocol.stage == "shut down" else 1

@@ -11,19 +11,19 @@ import msgspec
 from lsprotocol import types
 
 from slotwise.ide.buffer import QUERIES
-from slotwise.ide.model_state import ModelState
+from slotwise.ide.live import ModelState
 from slotwise.ide.unsaved import follow_unsaved
 from slotwise.ide.workspace import Preferences, Workspace
 from slotwise.lint.finding import Severity
 from slotwise.lsp.auditor import Auditor
 from slotwise.lsp.client import Client
-from slotwise.lsp.edits import Edits, outdated
+from slotwise.lsp.conversion import Converter, Json
+from slotwise.lsp.edits import EditSender, outdated
 from slotwise.lsp.loader import Loader
-from slotwise.lsp.pace import Pace
 from slotwise.lsp.publisher import Publisher
+from slotwise.lsp.scheduler import Scheduler
 from slotwise.lsp.trainer import Trainer
-from slotwise.lsp.transport import Protocol
-from slotwise.lsp.wire import Json, Wire
+from slotwise.lsp.transport import ServerProtocol
 
 _STATUS_SECONDS = 0.2
 _Item = TypeVar("_Item")
@@ -31,15 +31,15 @@ _logger = logging.getLogger(__name__)
 
 
 class Session:
-    def __init__(self, protocol: Protocol) -> None:
-        self.workspace, self.client, self.pace = Workspace(), Client(protocol), Pace()
-        self.wire = Wire(self.workspace)
+    def __init__(self, protocol: ServerProtocol) -> None:
+        self.workspace, self.client, self.scheduler = Workspace(), Client(protocol), Scheduler()
+        self.converter = Converter(self.workspace)
         self._changed = asyncio.Event()
-        self.publisher = Publisher(self.client, self.wire, self.pace, self._changed.set)
-        self.loader = Loader(self.workspace, self.client, self.pace, self.refresh)
-        self.trainer = Trainer(self.workspace, self.client, self.pace, self._changed.set)
+        self.publisher = Publisher(self.client, self.converter, self.scheduler, self._changed.set)
+        self.loader = Loader(self.workspace, self.client, self.scheduler, self.refresh)
+        self.trainer = Trainer(self.workspace, self.client, self.scheduler, self._changed.set)
         self.auditor = Auditor(self.workspace, self.client, self.refresh)
-        self.edits = Edits(self.client, self.wire, self.pace, self.loader, self.refresh)
+        self.edits = EditSender(self.client, self.converter, self.scheduler, self.loader, self.refresh)
         self._tasks: list[asyncio.Task[None]] = []
         self._status: Json = {}
 
@@ -78,18 +78,18 @@ class Session:
 
     async def document(self, uri: str | None) -> Path | None:
         """The path of a document that features can work on, once its corpus is there or will not be soon."""
-        path = self.wire.path(uri)
+        path = self.converter.path(uri)
         if path and path not in self.workspace.by_path and self.loader.is_nearly_done:
-            version = self.wire.version(path)
+            version = self.converter.version(path)
             await self.loader.if_brief()
-            if self.wire.version(path) != version:
+            if self.converter.version(path) != version:
                 raise outdated()
         return path if path and self.workspace.file(path) else None
 
     async def gather(self, items: Iterable[_Item]) -> list[_Item]:
         """Take items in short turns. An edit in between makes them worthless, so it ends the request."""
         revision = self.workspace.revision
-        return await self.pace.gather(items, lambda: self.expect(revision))
+        return await self.scheduler.gather(items, lambda: self.expect(revision))
 
     def expect(self, revision: int) -> None:
         if revision != self.workspace.revision:

@@ -11,9 +11,9 @@ from slotwise.corpus.large import give_back_free_memory
 from slotwise.ide.buffer import QUERIES, Buffer
 from slotwise.ide.loading import needs_loading
 from slotwise.loading.discovery import absolute
+from slotwise.lsp.conversion import UNITS, Converter
 from slotwise.lsp.handlers import notification
 from slotwise.lsp.session import Session
-from slotwise.lsp.wire import UNITS, Wire
 from slotwise.text.file import TextFile
 
 _SECTION = "slotwise"
@@ -29,7 +29,7 @@ class _Options(msgspec.Struct, rename="camel"):
 
 @notification(types.INITIALIZE)
 def initialize(session: Session, params: types.InitializeParams) -> None:
-    client, wire = session.client, session.wire
+    client, converter = session.client, session.converter
     try:
         options = msgspec.convert(params.initialization_options or {}, _Options)
     except msgspec.ValidationError as error:
@@ -39,11 +39,11 @@ def initialize(session: Session, params: types.InitializeParams) -> None:
     client.trusts_workspace, client.checks_edits = options.trusted, options.checks_edits
     if not client.can("text_document.code_action.code_action_literal_support"):
         del client.protocol.fm.feature_options[types.TEXT_DOCUMENT_CODE_ACTION]  # Such a client may get only `true`.
-    wire.units = UNITS[ServerCapabilitiesBuilder.choose_position_encoding(params.capabilities)]
-    wire.versioned_edits = bool(client.can("workspace.workspace_edit.document_changes"))
+    converter.units = UNITS[ServerCapabilitiesBuilder.choose_position_encoding(params.capabilities)]
+    converter.versioned_edits = bool(client.can("workspace.workspace_edit.document_changes"))
     uris = [folder.uri for folder in params.workspace_folders or ()] or [params.root_uri or ""]
     fallback = [absolute(params.root_path)] if params.root_path else []
-    session.workspace.folders = _folders(wire, uris) or fallback
+    session.workspace.folders = _folders(converter, uris) or fallback
     session.configure(options.settings)
 
 
@@ -60,10 +60,10 @@ def shutdown(session: Session, _: None) -> None:
 @notification(types.TEXT_DOCUMENT_DID_OPEN)
 def did_open(session: Session, params: types.DidOpenTextDocumentParams) -> None:
     document = params.text_document
-    if path := session.wire.path(document.uri):
-        if session.wire.is_alias(path, document.uri):
+    if path := session.converter.path(document.uri):
+        if session.converter.is_alias(path, document.uri):
             session.publisher.withdraw(path)
-        session.wire.uris[path] = document.uri
+        session.converter.uris[path] = document.uri
         file = TextFile.of(path, document.text, like=session.workspace.file(path))
         session.workspace.open(Buffer(file, document.language_id, document.version))
         give_back_free_memory()
@@ -74,14 +74,14 @@ def did_open(session: Session, params: types.DidOpenTextDocumentParams) -> None:
 
 @notification(types.TEXT_DOCUMENT_DID_CHANGE)
 def did_change(session: Session, params: types.DidChangeTextDocumentParams) -> None:
-    workspace, wire = session.workspace, session.wire
-    path = wire.path(params.text_document.uri)
+    workspace, converter = session.workspace, session.converter
+    path = converter.path(params.text_document.uri)
     if path is None or path not in workspace.buffers:
         return
     for change in params.content_changes:
         try:
             if isinstance(change, types.TextDocumentContentChangePartial):
-                workspace.edit(*wire.range(path, change.range.start, change.range.end), change.text)
+                workspace.edit(*converter.range(path, change.range.start, change.range.end), change.text)
             else:
                 workspace.set_text(path, change.text)
         except Exception:
@@ -95,7 +95,7 @@ def did_change(session: Session, params: types.DidChangeTextDocumentParams) -> N
 
 @notification(types.TEXT_DOCUMENT_DID_SAVE)
 def did_save(session: Session, params: types.DidSaveTextDocumentParams) -> None:
-    path = session.wire.path(params.text_document.uri)
+    path = session.converter.path(params.text_document.uri)
     if path and path in session.workspace.buffers:
         session.workspace.buffers[path].is_saved = True
         _take_up(session, path)
@@ -105,7 +105,7 @@ def did_save(session: Session, params: types.DidSaveTextDocumentParams) -> None:
 
 @notification(types.TEXT_DOCUMENT_DID_CLOSE)
 def did_close(session: Session, params: types.DidCloseTextDocumentParams) -> None:
-    if path := session.wire.path(params.text_document.uri):
+    if path := session.converter.path(params.text_document.uri):
         session.workspace.close(path)
         session.follow_unsaved(path)
         session.publisher.refresh([path])
@@ -122,7 +122,7 @@ def did_change_files(session: Session, _: types.DidChangeWatchedFilesParams) -> 
 @notification(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
 def did_change_folders(session: Session, params: types.DidChangeWorkspaceFoldersParams) -> None:
     event, workspace = params.event, session.workspace
-    added, removed = (_folders(session.wire, [f.uri for f in folders]) for folders in (event.added, event.removed))
+    added, removed = (_folders(session.converter, [f.uri for f in folders]) for folders in (event.added, event.removed))
     workspace.folders = [folder for folder in dict.fromkeys([*workspace.folders, *added]) if folder not in removed]
     session.loader.look(reload=True)
 
@@ -145,5 +145,5 @@ def _take_up(session: Session, path: Path) -> None:
         session.publisher.resend(path)
 
 
-def _folders(wire: Wire, uris: list[str]) -> list[Path]:
-    return [path for uri in uris if uri.startswith("file:") and (path := wire.path(uri))]
+def _folders(converter: Converter, uris: list[str]) -> list[Path]:
+    return [path for uri in uris if uri.startswith("file:") and (path := converter.path(uri))]

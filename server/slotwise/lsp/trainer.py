@@ -14,13 +14,19 @@ from slotwise.corpus.arrays import Ints
 from slotwise.corpus.index import Index, Version
 from slotwise.errors import SlotwiseError
 from slotwise.ide.buffer import is_untitled
-from slotwise.ide.live import LiveCorpus
-from slotwise.ide.model_state import ModelState
-from slotwise.ide.training_job import Job, cached_tagger, load_tagger, model_folder, prepare_to_load, rows_to_learn
+from slotwise.ide.live import LiveCorpus, ModelState
+from slotwise.ide.training_job import (
+    TrainingJob,
+    cached_tagger,
+    load_tagger,
+    model_folder,
+    prepare_to_load,
+    rows_to_learn,
+)
 from slotwise.ide.workspace import Workspace
 from slotwise.lsp.child import Child
 from slotwise.lsp.client import Client
-from slotwise.lsp.pace import Pace, in_background, wait_at_most
+from slotwise.lsp.scheduler import Scheduler, in_background, wait_at_most
 from slotwise.model.options import ModelOptions
 from slotwise.model.selection import annotated
 from slotwise.text.wording import counted
@@ -41,8 +47,10 @@ class _Round:
 
 
 class Trainer:
-    def __init__(self, workspace: Workspace, client: Client, pace: Pace, on_change: Callable[[], None]) -> None:
-        self._workspace, self._client, self._pace, self._on_change = workspace, client, pace, on_change
+    def __init__(
+        self, workspace: Workspace, client: Client, scheduler: Scheduler, on_change: Callable[[], None]
+    ) -> None:
+        self._workspace, self._client, self._scheduler, self._on_change = workspace, client, scheduler, on_change
         self._rounds: WeakKeyDictionary[LiveCorpus, _Round] = WeakKeyDictionary()
         self._ordered: list[LiveCorpus] = []
         self._wake = asyncio.Event()
@@ -114,7 +122,7 @@ class Trainer:
         if not ordered and not last and await self._take_transformer(corpus):
             return
         samples, dev = [await self._encoded(corpus.index, rows) for rows in rows_to_learn(corpus.index)]
-        job = Job.of(corpus.id, options, samples, dev)
+        job = TrainingJob.of(corpus.id, options, samples, dev)
         this.digest = job.digest
         if not ordered and last and last.digest == job.digest:
             return
@@ -138,8 +146,8 @@ class Trainer:
 
     async def _encoded(self, index: Index, rows: Ints) -> list[str]:
         """In short turns, as a thread would hold up keystrokes. An edit meanwhile changes no row."""
-        samples = annotated(await self._pace.gather(index.samples(rows)))
-        return await self._pace.gather(
+        samples = annotated(await self._scheduler.gather(index.samples(rows)))
+        return await self._scheduler.gather(
             json.dumps({"text": each.text, "intents": each.intents, "slots": each.slots}) for each in samples
         )
 

@@ -15,7 +15,7 @@ from pygls.io_ import StdoutWriter, run
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol
 
-from slotwise.ide.pipes import private_pipes
+from slotwise.ide.worker import private_pipes
 
 # pygls's documents also end lines at U+2028 and the like, and split all their text at each edit.
 # Its commands cannot be cancelled.
@@ -41,7 +41,7 @@ class Malformed(NamedTuple):
     id: int | str | None
 
 
-class Protocol(LanguageServerProtocol):
+class ServerProtocol(LanguageServerProtocol):
     def __init__(self, server: LanguageServer, converter: Converter) -> None:
         super().__init__(server, converter)
         self.converter = converter
@@ -95,7 +95,7 @@ class Protocol(LanguageServerProtocol):
 class _Relay:
     """Stands in for the protocol on the reading thread: it parses messages, and leaves the handling to the loop."""
 
-    def __init__(self, protocol: Protocol, deliver: Callable[[object], None]) -> None:
+    def __init__(self, protocol: ServerProtocol, deliver: Callable[[object], None]) -> None:
         self._protocol, self._deliver = protocol, deliver
 
     def structure_message(self, data: dict[str, Any]) -> object:
@@ -110,7 +110,7 @@ class _Relay:
             self._deliver(message)
 
 
-def connect(protocol: Protocol, inbox: asyncio.Queue[Any]) -> None:
+def connect(protocol: ServerProtocol, inbox: asyncio.Queue[Any]) -> None:
     """Put each message from standard input into the inbox, and then `None`.
 
     Whole messages are read on a thread of their own, so a burst of keystrokes is all there before any is linted.

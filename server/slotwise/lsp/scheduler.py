@@ -15,14 +15,14 @@ _SLICE = 0.004
 _Item = TypeVar("_Item")
 
 
-class Pace:
+class Scheduler:
     def __init__(self) -> None:
         self.inbox: asyncio.Queue[Any] = asyncio.Queue()
         # Held while the user waits for something. NumPy gives up the interpreter lock at each call, and
         # with a busy thread beside it, waits each time to get it back.
         self.urgent = threading.RLock()
 
-    async def breathe(self) -> None:
+    async def handle_messages(self) -> None:
         """Let all waiting messages be handled."""
         await asyncio.sleep(0)
         while not self.inbox.empty():
@@ -39,7 +39,7 @@ class Pace:
         for item in items:
             taken.append(item)
             if monotonic() > deadline:
-                await self.breathe()
+                await self.handle_messages()
                 after_pause()
                 deadline = monotonic() + _SLICE
         return taken

@@ -7,9 +7,9 @@ from pygls import uris
 
 from slotwise.ide.buffer import Buffer, is_untitled
 from slotwise.ide.workspace import Workspace
-from slotwise.lsp import wire
+from slotwise.lsp import conversion
+from slotwise.lsp.conversion import UNITS, Converter
 from slotwise.lsp.transport import encoded
-from slotwise.lsp.wire import UNITS, Wire
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position, Range
 from tests.support import MEMORY, texts
@@ -17,19 +17,19 @@ from tests.support import MEMORY, texts
 PATH = MEMORY / "a.nlu"
 
 
-def wire_with(text, encoding):
+def converter_with(text, encoding):
     workspace = Workspace()
     workspace.open(Buffer(TextFile.of(PATH, text), "nlu"))
-    return Wire(workspace, UNITS[encoding])
+    return Converter(workspace, UNITS[encoding])
 
 
 @pytest.mark.parametrize("encoding", UNITS)
 @given(text=texts)
 def test_every_position_survives_the_round_trip(encoding, text):
-    converter = wire_with(text, encoding)
+    converter = converter_with(text, encoding)
     for number, line in enumerate(converter.workspace.file(PATH).lines):
         for ours in (Position(number, column) for column in range(len(line) + 1)):
-            theirs = converter.places().range(Range(PATH, ours, ours)).start
+            theirs = converter.encoder().range(Range(PATH, ours, ours)).start
             assert converter.position(PATH, theirs) == ours
 
 
@@ -38,20 +38,20 @@ def test_every_position_survives_the_round_trip(encoding, text):
     [("utf-16", (0, 2), (0, 1)), ("utf-16", (0, 99), (0, 3)), ("utf-8", (0, 3), (0, 1)), ("utf-8", (9, 0), (1, 1))],
 )
 def test_positions_inside_a_character_or_past_an_end(encoding, theirs, ours):
-    assert wire_with("a😀b\nc", encoding).position(PATH, types.Position(*theirs)) == ours
+    assert converter_with("a😀b\nc", encoding).position(PATH, types.Position(*theirs)) == ours
 
 
 @pytest.mark.parametrize("uri", ["file:///c%3A/My%20Data/caf%C3%A9%23.nlu", "file:///C:/my data/CAF%c3%89%23.nlu"])
 def test_windows_uris_name_one_file_however_they_are_spelled(monkeypatch, uri):
     monkeypatch.setattr(uris, "IS_WIN", True)
-    monkeypatch.setattr(wire, "absolute", PureWindowsPath)
-    converter = Wire(Workspace([PureWindowsPath(r"C:\My Data")]))
+    monkeypatch.setattr(conversion, "absolute", PureWindowsPath)
+    converter = Converter(Workspace([PureWindowsPath(r"C:\My Data")]))
     assert converter.path(uri) == PureWindowsPath(r"C:\My Data\café#.nlu")
     assert converter.uri(PureWindowsPath(r"C:\My Data\café#.nlu")) == "file:///c:/My%20Data/caf%C3%A9%23.nlu"
 
 
 def test_other_schemes():
-    converter = Wire(Workspace())
+    converter = Converter(Workspace())
     assert converter.path("git:/a.nlu?ref") is None
     assert all(is_untitled(converter.path(f"untitled:{name}")) for name in ("Untitled-1", "/a/b.nlu", "..", ""))
     assert isinstance(converter.path("file:///a.nlu"), Path)

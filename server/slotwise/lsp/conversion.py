@@ -26,24 +26,24 @@ class TheirPosition(Protocol):
     character: int
 
 
-class Point(Struct, gc=False):
+class LspPosition(Struct, gc=False):
     """Answers may have a hundred thousand of these, and a dictionary takes six times the room."""
 
     line: int
     character: int
 
 
-class Span(Struct, gc=False):
-    start: Point
-    end: Point
+class LspRange(Struct, gc=False):
+    start: LspPosition
+    end: LspPosition
 
 
-class Edit(Struct, gc=False, rename="camel"):
-    range: Span
+class LspEdit(Struct, gc=False, rename="camel"):
+    range: LspRange
     new_text: str
 
 
-class Units(NamedTuple):
+class ColumnUnits(NamedTuple):
     """How the editor counts columns."""
 
     codec: str
@@ -58,13 +58,13 @@ class Units(NamedTuple):
         return len(codecs.getincrementaldecoder(self.codec)("surrogatepass").decode(data))
 
 
-UNITS = {"utf-8": Units("utf-8", 1), "utf-16": Units("utf-16-le", 2), "utf-32": Units("utf-32-le", 4)}
+UNITS = {"utf-8": ColumnUnits("utf-8", 1), "utf-16": ColumnUnits("utf-16-le", 2), "utf-32": ColumnUnits("utf-32-le", 4)}
 
 
 @dataclass
-class Wire:
+class Converter:
     workspace: Workspace
-    units: Units = UNITS["utf-16"]
+    units: ColumnUnits = UNITS["utf-16"]
     versioned_edits: bool = False
     # Open documents are answered under the very URI that they came with.
     uris: dict[Path, str] = field(default_factory=dict)
@@ -94,13 +94,13 @@ class Wire:
     def range(self, path: Path, start: TheirPosition, end: TheirPosition) -> Range:
         return Range(path, *sorted([self.position(path, start), self.position(path, end)]))
 
-    def places(self) -> "Places":
-        return Places(self)
+    def encoder(self) -> "RangeEncoder":
+        return RangeEncoder(self)
 
     def workspace_edit(self, edits: Iterable[TextEdit]) -> Json:
-        places, by_path = Places(self, reads_disk=True), defaultdict(list)
+        encoder, by_path = RangeEncoder(self, reads_disk=True), defaultdict(list)
         for edit in edits:
-            by_path[edit.range.path].append(places.edit(edit))
+            by_path[edit.range.path].append(encoder.edit(edit))
         if not self.versioned_edits:
             return {"changes": {self.uri(path): its_edits for path, its_edits in by_path.items()}}
         return {
@@ -129,16 +129,16 @@ class Wire:
         return next(inside, path)
 
 
-class Places:
+class RangeEncoder:
     """Converts many ranges for one answer, looking each file up once. Edits may reach files that are not loaded."""
 
-    def __init__(self, wire: Wire, *, reads_disk: bool = False) -> None:
-        self._count = wire.units.count
+    def __init__(self, converter: Converter, *, reads_disk: bool = False) -> None:
+        self._count = converter.units.count
 
         @cache
         def file(path: Path) -> tuple[str, list[str], int]:
-            found = wire.workspace.file(path) or (TextFile.read(path) if reads_disk and path.is_file() else None)
-            return wire.uri(path), found.lines if found else [], wire.units.count(wire.mark(path))
+            found = converter.workspace.file(path) or (TextFile.read(path) if reads_disk and path.is_file() else None)
+            return converter.uri(path), found.lines if found else [], converter.units.count(converter.mark(path))
 
         self._file = file
 
@@ -149,20 +149,20 @@ class Places:
         uri, lines, mark = self._file(path)
         for line in numbers:
             end = self._point(lines, mark, line, len(lines[line]))
-            yield {"uri": uri, "range": Span(Point(line, 0), end)}
+            yield {"uri": uri, "range": LspRange(LspPosition(line, 0), end)}
 
-    def range(self, where: Range) -> Span:
+    def range(self, where: Range) -> LspRange:
         path, start, end = where
         _, lines, mark = self._file(path)
-        return Span(self._point(lines, mark, *start), self._point(lines, mark, *end))
+        return LspRange(self._point(lines, mark, *start), self._point(lines, mark, *end))
 
-    def edit(self, edit: TextEdit) -> Edit:
-        return Edit(self.range(edit.range), edit.text)
+    def edit(self, edit: TextEdit) -> LspEdit:
+        return LspEdit(self.range(edit.range), edit.text)
 
-    def _point(self, lines: list[str], mark: int, line: int, column: int) -> Point:
+    def _point(self, lines: list[str], mark: int, line: int, column: int) -> LspPosition:
         if line < len(lines) and not lines[line].isascii():
             column = self._count(lines[line][:column])
-        return Point(line, column if line else column + mark)
+        return LspPosition(line, column if line else column + mark)
 
 
 @lru_cache(maxsize=10_000)
