@@ -9,7 +9,7 @@ import click
 import pytest
 import yaml
 
-from slotwise.cli.findings import machine
+from slotwise.cli import ci_findings
 from slotwise.cli.main import main
 from tests.support import write
 
@@ -68,7 +68,7 @@ def test_sarif_has_descriptions_and_fingerprints_that_outlast_a_move(folder, slo
 
 
 def test_github_gets_the_most_severe_findings_up_to_its_limit(folder, slotwise, monkeypatch):
-    monkeypatch.setattr(machine, "_MOST_FOR_GITHUB", 2)
+    monkeypatch.setattr(ci_findings, "_MOST_FOR_GITHUB", 2)
     write(folder, {"a.nlu": "hi -> a\n" * 4 + BROKEN})
     assert [result["level"] for result in sarif(slotwise)["results"]] == ["error", "note"]
 

@@ -34,7 +34,7 @@ def server(folder, monkeypatch):
         http.requested, http.address = requested, f"http://127.0.0.1:{http.server_port}"
         files = [ListedFile(f"{s}.nlu", hashlib.sha256(FILES[s]).hexdigest(), f"{s}.txt", s) for s in FILES]
         toy = Listing("toy", "Toy", "A toy", "Us", "CC0", f"{http.address}/up/", "toy", tuple(FILES), tuple(files))
-        for module in ("cli.fetch", "catalogue.listing"):
+        for module in ("cli.tools", "catalogue.listing"):
             monkeypatch.setattr(f"slotwise.{module}.catalogue", lambda: (toy,))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.delenv("SLOTWISE_MIRROR")

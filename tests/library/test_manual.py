@@ -15,4 +15,4 @@ def test_the_examples_in_the_manual_run(public, folder):
 
 
 def test_the_examples_in_docstrings_run():
-    assert [tuple(doctest.testmod(module)) for module in (slotwise, handles)] == [(0, 2), (0, 1)]
+    assert [tuple(doctest.testmod(module)) for module in (slotwise, handles)] == [(0, 2), (0, 2)]

@@ -1,11 +1,12 @@
 """Dicts, frames and data sets are read like the same records in a file."""
 
+import copy
 import json
 
 import pandas as pd
 import pytest
 
-from slotwise import Corpus, SlotwiseError
+from slotwise import Corpus, Sample, SlotwiseError
 from tests.support import write
 
 CASES = [
@@ -51,3 +52,21 @@ def test_a_data_set_gives_the_names_of_its_classes():
         datasets.Dataset(datasets.table.InMemoryTable.from_pydict(columns), info, fingerprint="a")
     )
     assert list(map(str, corpus)) == ["to { city Oslo } -> go"]
+
+
+def test_a_frame_is_read_whole_however_it_is_given():
+    frame = pd.DataFrame({"text": ["hi"], "intent": ["greet"]})
+    for corpus in (Corpus.from_samples(frame), Corpus.from_pandas(frame.set_index("intent"))):
+        assert list(map(str, corpus)) == ["hi -> greet"]
+    with pytest.raises(SlotwiseError, match="not one dict"):
+        Corpus.from_samples({"text": ["hi"], "intent": ["greet"]})
+
+
+def test_a_sample_keeps_its_details_through_changes_copies_and_frames():
+    details = {"id": "a7", "meta": {"annotator": "m"}, "context": [{"role": "user", "text": "hello"}]}
+    corpus = Corpus.from_samples([Sample("to Oslo", "go", [("city", 3, 7)], **details)])
+    corpus.rename("slot", "city", "place")
+    corpus[0].intents = "fly"
+    for sample in (corpus[0], copy.copy(corpus[0]), Corpus.from_pandas(corpus.to_pandas())[0]):
+        assert (str(sample), sample.id, sample.meta) == ("to { place Oslo } -> fly", "a7", details["meta"])
+        assert list(sample.context) == details["context"]

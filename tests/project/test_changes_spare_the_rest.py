@@ -141,3 +141,10 @@ def test_a_copy_is_removed_only_where_the_original_surely_stays(folder, slotwise
     write(folder, {"a.nlu": "hi -> a\nhi -> a\n", "b.nlu": "hi -> a\n"})
     slotwise("check", "--select", "duplicate", "--fix", "--unsafe-fixes")
     assert [(folder / name).read_text() for name in ("a.nlu", "b.nlu")] == ["hi -> a\n"] * 2
+
+
+def test_a_row_that_differs_in_another_field_is_no_copy(folder, slotwise):
+    rows = "id,text,intent,response\n1,hello there,greet,Hi\n2,hello there,greet,Welcome\n"
+    write(folder, {"a.csv": rows + "3,hello there,greet,Hi\n"})
+    slotwise("check", "--select", "duplicate", "--fix", "--unsafe-fixes")
+    assert (folder / "a.csv").read_text() == rows

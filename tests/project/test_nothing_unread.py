@@ -211,3 +211,35 @@ def test_errors_lead_the_report(folder, slotwise):
     page = slotwise("report", "a.nlu", "--no-audit", "-o", "-").stdout
     assert page.index("200 errors") < page.index("80 samples")
     assert page.index("a.nlu:81") < page.index('id="fix"')
+
+
+def test_names_that_look_like_languages_switch_no_check_off(folder, slotwise):
+    it = "reset my password -> ask\nmy laptop is broken -> report\ncancel that -> cancel\n"
+    write(
+        folder, {"it.nlu": it, "hr.nlu": "how many holidays -> ask\nwrong payslip -> report\ncancel that -> report\n"}
+    )
+    assert [rule for rule, _ in found(slotwise)] == ["conflicting-intents"]
+
+
+@pytest.mark.parametrize("domains", [["domain_files/a.yml"], ["domain_en.yml", "domain_de.yml"], ["bot.yml"]])
+def test_a_rename_reaches_a_domain_with_any_name(folder, slotwise, domains):
+    files = dict.fromkeys(domains, "intents:\n- greet\n") | {"config.yml": "language: en\n", "data/nlu.yml": RASA}
+    files["data/stories.yml"] = "stories:\n- story: s\n  steps:\n  - intent: greet\n"
+    write(folder, files | {"tests/old.md": "## story\n* greet\n"})
+    assert "Markdown are not changed" in slotwise("rename", "intent", "greet", "hi", ".", "--write").stderr
+    assert all((folder / name).read_text() == text.replace("greet", "hi") for name, text in files.items())
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "is_data"),
+    [
+        ("more.yml", "- intent: book\n  examples: |\n    - fly me to Rome\n", True),
+        ("intents.json", '{"intents": [{"tag": "a", "patterns": ["hi there", "good day to you"]}]}', True),
+        ("train.json", '{"greet": ["hi there you", "hello my friend"]}', True),
+        ("responses.csv", "intent,response\ngreet,Hello how can I help\n", False),
+        ("package.json", '{"name": "bot", "description": "A bot that helps you", "files": ["a", "b"]}', False),
+    ],
+)
+def test_data_is_told_from_other_files_by_its_shape(folder, slotwise, name, text, is_data):
+    write(folder, {"a.nlu": GOOD, name: text})
+    assert slotwise("check").exit_code == is_data

@@ -47,7 +47,7 @@ class Listing(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == file.sha256
 
 
-class Choice(NamedTuple):
+class CatalogueEntry(NamedTuple):
     """A corpus, or one split of it."""
 
     listing: Listing
@@ -68,24 +68,24 @@ def catalogue_names() -> list[str]:
     return [f"{each.name}{end}" for each in catalogue() for end in ("", *(f"-{split}" for split in each.splits))]
 
 
-def look_up(name: str) -> Choice | None:
+def look_up(name: str) -> CatalogueEntry | None:
     """`MIT_Movie`, `mit-movie` and `MIT Movie` are one corpus, and `mit-movie-test` is a split of it."""
     by_key = {_key(known): each for each in catalogue() for known in (each.name, each.title, *each.aliases)}
     if listing := by_key.get(_key(name)):
-        return Choice(listing)
+        return CatalogueEntry(listing)
     stem, _, ending = name.replace("_", "-").rpartition("-")
     listing, split = by_key.get(_key(stem)), split_named(ending)
     if listing and split and split not in listing.splits:
         known = f"Its splits are {', '.join(listing.splits)}" if listing.splits else "It has no splits"
         raise SlotwiseError(f"{name}: the corpus `{listing.name}` has no {split} split. {known}.")
-    return Choice(listing, split) if listing and split else None
+    return CatalogueEntry(listing, split) if listing and split else None
 
 
 def _key(name: str) -> str:
     return re.sub(r"[-_ ()]|(?<=al)\.", "", name.lower())
 
 
-def fetch(choice: Choice) -> list[Path]:
+def fetched(choice: CatalogueEntry) -> list[Path]:
     """The files in the cache. Those that are missing or damaged are downloaded first."""
     listing = choice.listing
     if missing := [file for file in choice.files if not listing.is_cached(file)]:

@@ -16,7 +16,7 @@ from slotwise.syntax.printer import print_line
 from slotwise.text.atomic import write_files
 from slotwise.text.diff import unified_diff
 from slotwise.text.file import STDIN, TextFile
-from slotwise.text.ranges import TextEdit, shown_path
+from slotwise.text.ranges import TextEdit, shown_path, shown_place
 from slotwise.text.wording import shortened
 
 _MARKUP = re.compile(r'[][(){}"]')
@@ -56,9 +56,9 @@ class Draft:
             missing = (row for row, new in changes.items() if new and surplus[hash(new)] < 0)
             if (row := next(chain(missing, changes), None)) is None:
                 raise _harms_others(edits[0])
-            (path, line), wanted = self.dataset.place(row), changes[row] or index.sample(row)
+            wanted = changes[row] or index.sample(row)
             raise CannotEditError(
-                f"{shown_path(path)}:{line + 1}: this file's format cannot hold"
+                f"{self.dataset.shown_place(row)}: this file's format cannot hold"
                 f" `{shortened(print_line(wanted))}`. Nothing was changed."
             )
 
@@ -109,8 +109,7 @@ class Draft:
 
 
 def _harms_others(edit: TextEdit) -> CannotEditError:
-    place = f"{shown_path(edit.range.path)}:{edit.range.start.line + 1}"
-    return CannotEditError(f"{place}: this change would damage other samples. Nothing was changed.")
+    return CannotEditError(f"{shown_place(edit.range)}: this change would damage other samples. Nothing was changed.")
 
 
 def edited_files(edits: Iterable[TextEdit], read: ReadFile) -> list[tuple[TextFile, TextFile]]:

@@ -78,13 +78,14 @@ def fix_all(draft: Draft, fixable: Callable[[], list[Finding]]) -> int:
 
 
 def _is_copy(dataset: Dataset, finding: Finding) -> bool:
-    """Whether the sample stays in the corpus. Another file counts only if the user has said that it is part of it."""
+    """Whether all but its id stays in the corpus. Another file counts only if the user has made it a part of that."""
     assert finding.row is not None
     sample, own = dataset.index.sample(finding.row), dataset.document_of(finding.row)
     for where, _ in finding.related:
         document = dataset.by_path[where.path]
-        others = (row for row in document.rows_around(where.start) if row != finding.row)
-        if (document is own or declared_corpus(own.source)) and sample in map(dataset.index.sample, others):
+        others = (dataset.index.sample(row) for row in document.rows_around(where.start) if row != finding.row)
+        is_same = any(other == sample and other.replace(id=sample.id).details == sample.details for other in others)
+        if is_same and (document is own or declared_corpus(own.source)):
             return True
     return False
 

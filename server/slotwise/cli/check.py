@@ -2,26 +2,30 @@
 
 import sys
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import replace
 from pathlib import Path
 
 import click
-from msgspec.structs import replace
 
 from slotwise.changing.draft import Draft, write_drafts
-from slotwise.changing.fixing import fix_all, is_fixable
-from slotwise.cli.findings import machine, terminal
+from slotwise.cli import ci_findings, text_findings
 from slotwise.cli.inputs import describe_reading, note, note_read_only, optional_paths_argument, read_options
 from slotwise.cli.output import echo_diff, echo_lines
-from slotwise.lint.finding import Finding, Severity
+from slotwise.lint.finding import Severity
 from slotwise.lint.rule import rules_named
+from slotwise.loading.dataset import Dataset
 from slotwise.loading.discovery import ReadOptions, absolute, holds_queries
-from slotwise.operations.checking import CheckedCorpus, accept, corpora_to_check, linter_for
+from slotwise.operations.checking import CheckRequest, CheckResult, accept, corpora_to_check
 from slotwise.text.file import TextFile
-from slotwise.text.ranges import Range, shown_path
+from slotwise.text.ranges import shown_path
 from slotwise.text.wording import counted
 
-_FOR_PROGRAMS = ("json", "github", "sarif")
+_FORMATS = {
+    "concise": text_findings.concise,
+    "json": ci_findings.as_json,
+    "github": ci_findings.as_github,
+    "sarif": ci_findings.as_sarif,
+}
 
 
 def _names(_context: click.Context, _parameter: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
@@ -38,7 +42,7 @@ def _names(_context: click.Context, _parameter: click.Parameter, values: tuple[s
 @click.option("--unsafe-fixes", "unsafe", is_flag=True, help="With --fix or --diff: also change labels.")
 @click.option("--diff", is_flag=True, help="Print what --fix would change, and change nothing.")
 @click.option("--accept", "accepting", is_flag=True, help="Record all current findings as intended.")
-@click.option("--format", "output", type=click.Choice(["full", "concise", *_FOR_PROGRAMS]), default="full")
+@click.option("--format", "output", type=click.Choice(["full", *_FORMATS]), default="full")
 @read_options
 def command(
     paths: tuple[str, ...],
@@ -57,47 +61,31 @@ def command(
     """
     if accepting and diff:
         raise click.UsageError("--diff changes nothing, so it cannot go with --accept.")
-    run = _Run(select, ignore, fix or diff, unsafe)
-    lines: list[str] = []  # Held back, as they describe the files only once the fixes are written.
-    fingerprints: dict[Range, str] = {}
     query_files = [path for path in paths if holds_queries(path) and not reading.format]
-    for path in query_files:
-        run.findings += (findings := _query_findings(absolute(path)))
-        lines += terminal.concise(findings)
+    results = [_checked_queries(absolute(path)) for path in query_files]
     for corpus in corpora_to_check([path for path in paths or ["."] if path not in query_files], reading):
         describe_reading(corpus.dataset, reading, f"Checking {corpus.name}:", as_findings=not accepting)
-        findings = run.check(corpus)
-        if accepting:
-            file, added = accept(corpus.dataset, findings)
-            note(f"Recorded {counted(added, 'new finding')} as intended in {shown_path(file)}.")
-            continue
-        run.findings += findings
-        if output == "sarif":
-            fingerprints |= machine.fingerprints(corpus.dataset, findings)
-        if not diff and output not in _FOR_PROGRAMS:
-            lines += terminal.full(corpus.dataset, findings, select) if output == "full" else terminal.concise(findings)
+        if fix or diff:
+            note_read_only(corpus.dataset.sources)
+        results.append(corpus.check(CheckRequest(select, ignore, fix or diff, unsafe)))
+    drafts, fixed = [result.draft for result in results], sum(result.fixed for result in results)
+    offer = "" if unsafe and (fix or diff) else _offer(results)
     if diff:
-        echo_diff(run.drafts)
-        note(f"Would fix {counted(run.fixed, 'finding')}.{run.offer()}")
-    else:
-        files = write_drafts(run.drafts)
-        if output == "json":
-            lines = list(machine.as_json(run.findings))
-        elif output in _FOR_PROGRAMS:
-            worst = machine.within_github_limit(run.findings)
-            lines = list(machine.as_github(worst) if output == "github" else machine.as_sarif(worst, fingerprints))
-            if len(worst) < len(run.findings):
-                note(f"GitHub takes {len(worst):,} findings at most, so only the most severe are given.")
-        echo_lines(lines)
-        if fix:
-            note(f"Fixed {counted(run.fixed, 'finding')} in {counted(files, 'file')}.")
-        if not accepting:
-            note(run.tally() + run.offer())
-    failed = any(finding.severity <= Severity.WARNING for finding in run.findings) or (diff and run.fixed)
-    sys.exit(1 if failed else 0)
+        echo_diff(drafts)
+        note(f"Would fix {counted(fixed, 'finding')}.{offer}")
+        sys.exit(1 if fixed or _has_warnings(results) else 0)
+    files = write_drafts(drafts)
+    if accepting:
+        results = list(map(_accepted, results))
+    echo_lines(text_findings.full(results, select) if output == "full" else _FORMATS[output](results))
+    if fix:
+        note(f"Fixed {counted(fixed, 'finding')} in {counted(files, 'file')}.")
+    if not accepting:
+        note(_totals(results) + offer)
+    sys.exit(1 if _has_warnings(results) else 0)
 
 
-def _query_findings(path: Path) -> list[Finding]:
+def _checked_queries(path: Path) -> CheckResult:
     """What an editor shows for a file of queries before any corpus is loaded."""
     from slotwise.ide.buffer import QUERIES, Buffer
     from slotwise.ide.queries import query_findings
@@ -106,51 +94,33 @@ def _query_findings(path: Path) -> list[Finding]:
     workspace = Workspace()
     workspace.open(Buffer(TextFile.read(path), QUERIES))
     note(f"Checking the syntax of the queries in {shown_path(path)}.")
-    return query_findings(workspace, path)
+    return CheckResult(Draft(Dataset([])), query_findings(workspace, path), 0, Counter())
 
 
-@dataclass
-class _Run:
-    select: tuple[str, ...]
-    ignore: tuple[str, ...]
-    fixing: bool
-    unsafe: bool
-    findings: list[Finding] = field(default_factory=list)
-    drafts: list[Draft] = field(default_factory=list)
-    fixed: int = 0
-    all_was_read: bool = True
-    fixable: Counter[bool] = field(default_factory=Counter)  # By whether the fix is safe.
+def _accepted(result: CheckResult) -> CheckResult:
+    if not result.draft.dataset.documents:  # A fault in a query cannot be accepted.
+        return result
+    file, added = accept(result.draft.dataset, result.findings)
+    note(f"Recorded {counted(added, 'new finding')} as intended in {shown_path(file)}.")
+    return replace(result, findings=[])
 
-    def check(self, corpus: CheckedCorpus) -> list[Finding]:
-        """A corpus's findings, after any fixes. Fixes are not yet written."""
-        dataset = corpus.dataset
-        self.all_was_read &= not any(skipped.importance for skipped in dataset.skipped)
-        options = dataset.settings.values.lint
-        if self.select:
-            options = replace(options, select=self.select, ignore=())
-        linter = linter_for(dataset, replace(options, ignore=options.ignore + self.ignore))
 
-        def fixable(findings: list[Finding], unsafe: bool) -> list[Finding]:
-            return [f for f in findings if is_fixable(dataset, f, unsafe=unsafe, named_rules=self.select)]
+def _has_warnings(results: list[CheckResult]) -> bool:
+    return any(finding.severity <= Severity.WARNING for result in results for finding in result.findings)
 
-        if self.fixing:
-            note_read_only(dataset.sources)
-            self.drafts.append(Draft(dataset))
-            self.fixed += fix_all(self.drafts[-1], lambda: fixable(corpus.findings(linter), self.unsafe))
-        findings = corpus.findings(linter)
-        self.fixable.update(finding.fix.safe for finding in fixable(findings, True) if finding.fix)
-        return findings
 
-    def tally(self) -> str:
-        counts = Counter(finding.severity for finding in self.findings)
-        plurals = {Severity.INFO: "info"}
-        parts = [counted(counts[severity], str(severity), plurals.get(severity)) for severity in sorted(counts)]
-        if parts:
-            return f"Found {', '.join(parts)}."
-        where = "" if self.all_was_read else " in the files that were read"
-        return f"No problems found{where}. Run `slotwise audit` to look for wrong labels with a model."
+def _totals(results: list[CheckResult]) -> str:
+    counts = Counter(finding.severity for result in results for finding in result.findings)
+    plurals = {Severity.INFO: "info"}
+    if parts := [counted(counts[severity], str(severity), plurals.get(severity)) for severity in sorted(counts)]:
+        return f"Found {', '.join(parts)}."
+    has_skipped = any(skipped.importance for result in results for skipped in result.draft.dataset.skipped)
+    where = " in the files that were read" if has_skipped else ""
+    return f"No problems found{where}. Run `slotwise audit` to look for wrong labels with a model."
 
-    def offer(self) -> str:
-        flags = {True: "--fix", False: "--fix --unsafe-fixes (add --diff to preview)"}
-        offers = [f"{self.fixable[safe]:,} with {flags[safe]}" for safe in flags if self.fixable[safe]]
-        return f" Fixable: {'; '.join(offers)}." if offers and not (self.fixing and self.unsafe) else ""
+
+def _offer(results: list[CheckResult]) -> str:
+    fixable = sum((result.fixable for result in results), Counter[bool]())
+    flags = {True: "--fix", False: "--fix --unsafe-fixes (add --diff to preview)"}
+    offers = [f"{fixable[safe]:,} with {flags[safe]}" for safe in flags if fixable[safe]]
+    return f" Fixable: {'; '.join(offers)}." if offers else ""

@@ -6,7 +6,6 @@ import click
 
 from slotwise.cli.inputs import describe_reading, load, note, paths_argument, read_options
 from slotwise.cli.progress import progress_bar
-from slotwise.corpus.columns import SPLITS
 from slotwise.corpus.sample import Split
 from slotwise.errors import SlotwiseError
 from slotwise.formats.registry import format_named
@@ -92,7 +91,7 @@ def split(
     format = format_named(target) if target else own if own.writer else format_named("nlu")
     suffix = ((format.writer and format.writer.suffixes) or format.suffixes)[0]
 
-    sizes = Counter(SPLITS[split] for split in dataset.index.by_row.split.tolist())
+    sizes = Counter(map(dataset.index.split_of, dataset.index.rows().tolist()))
     wanted: dict[Split, float] = {"test": test, "dev": dev}
     kept = [] if resplit else [split for split in wanted if sizes[split]]
     if sum(sizes[split] for split in kept) == len(dataset.index):

@@ -12,10 +12,10 @@ import click
 from slotwise.formats.base import Fields
 from slotwise.loading import files_read
 from slotwise.loading.dataset import Dataset
-from slotwise.loading.discovery import Inputs, ReadOptions, find_inputs
+from slotwise.loading.discovery import ReadOptions, find_inputs
 from slotwise.loading.skipped import Importance, Skipped
 from slotwise.loading.snapshot import Snapshot, snapshot_of
-from slotwise.loading.source import Source
+from slotwise.loading.source import Inputs, Source
 from slotwise.operations.outputs import without_earlier_output
 from slotwise.text.display import printable
 from slotwise.text.ranges import shown_path

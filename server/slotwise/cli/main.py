@@ -31,9 +31,11 @@ COMMANDS = {
     "server": "Run the language server on standard input and output.",
 }
 # The other commands have a module of their own.
-_SHARED_MODULES = dict.fromkeys(["rename", "rewrite", "format"], "changes") | dict.fromkeys(
-    ["convert", "split", "report"], "exports"
-)
+_SHARED_MODULES = {
+    "changes": ("rename", "rewrite", "format"),
+    "exports": ("convert", "split", "report"),
+    "tools": ("fetch", "explain", "server"),
+}
 
 
 class _CouldNotRun(click.ClickException):
@@ -51,8 +53,9 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        module = importlib.import_module(f"slotwise.cli.{_SHARED_MODULES.get(cmd_name, cmd_name)}")
-        command: click.Command = getattr(module, cmd_name if cmd_name in _SHARED_MODULES else "command")
+        shared = next((module for module, names in _SHARED_MODULES.items() if cmd_name in names), None)
+        module = importlib.import_module(f"slotwise.cli.{shared or cmd_name}")
+        command: click.Command = getattr(module, cmd_name if shared else "command")
         return command
 
     def resolve_command(

@@ -14,7 +14,7 @@ from slotwise.corpus.sample import LabelKind
 from slotwise.errors import SlotwiseError
 from slotwise.formats.base import Fields
 from slotwise.library import frames
-from slotwise.library.sample import Sample, as_record, number_in, unowned
+from slotwise.library.sample import SampleHandle, as_record, number_in, unowned
 from slotwise.library.selection import Selection
 from slotwise.library.working_copy import WorkingCopy
 from slotwise.lint.finding import Finding
@@ -55,13 +55,17 @@ class Corpus(Selection):
         super().__init__(WorkingCopy(dataset))
 
     @classmethod
-    def from_samples(cls, samples: Iterable[Sample | str | Mapping[str, Any]] | str, **fields: str) -> Self:
+    def from_samples(cls, samples: Iterable[SampleHandle | str | Mapping[str, Any]] | str, **fields: str) -> Self:
         """A corpus of copies of samples, of `.nlu` lines, of dicts, or of the records of a Hugging Face `Dataset`.
 
         A dict is read like the same record in a JSON Lines file, and `fields` names its fields if they are unusual.
         """
         if isinstance(samples, str):
             samples = split_lines(samples)
+        elif isinstance(samples, Mapping):
+            raise SlotwiseError("Expected a list of samples, not one dict. For a dict of columns, use `from_pandas`.")
+        elif hasattr(samples, "reset_index"):
+            samples = frames.records_in(samples)
         elif hasattr(samples, "features"):
             samples = records.with_class_names(samples)
         dataset = records.dataset_of(filter(None, map(as_record, samples)), Fields(**fields))
@@ -72,7 +76,7 @@ class Corpus(Selection):
     @classmethod
     def from_pandas(cls, frame: Any, **fields: str) -> Self:
         """Each row is read like a dict in `from_samples`."""
-        return cls.from_samples(frame.to_dict("records"), **fields)
+        return cls.from_samples(frames.records_in(frame), **fields)
 
     def files(self) -> list[FileRead]:
         """What was read: each file's format, its number of samples, and the fields and labels that were left unread."""
@@ -135,9 +139,11 @@ class Corpus(Selection):
             warnings.warn(note, stacklevel=3)
         return self._view(self._copy, self._copy.apply(plan))
 
-    def remove(self, samples: Sample | Iterable[Sample]) -> None:
+    def remove(self, samples: SampleHandle | Iterable[SampleHandle]) -> None:
         """Take samples out of the corpus: one, some, or a query's result."""
-        numbers = [number_in(self._copy, each) for each in ([samples] if isinstance(samples, Sample) else samples)]
+        numbers = [
+            number_in(self._copy, each) for each in ([samples] if isinstance(samples, SampleHandle) else samples)
+        ]
         self._copy.remove(numbers)
 
     def refresh(self) -> None:
@@ -179,6 +185,6 @@ class Corpus(Selection):
         return frames.hugging_face_dataset(self)
 
 
-def register_sort(name: str, key: Callable[[Sample], float | str]) -> None:
+def register_sort(name: str, key: Callable[[SampleHandle], float | str]) -> None:
     """Make `sortby:name` sort by `key(sample)`: numbers largest first, text from A to Z."""
     functions.register_sort(name, lambda sample: key(unowned(sample)))

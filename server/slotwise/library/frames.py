@@ -8,17 +8,25 @@ from typing import Any
 from slotwise.corpus.sample import ATTRIBUTES
 from slotwise.errors import SlotwiseError
 from slotwise.formats.tagged.tags import tagged, write_tags
-from slotwise.library.sample import Sample, content
+from slotwise.library.sample import SampleHandle, content
 
 _PLACE = ["split", "path", "line"]
 
 
-def sample_frame(samples: Iterable[Sample]) -> Any:
-    records = (sample.to_dict() | _place(sample) for sample in samples)
-    return _optional("pandas").DataFrame(records, columns=["text", "intents", "slots", *_PLACE])
+def records_in(frame: Any) -> list[dict[str, Any]]:
+    """A named index is a column like any other. The place that `sample_frame` gives a sample is no part of it."""
+    frame = frame.reset_index(drop=not any(name not in (None, *frame.columns) for name in frame.index.names))
+    frame = frame.drop(columns=["path", "line"]) if {"slots", *_PLACE} <= set(frame.columns) else frame
+    return list(frame.to_dict("records"))
 
 
-def slot_frame(samples: Iterable[Sample]) -> Any:
+def sample_frame(samples: Iterable[SampleHandle]) -> Any:
+    records = [sample.to_dict() | _place(sample) for sample in samples]
+    details = [name for name in ("id", "meta", "context", "calls") if any(name in record for record in records)]
+    return _optional("pandas").DataFrame(records, columns=["text", "intents", "slots", *details, *_PLACE])
+
+
+def slot_frame(samples: Iterable[SampleHandle]) -> Any:
     records = [
         {"sample": number, **slot._asdict(), "text": own.slot_text(slot), "intents": list(own.intents), **place}
         for number, (own, place) in enumerate((content(sample), _place(sample)) for sample in samples)
@@ -28,7 +36,7 @@ def slot_frame(samples: Iterable[Sample]) -> Any:
     return _optional("pandas").DataFrame(records, columns=columns)
 
 
-def hugging_face_dataset(samples: Iterable[Sample]) -> Any:
+def hugging_face_dataset(samples: Iterable[SampleHandle]) -> Any:
     datasets = _optional("datasets")
     text, number = datasets.Value("string"), datasets.Value("int32")
     slot = {"label": text, "start": number, "end": number, **dict.fromkeys(ATTRIBUTES, text)}
@@ -44,7 +52,7 @@ def hugging_face_dataset(samples: Iterable[Sample]) -> Any:
     return datasets.Dataset.from_dict(columns, datasets.Features(features))
 
 
-def _place(sample: Sample) -> dict[str, object]:
+def _place(sample: SampleHandle) -> dict[str, object]:
     return {"split": sample.split, "path": sample.path and str(sample.path), "line": sample.line}
 
 

@@ -7,17 +7,17 @@ import numpy as np
 
 from slotwise.audit.ranking import SUSPECT
 from slotwise.corpus.arrays import Ints
-from slotwise.library.sample import Sample, owned, unowned
+from slotwise.library.sample import SampleHandle, owned, unowned
 from slotwise.library.working_copy import WorkingCopy
 from slotwise.operations.auditing import audit_options, audit_rows
 from slotwise.stats.doubts import Confusion
 
 
 class Review(NamedTuple):
-    sample: Sample
+    sample: SampleHandle
     score: float
     reason: str
-    suggestion: Sample | None
+    suggestion: SampleHandle | None
 
     @property
     def is_weak(self) -> bool:

@@ -1,19 +1,21 @@
-"""The library's `Sample`: a handle through which users read and change one sample."""
+"""What the library calls `Sample`: a handle through which users read and change one sample."""
 
 import operator
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, TypeAlias
 
 import msgspec
 
-from slotwise.corpus import sample as model
-from slotwise.corpus.sample import MAX_TEXT_LENGTH, Slot, Split
+from slotwise.corpus.sample import MAX_TEXT_LENGTH, Call, Sample, Slot, Split, Turn
 from slotwise.errors import SlotwiseError
 from slotwise.formats.split_names import split_named
 from slotwise.library.annotated import AnnotatedToken, Tagging
 from slotwise.library.notebook import sample_html
 from slotwise.library.working_copy import WorkingCopy
+from slotwise.loading.records import plain
 from slotwise.syntax.line import Fault, parse_line
 from slotwise.syntax.printer import print_line
 from slotwise.syntax.query_errors import QueryError
@@ -23,9 +25,10 @@ from slotwise.text.wording import shortened
 SlotLike: TypeAlias = Slot | tuple[str, int, int] | Mapping[str, Any]
 
 
-class Sample:
+class SampleHandle:
     """A text with its intents and slots. Changing a sample of a corpus changes that corpus, in memory.
 
+    >>> from slotwise import Sample
     >>> Sample("to Oslo", "book", [("CITY", 3, 7)])
     Sample.parse('to { CITY Oslo } -> book')
     """
@@ -36,15 +39,21 @@ class Sample:
     _split: Split | None = None
 
     def __init__(
-        self, text: str, intents: str | Iterable[str] = (), slots: Iterable[SlotLike] = (), split: Split | None = None
+        self,
+        text: str,
+        intents: str | Iterable[str] = (),
+        slots: Iterable[SlotLike] = (),
+        split: Split | None = None,
+        **details: Any,
     ) -> None:
-        self._own = _checked(text, intents, slots)
+        """`details` are any of `id`, `meta`, `context` and `calls`."""
+        self._own = _checked(text, intents, slots, details)
         self._split = split and split_named(split)
         if split and not self._split:
             raise SlotwiseError(f"Unknown split `{split}`. The splits are train, dev and test.")
 
     @classmethod
-    def parse(cls, line: str) -> "Sample":
+    def parse(cls, line: str) -> "SampleHandle":
         """The sample of one `.nlu` line."""
         if (sample := _parsed(line)) is None:
             raise SlotwiseError(f"{shortened(repr(line))} is blank or a comment, and holds no sample.")
@@ -83,6 +92,25 @@ class Sample:
         return [(slot.label, sample.slot_text(slot)) for slot in sample.slots]
 
     @property
+    def id(self) -> str | int | None:
+        return content(self).id
+
+    @property
+    def meta(self) -> Mapping[str, Any]:
+        """The other fields of its record, such as `annotator`."""
+        return MappingProxyType(content(self).meta or {})
+
+    @property
+    def context(self) -> Sequence[Turn]:
+        """The earlier messages of its conversation, each with a `role` and a `text`."""
+        return content(self).context
+
+    @property
+    def calls(self) -> Sequence[Call]:
+        """The tools that answer it, each with a `name` and `arguments`."""
+        return content(self).calls
+
+    @property
     def split(self) -> Split | None:
         return self._copy.split(self._number) if self._copy else self._split
 
@@ -117,6 +145,7 @@ class Sample:
             old.text if text is None else text,
             old.intents if intents is None else intents,
             old.slots if slots is None else slots,
+            old.details,
         )
         if slots is None and any(old.slot_text(slot) != new.slot_text(slot) for slot in old.slots):
             raise SlotwiseError("The new text moves the slots. Give both: `sample.update(text=..., slots=...)`.")
@@ -130,18 +159,18 @@ class Sample:
         """As a line of the `.jsonl` format has it."""
         return content(self).to_json()
 
-    def _set(self, sample: model.Sample) -> None:
+    def _set(self, sample: Sample) -> None:
         if self._copy:
             self._copy.change(self._number, sample)
         else:
             self._own = sample
 
-    def __reduce__(self) -> tuple[type["Sample"], tuple[object, ...]]:
+    def __reduce__(self) -> tuple[Callable[..., "SampleHandle"], tuple[object, ...]]:
         """A copy, or a pickle, belongs to no corpus."""
-        return Sample, (self.text, self.intents, self.slots, self.split)
+        return partial(SampleHandle, **content(self).details), (self.text, self.intents, self.slots, self.split)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sample) and content(self) == content(other)
+        return isinstance(other, SampleHandle) and content(self) == content(other)
 
     def __str__(self) -> str:
         return print_line(content(self))
@@ -153,33 +182,33 @@ class Sample:
         return sample_html(content(self))
 
 
-def content(sample: Sample) -> model.Sample:
+def content(sample: SampleHandle) -> Sample:
     return sample._copy.sample(sample._number) if sample._copy else sample._own
 
 
-def number_in(copy: WorkingCopy, sample: Sample) -> int:
+def number_in(copy: WorkingCopy, sample: SampleHandle) -> int:
     if sample._copy is not copy:
         raise SlotwiseError(f"`{shortened(str(sample))}` is not a sample of this corpus.")
     return sample._number
 
 
-def owned(copy: WorkingCopy, number: int) -> Sample:
-    sample = Sample.__new__(Sample)
+def owned(copy: WorkingCopy, number: int) -> SampleHandle:
+    sample = SampleHandle.__new__(SampleHandle)
     sample._copy, sample._number = copy, number
     return sample
 
 
-def unowned(own: model.Sample) -> Sample:
-    sample = Sample.__new__(Sample)
+def unowned(own: Sample) -> SampleHandle:
+    sample = SampleHandle.__new__(SampleHandle)
     sample._own = own
     return sample
 
 
-def as_record(given: Sample | str | Mapping[str, Any]) -> Mapping[str, Any] | None:
+def as_record(given: SampleHandle | str | Mapping[str, Any]) -> Mapping[str, Any] | None:
     """As a line of a `.jsonl` file would have it. `None` for a blank line or a comment."""
     if isinstance(given, Mapping):
         return given
-    if not isinstance(given, Sample | str):
+    if not isinstance(given, SampleHandle | str):
         raise SlotwiseError(f"Expected a Sample, a line, or a dict with a `text`, not {shortened(repr(given))}.")
     sample = _parsed(given) if isinstance(given, str) else given
     if sample is None:
@@ -187,7 +216,7 @@ def as_record(given: Sample | str | Mapping[str, Any]) -> Mapping[str, Any] | No
     return sample.to_dict() | ({"split": sample.split} if sample.split else {})
 
 
-def _parsed(line: str) -> Sample | None:
+def _parsed(line: str) -> SampleHandle | None:
     first, *rest = split_lines(line.rstrip("\r\n"))
     if rest:
         raise SlotwiseError(f"Expected one line, not {shortened(repr(line))}.")
@@ -197,12 +226,13 @@ def _parsed(line: str) -> Sample | None:
     return None if parsed is None else unowned(parsed)
 
 
-def _checked(text: str, intents: str | Iterable[str], slots: Iterable[SlotLike]) -> model.Sample:
+def _checked(text: str, intents: str | Iterable[str], slots: Iterable[SlotLike], details: Mapping[str, Any]) -> Sample:
+    if unknown := details.keys() - {"id", "meta", "context", "calls"}:
+        raise SlotwiseError(f"A sample has no field `{min(unknown)}`. Put your own fields in `meta`.")
     try:
         names = [intents] if isinstance(intents, str) else list(intents)
-        sample = msgspec.convert(
-            {"text": text, "intents": names, "slots": list(map(_slot_fields, slots))}, model.Sample
-        )
+        fields = {"text": text, "intents": names, "slots": list(map(_slot_fields, slots)), **plain(details)}
+        sample = msgspec.convert(fields, Sample)
     except (TypeError, msgspec.ValidationError) as error:
         shapes = "a text, names of intents, and slots such as `('CITY', 3, 7)`"
         raise SlotwiseError(f"{shortened(repr(text))}: expected {shapes}: {error}.") from None
@@ -216,7 +246,7 @@ def _checked(text: str, intents: str | Iterable[str], slots: Iterable[SlotLike])
     return sample
 
 
-def _slot_fields(given: SlotLike) -> tuple[object, ...]:
+def _slot_fields(given: SlotLike) -> Slot:
     parts: Iterable[Any] = map(given.get, Slot._fields) if isinstance(given, Mapping) else given
     slot = Slot(*parts)
-    return slot.label, operator.index(slot.start), operator.index(slot.end), *slot[3:]  # NumPy's integers too.
+    return slot._replace(start=operator.index(slot.start), end=operator.index(slot.end))  # NumPy's integers too.

@@ -6,13 +6,12 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple, Self, overload
 
 from slotwise.corpus.arrays import Ints
-from slotwise.corpus.columns import SPLITS
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import Split
 from slotwise.errors import SlotwiseError
 from slotwise.formats.split_names import split_named
 from slotwise.library.notebook import table_html
-from slotwise.library.sample import Sample, content, owned
+from slotwise.library.sample import SampleHandle, content, owned
 from slotwise.library.working_copy import WorkingCopy
 from slotwise.query.search import Matches, query_warnings, search
 from slotwise.stats import slots
@@ -59,14 +58,14 @@ class Selection:
     def __len__(self) -> int:
         return len(self._numbers)
 
-    def __iter__(self) -> Iterator[Sample]:
+    def __iter__(self) -> Iterator[SampleHandle]:
         return (owned(self._copy, number) for number in self._numbers.tolist())
 
     @overload
-    def __getitem__(self, place: int) -> Sample: ...
+    def __getitem__(self, place: int) -> SampleHandle: ...
     @overload
     def __getitem__(self, place: slice) -> Self: ...
-    def __getitem__(self, place: int | slice) -> Sample | Self:
+    def __getitem__(self, place: int | slice) -> SampleHandle | Self:
         if isinstance(place, slice):
             return self._view(self._copy, self._numbers[place])
         return owned(self._copy, self._numbers.item(place))
@@ -97,9 +96,9 @@ class Selection:
         if (split := split_named(name)) is None:
             raise SlotwiseError(f"Unknown split `{name}`. The splits are train, dev and test.")
         index, rows = self._scope
-        return self._view(self._copy, self._numbers[index.by_row.split[rows] == SPLITS.index(split)])
+        return self._view(self._copy, self._numbers[index.are_in_split(rows, split)])
 
-    def filter(self, keep: Callable[[Sample], object]) -> Self:
+    def filter(self, keep: Callable[[SampleHandle], object]) -> Self:
         """The samples that a function accepts. A query is far faster."""
         return self._view(self._copy, self._numbers[[bool(keep(sample)) for sample in self]])
 

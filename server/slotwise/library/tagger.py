@@ -5,9 +5,9 @@ import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
-from slotwise.corpus import sample as model
 from slotwise.corpus.arrays import Ints
-from slotwise.library.sample import Sample, content, unowned
+from slotwise.corpus.sample import Sample
+from slotwise.library.sample import SampleHandle, content, unowned
 from slotwise.library.selection import Selection
 from slotwise.library.working_copy import WorkingCopy
 from slotwise.loading.discovery import absolute
@@ -32,15 +32,15 @@ class Tagger:
     def save(self, folder: str | os.PathLike[str]) -> None:
         storage.save(self._trained, absolute(folder))
 
-    def tag(self, text: str | Sample, threshold: float = 0) -> Sample:
+    def tag(self, text: str | SampleHandle, threshold: float = 0) -> SampleHandle:
         """A new sample with the best guess, less what is under the threshold."""
         return unowned(self.suggest(text, threshold).sample)
 
-    def tag_all(self, texts: Iterable[str | Sample], threshold: float = 0) -> list[Sample]:
+    def tag_all(self, texts: Iterable[str | SampleHandle], threshold: float = 0) -> list[SampleHandle]:
         """Like `tag`, and several times as fast for many texts."""
         return [unowned(guess.at_least(threshold).sample) for guess in self._trained.predict(map(_given, texts))]
 
-    def suggest(self, text: str | Sample, threshold: float | None = None) -> Suggestion:
+    def suggest(self, text: str | SampleHandle, threshold: float | None = None) -> Suggestion:
         """What the editor would offer, with confidences, and the words and patterns that training never saw."""
         return self._trained.suggest(_given(text), threshold)
 
@@ -59,5 +59,5 @@ def trained_on(copy: WorkingCopy, numbers: Ints, changes: Mapping[str, Any]) -> 
     return Tagger(train(data.samples, data.options, data.dev))
 
 
-def _given(text: str | Sample) -> model.Sample:
-    return content(text if isinstance(text, Sample) else Sample(text))
+def _given(text: str | SampleHandle) -> Sample:
+    return content(text if isinstance(text, SampleHandle) else SampleHandle(text))

@@ -14,7 +14,7 @@ from slotwise.corpus.sample import Sample, Split
 from slotwise.errors import SlotwiseError
 from slotwise.formats.merge_conflict import read_without_conflict
 from slotwise.loading.dataset import Dataset
-from slotwise.loading.discovery import Inputs
+from slotwise.loading.source import Inputs
 from slotwise.text.file import TextFile
 
 _GONE = -1

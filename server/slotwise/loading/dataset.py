@@ -12,14 +12,13 @@ from slotwise.corpus.sample import Sample
 from slotwise.errors import SlotwiseError
 from slotwise.formats.base import Change, Layout, Part, Problem, Synonym
 from slotwise.formats.merge_conflict import ConflictReader
-from slotwise.loading.discovery import Inputs
 from slotwise.loading.document import Document
 from slotwise.loading.languages import assign_languages
 from slotwise.loading.skipped import Importance, Skipped
-from slotwise.loading.source import OpenSource, ReadFile, Source
+from slotwise.loading.source import Inputs, OpenSource, ReadFile, Source
 from slotwise.settings.file import Settings, settings_for
 from slotwise.text.file import TextFile
-from slotwise.text.ranges import Position, Range, TextEdit, shown_path
+from slotwise.text.ranges import Position, Range, TextEdit, shown_path, shown_place
 
 
 class Dataset:
@@ -80,9 +79,9 @@ class Dataset:
         """The place and the cause of the first problem that cost a sample. Raises it if no sample is left."""
         if not (unreadable := self.unreadable()):
             return None
-        (path, start, _), more = unreadable[0].range, len(unreadable) - 1
-        message = f"{shown_path(path)}:{start.line + 1}: {unreadable[0].message}"
-        message += f" ({more:,} more; `slotwise check` lists them)" * bool(more)
+        message = f"{shown_place(unreadable[0].range)}: {unreadable[0].message}"
+        if more := len(unreadable) - 1:
+            message += f" ({more:,} more; `slotwise check` lists them)"
         if not len(self.index):
             raise SlotwiseError(message)
         return message
@@ -94,8 +93,8 @@ class Dataset:
                 raise SlotwiseError(f"{skipped} Nothing was written. Correct that, or list it under `exclude`.")
         for document in self.documents:
             if isinstance(document.reader, ConflictReader):
-                path, start, _ = (problem := document.reader.problem).range
-                raise SlotwiseError(f"{shown_path(path)}:{start.line + 1}: {problem.message} Nothing was written.")
+                problem = document.reader.problem
+                raise SlotwiseError(f"{shown_place(problem.range)}: {problem.message} Nothing was written.")
 
     def synonyms(self) -> list[Synonym]:
         return [synonym for document in self.documents for synonym in document.reader.synonyms()]

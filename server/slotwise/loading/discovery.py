@@ -14,7 +14,7 @@ from slotwise.formats.merge_conflict import read_without_conflict, without_marke
 from slotwise.formats.registry import all_formats, detect, format_named, suffix_of
 from slotwise.loading import rasa_layout
 from slotwise.loading.skipped import DATA_SUFFIXES, Importance, Skipped, unrecognised
-from slotwise.loading.source import Source
+from slotwise.loading.source import Inputs, Source
 from slotwise.loading.splits import SplitFinder
 from slotwise.loading.walk import Obstacle, Visit, matcher, visit
 from slotwise.settings.file import CorpusTable, Settings, settings_for
@@ -35,13 +35,6 @@ class ReadOptions:
     fields: Fields = field(default_factory=Fields)
     tracked_only: bool = False  # In folders, pass over the files that Git does not track.
     verbose: bool = False  # Whether the user wants each file listed.
-
-
-@dataclass
-class Inputs:
-    sources: list[Source] = field(default_factory=list)
-    skipped: list[Skipped] = field(default_factory=list)
-    restored: list[Path] = field(default_factory=list)  # Put back as they were before an interrupted change.
 
 
 _NO_OPTIONS = ReadOptions()
@@ -85,7 +78,7 @@ class SourceFinder:
     def __init__(self, options: ReadOptions = _NO_OPTIONS) -> None:
         self._options = options
         self._splits = SplitFinder()
-        self._domain_in = cache(rasa_layout.domain_path)
+        self._projects = rasa_layout.ProjectFinder()
         self._settings_for = cache(settings_for)
 
     def at(self, given: str | os.PathLike[str]) -> Inputs:
@@ -117,7 +110,7 @@ class SourceFinder:
 
     def under(self, folder: Path) -> Inputs:
         """The sources in a folder, by path. Where the settings name corpora, they are all that is read."""
-        return self._as_rasa_reads(self.all_under(folder), folder)
+        return self._projects.as_rasa_reads(self.all_under(folder), folder)
 
     def all_under(self, folder: Path) -> Inputs:
         found: dict[Path, Source] = {}
@@ -156,7 +149,7 @@ class SourceFinder:
         if format is None:
             return None
         source = Source(format.files(path), format, fields, settings, table, split)
-        project = rasa_layout.project_of(path, self._domain_in) if format.name.startswith("rasa") else None
+        project = self._projects.project_of(path) if format.name.startswith("rasa") else None
         named_split = self._splits.split_of(source.location)
         if named_split is None and project and rasa_layout.is_test(path, project):
             named_split = "test"
@@ -214,48 +207,11 @@ class SourceFinder:
                 continue
         return False
 
-    def _as_rasa_reads(self, inputs: Inputs, folder: Path) -> Inputs:
-        """Of a Rasa project in the folder, keep what Rasa trains on, and the test data that goes with it."""
-        sources = [source for source in inputs.sources if not source.table]
-        data_folders = rasa_layout.data_folders(sources)
-        trained_homes = {source.home for source in sources if source.named_split == "train"}
-
-        def project_above(path: Path) -> Path | None:
-            project = rasa_layout.project_of(path, self._domain_in) if data_folders else None
-            return project if project in data_folders else None
-
-        def is_outside(path: Path) -> bool:
-            """Whether the search came to a place that Rasa does not train on through the project's own folder."""
-            project = project_above(path)
-            if project is None or not project.is_relative_to(folder):
-                return False
-            return rasa_layout.is_output(path, project) or not path.is_relative_to(data_folders[project])
-
-        result = Inputs()
-        for source in inputs.sources:
-            project = project_above(source.path)
-            # Test data that stands beside other training data was split from ours, as by `rasa data split nlu`.
-            is_test_data = source.is_held_out and source.home not in trained_homes
-            is_ours = source.table or source.format.name == "nlu"
-            if is_ours or project is None or not data_folders[project].is_relative_to(folder):
-                result.sources.append(source)
-            elif rasa_layout.is_output(source.path, project):
-                result.skipped.append(Skipped(source.path, Importance.NONE, "It is a result of `rasa test`."))
-            elif is_test_data or (source.rasa_project and not is_outside(source.path)):
-                result.sources.append(replace(source, rasa_project=project))
-            else:
-                reason = "Rasa does not train on it. To read it, give its path or name it in the settings."
-                result.skipped.append(Skipped(source.location, Importance.NOTE, reason))
-        for skipped in inputs.skipped:
-            is_unrelated = skipped.importance < Importance.UNREADABLE and is_outside(skipped.path)
-            result.skipped.append(skipped._replace(importance=Importance.NONE) if is_unrelated else skipped)
-        return result
-
 
 def _catalogue_sources(name: str) -> list[Source]:
     """The sources for a name that is no path."""
     # Imported here because it may download, and most runs never need it.
-    from slotwise.catalogue.listing import catalogue_names, fetch, look_up
+    from slotwise.catalogue.listing import catalogue_names, fetched, look_up
 
     choice = look_up(name)
     if choice is None:
@@ -264,7 +220,7 @@ def _catalogue_sources(name: str) -> list[Source]:
         hint = did_you_mean(name, neighbours + (catalogue_names() if name == path.name else []))
         raise SlotwiseError(f"{name}: no such file or folder.{hint}")
     sources: dict[Path, Source] = {}
-    for file, path in zip(choice.files, fetch(choice), strict=True):
+    for file, path in zip(choice.files, fetched(choice), strict=True):
         if format := detect(path, Fields(), named=True):
             source = Source(
                 format.files(path), format, forced_split=file.split, only_split=choice.split, from_catalogue=True

@@ -16,8 +16,9 @@ from slotwise.loading.source import OpenSource
 
 _SAMPLED_ENTRIES = 400
 _ENOUGH_SAMPLES = 30  # To tell a language by its words alone.
-# The share of one file's words that the other knows. In one language and on one subject, it is mostly above 0.6.
-_OTHER_LANGUAGE, _SAME_LANGUAGE = 0.25, 0.6
+# The share of one file's words that the other knows. In one language and on one subject, it is mostly above a half.
+_OTHER_LANGUAGE, _SAME_LANGUAGE = 0.25, 0.45
+_MOST_SHARED_TEXTS = 0.01  # Translations share a few texts, such as a command that is only a name.
 _NAME_PART = re.compile(r"([^\W\d_]+)(?:[-_][A-Z]{2}\b)?")  # `de`, `de-AT` or `German`.
 
 
@@ -28,6 +29,7 @@ class _Language:
     samples: int = 0
     words: Counter[str] = field(default_factory=Counter)
     labels: set[str] = field(default_factory=set)
+    texts: set[str] = field(default_factory=set)  # Those of several words.
     sources: list[OpenSource] = field(default_factory=list)
 
     def learn(self, entry: Entry) -> None:
@@ -40,6 +42,7 @@ class _Language:
         self.samples += other.samples
         self.words.update(other.words)
         self.labels |= other.labels
+        self.texts |= other.texts
         self.sources += other.sources
 
     def overlap(self, other: "_Language") -> float:
@@ -47,8 +50,11 @@ class _Language:
         known = sum(count for word, count in smaller.words.items() if word in larger.words)
         return known / max(smaller.words.total(), 1)
 
-    def shares_labels(self, other: "_Language") -> bool:
-        return 2 * len(self.labels & other.labels) > min(len(self.labels), len(other.labels))
+    def translates(self, other: "_Language", most_overlap: float) -> bool:
+        """Whether the two have the same labels on other words."""
+        shares_labels = 2 * len(self.labels & other.labels) > min(len(self.labels), len(other.labels))
+        shares_texts = len(self.texts & other.texts) > _MOST_SHARED_TEXTS * min(len(self.texts), len(other.texts))
+        return shares_labels and not shares_texts and self.overlap(other) < most_overlap
 
 
 def assign_languages(sources: Sequence[OpenSource]) -> None:
@@ -81,6 +87,7 @@ def _by_name(sources: Sequence[OpenSource]) -> tuple[list[_Language], list[_Lang
             if stated := entry.scope.language:
                 named.setdefault(stated, _Language(stated)).is_stated = True
             (named[stated] if stated else own).learn(entry)
+        own.texts = {entry.sample.text.lower() for entry in source.head if entry.sample and " " in entry.sample.text}
         if own.name:
             named.setdefault(own.name, _Language(own.name)).take_in(own)
         else:
@@ -101,13 +108,11 @@ def _names_in(location: Path) -> Iterator[str]:
 def _is_distinct(language: _Language, named: Sequence[_Language]) -> bool:
     """`it.nlu` beside `hr.nlu` may well be the questions for two departments."""
     others = (other for other in named if other is not language)
-    return language.is_stated or any(
-        language.shares_labels(other) and language.overlap(other) < _SAME_LANGUAGE for other in others
-    )
+    return language.is_stated or any(language.translates(other, _SAME_LANGUAGE) for other in others)
 
 
 def _differs(part: _Language, nearest: _Language) -> bool:
     if part.sources[0].source.is_held_out and not part.name:
         return False  # Apart from all training data, it could not be checked for leaks.
     is_enough = bool(part.name) or min(part.samples, nearest.samples) >= _ENOUGH_SAMPLES
-    return is_enough and part.shares_labels(nearest) and part.overlap(nearest) < _OTHER_LANGUAGE
+    return is_enough and part.translates(nearest, _OTHER_LANGUAGE)

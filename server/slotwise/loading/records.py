@@ -19,7 +19,7 @@ _FLAG = re.compile(r"--(\w+)-field(?: ([^`]+))?")  # In the library it is an arg
 
 def dataset_of(records: Iterable[Mapping[str, Any]], fields: Fields) -> Dataset:
     """A record that cannot be read is an error."""
-    text = "".join(json.dumps(_plain(record), ensure_ascii=False, default=str) + "\n" for record in records)
+    text = "".join(json.dumps(plain(record), ensure_ascii=False) + "\n" for record in records)
     file = TextFile.of(Path("samples.jsonl").absolute(), text)
     dataset = Dataset([OpenSource(Source((file.path,), format_named("jsonl"), fields), lambda _: file)])
     for problem in dataset.unreadable():
@@ -47,16 +47,18 @@ def _named(cell: Any, names: list[str]) -> Any:
     return names[cell] if cell is not None and cell >= 0 else None
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     """As JSON would hold it. In a data frame an empty cell is NaN, and makes the numbers of its column floats."""
     if hasattr(value, "tolist"):
         value = value.tolist()
     if hasattr(value, "_asdict"):
         value = value._asdict()
     if isinstance(value, Mapping):
-        return {str(name): _plain(cell) for name, cell in value.items()}
+        return {str(name): plain(cell) for name, cell in value.items()}
     if isinstance(value, list | tuple | set):
-        return list(map(_plain, value))
+        return list(map(plain, value))
     if isinstance(value, float) and (math.isnan(value) or value.is_integer()):
         return None if math.isnan(value) else int(value)
-    return None if type(value).__name__ in ("NAType", "NaTType") else value
+    if value is None or type(value).__name__ in ("NAType", "NaTType"):
+        return None
+    return value if type(value) in (str, int, float, bool) else str(value)

@@ -22,6 +22,13 @@ DATA_SUFFIXES = (*_RECORD_SUFFIXES, *_CORPUS_SUFFIXES, *_SPREADSHEETS, *_BINARY_
 _SENTENCE = re.compile(r"[^\W\d]+(?:[ '’][^\W\d]+){2}|[\u0e00-\u0eff\u3040-\u30ff\u4e00-\u9fff]{4}|(?:\\u\w{4}){4}")
 _LIST_OF_RECORDS = re.compile(r"\s*\[\s*\{")
 
+_LIST_OF_SENTENCES = re.compile(r'\[\s*"[^"]+ [^"]+"\s*,\s*"[^"]+ [^"]+"')
+# What training data is called in JSON, and a Rasa example block that has lost its `nlu:`.
+_TRAINING_KEYS = re.compile(
+    r'"(?:intents|utterances)"\s*:\s*\[|^ *- intent:.*\s+examples:', re.IGNORECASE | re.MULTILINE
+)
+_BOTS_OWN_WORDS = re.compile(r"\b(?:responses?|answers?|repl(?:y|ies)|descriptions?)\b", re.IGNORECASE)
+
 
 class Importance(IntEnum):
     NONE = 0  # It is plainly not meant to be read, so it is listed only on request.
@@ -51,12 +58,19 @@ def unrecognised(path: Path, fields: Fields, *, names_a_split: bool) -> Skipped:
     if conflict_line(lines) is not None and (suffix not in _TEXT_SUFFIXES or suffix == ".json" or names_a_split):
         return Skipped(path, Importance.DATA, MESSAGE)
     if is_records and lines:
-        importance = Importance.DATA if names_a_split or _has_sentences(lines, suffix) else Importance.NOTE
+        lists_replies = suffix in (".csv", ".tsv") and _BOTS_OWN_WORDS.search(lines[0])
+        is_data = names_a_split or (_has_sentences(lines, suffix) and not lists_replies)
+        importance = Importance.DATA if is_data else Importance.NOTE
         advice = "Name the fields with `--text-field` and `--intent-field`, or under `fields` in the settings."
         return Skipped(path, importance, f"Slotwise cannot tell which field holds the text. {advice}")
-    is_data = suffix in _CORPUS_SUFFIXES or (names_a_split and suffix == ".txt")
+    has_sentences = suffix == ".json" and _LIST_OF_SENTENCES.search(head)
+    has_keys = suffix in (".json", ".yml", ".yaml") and _TRAINING_KEYS.search(head) and _SENTENCE.search(head)
+    is_data = bool(suffix in _CORPUS_SUFFIXES or has_keys or (names_a_split and (suffix == ".txt" or has_sentences)))
+    reason = "Slotwise cannot tell its format. Name the file itself, with `--from`."
     if lines and (is_data or _reads_as_annotated(path, head, fields)):
-        return Skipped(path, Importance.DATA, "Slotwise cannot tell its format. Name the file itself, with `--from`.")
+        return Skipped(path, Importance.DATA, reason)
+    if has_sentences:
+        return Skipped(path, Importance.NOTE, reason)
     return Skipped(path, Importance.NONE, "It does not look like training data.")
 
 

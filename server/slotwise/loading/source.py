@@ -8,6 +8,7 @@ from pathlib import Path
 from slotwise.corpus.sample import Split
 from slotwise.formats.base import Entry, Fields, Format
 from slotwise.formats.merge_conflict import open_reader
+from slotwise.loading.skipped import Skipped
 from slotwise.settings.file import CorpusTable, Settings
 from slotwise.text.file import STDIN, TextFile
 
@@ -52,6 +53,15 @@ class Source:
     @property
     def is_held_out(self) -> bool:
         return (self.forced_split or self.named_split) in ("dev", "test")
+
+
+@dataclass
+class Inputs:
+    """All that some paths stand for."""
+
+    sources: list[Source] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    restored: list[Path] = field(default_factory=list)  # Put back as they were before an interrupted change.
 
 
 class OpenSource:

@@ -1,11 +1,16 @@
 """Lint loaded corpora with their settings. The editor, the command line and the library all start here."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from slotwise.changing.accepted_file import accepted_paths, add_acceptances, read_acceptances
+from slotwise.changing.draft import Draft
+from slotwise.changing.fixing import fix_all, is_fixable
 from slotwise.corpus.arrays import Ints
 from slotwise.corpus.schema import Schema
 from slotwise.errors import SlotwiseError
@@ -111,6 +116,24 @@ def _unread_acceptance(path: Path, accepted_path: Path) -> Acceptance:
 
 
 @dataclass(frozen=True)
+class CheckRequest:
+    select: tuple[str, ...] = ()  # In place of the rules that the settings choose.
+    ignore: tuple[str, ...] = ()
+    fix: bool = False
+    unsafe: bool = False
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    """What is left after any fixes. They are in the draft, and not yet written."""
+
+    draft: Draft
+    findings: list[Finding]
+    fixed: int
+    fixable: Counter[bool]  # By whether the fix is safe.
+
+
+@dataclass(frozen=True)
 class CheckedCorpus:
     """A corpus, and the files in it that the user asked about. The others are only evidence."""
 
@@ -124,10 +147,23 @@ class CheckedCorpus:
         home = Path(os.path.commonpath([source.location for source in sources]))
         return (table and table.name) or (home == Path.cwd() and home.name) or shown_path(home)
 
-    def findings(self, linter: Linter) -> list[Finding]:
-        documents = [doc.number for doc in self.dataset.documents if doc.source.path in self.asked]
-        found = [finding for finding in linter.run().all(documents) if finding.range.path in self.asked]
-        return [*unread_findings(self.dataset, linter.options), *found]
+    def check(self, request: CheckRequest) -> CheckResult:
+        dataset, options = self.dataset, self.dataset.settings.values.lint
+        if request.select:
+            options = replace(options, select=request.select, ignore=())
+        linter, draft = linter_for(dataset, replace(options, ignore=options.ignore + request.ignore)), Draft(dataset)
+        documents = [document.number for document in dataset.documents if document.source.path in self.asked]
+
+        def findings() -> list[Finding]:
+            return [finding for finding in linter.run().all(documents) if finding.range.path in self.asked]
+
+        def fixable(found: list[Finding], unsafe: bool) -> list[Finding]:
+            return [each for each in found if is_fixable(dataset, each, unsafe=unsafe, named_rules=request.select)]
+
+        fixed = fix_all(draft, lambda: fixable(findings(), request.unsafe)) if request.fix else 0
+        left = findings()
+        offers = Counter(finding.fix.safe for finding in fixable(left, True) if finding.fix)
+        return CheckResult(draft, [*unread_findings(dataset, linter.options), *left], fixed, offers)
 
 
 def corpora_to_check(paths: Iterable[str | os.PathLike[str]], reading: ReadOptions) -> Iterator[CheckedCorpus]:

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from slotwise.errors import SlotwiseError
-from slotwise.loading.discovery import Inputs
+from slotwise.loading.source import Inputs
 from slotwise.settings.cache import cache_folder
 from slotwise.text.atomic import write_files
 from slotwise.text.ranges import shown_path

@@ -11,7 +11,7 @@ from slotwise.model.scorer import OnProgress, ignore_progress
 from slotwise.operations.auditing import doubts_about
 from slotwise.operations.checking import findings_on, linter_for
 from slotwise.stats.report.page import FindingGroup, report_page
-from slotwise.text.ranges import shown_path
+from slotwise.text.ranges import shown_place
 
 _MOST_SHOWN = 30  # Of one rule.
 
@@ -26,16 +26,10 @@ def report_on(
 
 
 def finding_groups(findings: Iterable[Finding]) -> list[FindingGroup]:
-    """Errors and warnings by rule, errors first."""
-    by_rule: dict[tuple[Severity, str], list[Finding]] = defaultdict(list)
+    """By rule, errors first."""
+    by_rule: dict[tuple[Severity, str], list[tuple[str, str]]] = defaultdict(list)
     for finding in findings:
-        if finding.severity <= Severity.WARNING:
-            by_rule[finding.severity, finding.rule].append(finding)
-    return [
-        FindingGroup(str(severity), rule, len(found), list(map(_place_and_message, found[:_MOST_SHOWN])))
-        for (severity, rule), found in sorted(by_rule.items())
-    ]
-
-
-def _place_and_message(finding: Finding) -> tuple[str, str]:
-    return f"{shown_path(finding.range.path)}:{finding.range.start.line + 1}", finding.message.partition(COMPARE)[0]
+        message = finding.message.partition(COMPARE)[0]
+        by_rule[finding.severity, finding.rule].append((shown_place(finding.range), message))
+    groups = sorted(by_rule.items())
+    return [FindingGroup(str(severity), rule, len(found), found[:_MOST_SHOWN]) for (severity, rule), found in groups]

@@ -7,7 +7,6 @@ from collections.abc import Collection, Mapping
 import numpy as np
 
 from slotwise.corpus.arrays import Ints, in_batches
-from slotwise.corpus.columns import SPLITS
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import Split
 from slotwise.lint.evidence.copies import copy_groups
@@ -24,9 +23,9 @@ def split_samples(
     rows, words = index.rows(), Words(index)
     keys = np.concatenate([words.keys(batch) for batch in in_batches(rows)])
     result: dict[Split, Ints] = {}
-    is_free = ~np.isin(index.by_row.split[rows], list(map(SPLITS.index, kept_splits)))
+    is_free = ~index.are_in_split(rows, *kept_splits)
     for split in kept_splits:
-        is_own = index.by_row.split[rows] == SPLITS.index(split)
+        is_own = index.are_in_split(rows, split)
         is_copy = is_free & np.isin(keys, keys[is_own])
         result[split] = rows[is_own | is_copy]
         is_free &= ~is_copy
@@ -39,26 +38,25 @@ def _dealt(index: Index, rows: Ints, shares: Mapping[Split, float], seed: int) -
     for number, family in enumerate(copy_groups(index, rows).tolist()):
         families[family].append(number)
     uses = index.name_counts("slot")
-    rarity = [(uses.get(label, 0), label) for label in index.labels.by_id]
 
-    def labels_of(member: int) -> tuple[tuple[str, ...], list[int]]:
-        row = rows.item(member)
-        slots = slice(index.by_row.slot_bounds.item(row), index.by_row.slot_bounds.item(row + 1))
-        return index.intent_sets.by_id[index.by_row.intent_set.item(row)], index.by_slot.label[slots].tolist()
+    def labels_of(member: int) -> tuple[tuple[str, ...], list[str]]:
+        sample = index.sample(rows.item(member))
+        return sample.intents, [slot.label for slot in sample.slots]
 
     def stratum(members: list[int]) -> tuple[tuple[str, ...], tuple[int, str]]:
-        intents, slots = labels_of(members[0])
-        return intents, min(map(rarity.__getitem__, slots), default=(0, ""))
+        """Its intents, and its rarest slot label."""
+        intents, labels = labels_of(members[0])
+        return intents, min(((uses[label], label) for label in labels), default=(0, ""))
 
     # Dealing out a shuffled list that is sorted by stratum gives each stratum the same shares.
     order = list(families.values())
     random.Random(seed).shuffle(order)
     dealt: dict[Split, list[int]] = {split: [] for split in shares}
-    trained: set[object] = set()  # Intents by name, and slot labels by number.
+    trained: set[object] = set()  # Intents by name, and slot labels in a tuple.
     total = 0
     for members in sorted(order, key=stratum):
         total += len(members)
-        labels = {label for intents, slots in map(labels_of, members) for label in (*intents, *slots)}
+        labels = {label for intents, slots in map(labels_of, members) for label in (*intents, *zip(slots))}
         shortfall = {split: share * total - len(dealt[split]) for split, share in shares.items() if share}
         # A large family would swamp a small split, and starve the strata after it.
         shortfall = {split: gap for split, gap in shortfall.items() if 2 * gap >= len(members) - 1 or split == "train"}

@@ -28,7 +28,7 @@ def write_files(contents: Mapping[Path, bytes], based_on: Mapping[Path, bytes | 
         for path, target in targets.items():
             with _naming(path):
                 _require_replaceable(path, target)
-        change = journal.Change({target: contents[path] for path, target in targets.items()})
+        change = journal.Transaction({target: contents[path] for path, target in targets.items()})
         try:
             for path, target in targets.items():
                 with _naming(path):
@@ -71,7 +71,7 @@ def _require_replaceable(path: Path, target: Path) -> None:
     raise SlotwiseError(f"{shown_path(path)}: cannot write: {cause}.")
 
 
-def _stage(change: journal.Change, target: Path, data: bytes) -> None:
+def _stage(change: journal.Transaction, target: Path, data: bytes) -> None:
     change.new_file(target).parent.mkdir(parents=True, exist_ok=True)
     _write_like(target, change.new_file(target), data)
     if change.needs_backups and target.exists():

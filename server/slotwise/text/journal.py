@@ -34,7 +34,7 @@ class _Journal(msgspec.Struct):
     created: set[bytes]  # The names of the files that did not exist.
 
 
-class Change:
+class Transaction:
     def __init__(self, contents: Mapping[Path, bytes]) -> None:
         self.needs_backups = len(contents) > 1  # One file is replaced in one step.
         self._contents = contents

@@ -10,7 +10,7 @@ from slotwise.formats.rasa.further_labels import empty_item_edits
 from slotwise.formats.rasa.mention_edits import Placed, declaration_copied, mention_edits
 from slotwise.formats.rasa.mentions import Kind, mentions_in
 from slotwise.loading.discovery import SourceFinder
-from slotwise.loading.rasa_layout import data_folders, domain_path, project_of
+from slotwise.loading.rasa_layout import ProjectFinder, data_folders, domain_path
 from slotwise.loading.source import Source
 from slotwise.loading.walk import walk
 from slotwise.text.ranges import shown_path
@@ -33,8 +33,12 @@ class _Project:
         self._edits, self._notes = search.edits, search.notes
         self._domain = folder and domain_path(folder)
         self._data = folder and data_folders(search.sources_under(folder)).get(folder)
-        walked = {path: settings for path, settings in (walk(folder) if folder else ()) if project_of(path) == folder}
         own = [source.path for source in search.dataset.sources if self._holds(source)]
+        # Without a project's folder, stories and a domain can only be beside the examples.
+        found = (each for place in ([folder] if folder else {path.parent for path in own}) for each in walk(place))
+        project_of = ProjectFinder().project_of
+        walked = {path: settings for path, settings in found if project_of(path) == folder}
+        walked = {path: walked[path] for path in walked if folder or any(path.parent == each.parent for each in own)}
         self._paths = list(dict.fromkeys([*(domain_files(self._domain) if self._domain else ()), *own, *walked]))
         yaml = {path.resolve(): path for path in reversed(self._paths) if path.suffix.lower() in _YAML}
         files = map(search.read, sorted(yaml.values()))
@@ -151,16 +155,22 @@ class _Project:
         """A string in Python may as well name a Rasa slot, or anything else."""
         if not (names := list(names)):
             return
-        literal = re.compile(rf"""["']/?(?:{_any_of(names).pattern})["'{{]""")
-        places = [
-            f"{shown_path(path)}:{number}"
-            for path in self._paths
-            if path.suffix == ".py"
-            for number, line in enumerate(path.read_text("utf-8", "replace").split("\n"), 1)
-            if literal.search(line)
-        ]
-        if places:
-            self._notes.append(f"Python code is not changed, and may use the old name: {listed(places, 10)}")
+        name = _any_of(names).pattern
+        literal = rf"""["']/?(?:{name})["'{{]"""
+        others = {
+            ".py": ("Python code is not changed", literal),
+            ".md": ("Stories in Markdown are not changed", rf"^\* (?:.*(?: OR |{{.*))?[\"']?\b(?:{name})\b"),
+        }
+        for suffix, (what, pattern) in others.items():
+            places = [
+                f"{shown_path(path)}:{number}"
+                for path in self._paths
+                if path.suffix == suffix and path not in self._search.dataset.by_path
+                for number, line in enumerate(path.read_text("utf-8", "replace").split("\n"), 1)
+                if re.search(pattern, line)
+            ]
+            if places:
+                self._notes.append(f"{what}, and may use the old name: {listed(places, 10)}")
 
 
 def _any_of(names: Iterable[str]) -> re.Pattern[str]:

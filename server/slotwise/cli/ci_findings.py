@@ -4,18 +4,20 @@ import hashlib
 import json
 import os
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from slotwise.cli.inputs import note
 from slotwise.cli.output import json_list
 from slotwise.formats.base import TextFix
 from slotwise.lint.accepted import acceptance_of
 from slotwise.lint.finding import Finding, Severity
 from slotwise.lint.rule import all_rules
 from slotwise.loading.dataset import Dataset
+from slotwise.operations.checking import CheckResult
 from slotwise.text.display import printable
 from slotwise.text.ranges import Range, relative_path
 from slotwise.text.wording import shortened
@@ -28,8 +30,8 @@ _GITHUB_PROPERTY = _GITHUB_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 _SARIF_TEXT = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
 
 
-def as_json(findings: list[Finding]) -> Iterator[str]:
-    return json_list(map(_record, findings))
+def as_json(results: list[CheckResult]) -> Iterator[str]:
+    return json_list(_record(finding) for result in results for finding in result.findings)
 
 
 def _record(finding: Finding) -> dict[str, Any]:
@@ -53,15 +55,17 @@ def _record(finding: Finding) -> dict[str, Any]:
     }
 
 
-def within_github_limit(findings: list[Finding]) -> list[Finding]:
+def _for_github(results: list[CheckResult]) -> list[tuple[Dataset, Finding]]:
+    findings = [(result.draft.dataset, finding) for result in results for finding in result.findings]
     if len(findings) <= _MOST_FOR_GITHUB:
         return findings
-    return sorted(findings, key=lambda finding: finding.severity)[:_MOST_FOR_GITHUB]
+    note(f"GitHub takes {_MOST_FOR_GITHUB:,} findings at most, so only the most severe are given.")
+    return sorted(findings, key=lambda pair: pair[1].severity)[:_MOST_FOR_GITHUB]
 
 
-def as_github(findings: list[Finding]) -> Iterator[str]:
+def as_github(results: list[CheckResult]) -> Iterator[str]:
     root = _repository_root()
-    for finding in findings:
+    for _, finding in _for_github(results):
         path, start, end = finding.range
         properties = {"title": f"slotwise ({finding.rule})", "file": printable(_from_root(path, root))}
         properties |= {"line": str(start.line + 1), "endLine": str(end.line + 1)}
@@ -72,25 +76,16 @@ def as_github(findings: list[Finding]) -> Iterator[str]:
         yield f"::{level} {listed}::{printable(finding.message).translate(_GITHUB_MESSAGE)}"
 
 
-def fingerprints(dataset: Dataset, findings: list[Finding]) -> dict[Range, str]:
-    """What GitHub knows a finding by when its line has moved: the sample, or else the line's text."""
-    contents = {
-        finding.range: acceptance_of(dataset, finding)[1:]
-        for finding in findings
-        if finding.range.path in dataset.by_path
-    }
-    return {where: hashlib.sha256(ascii(content).encode()).hexdigest()[:16] for where, content in contents.items()}
+def as_sarif(results: list[CheckResult]) -> Iterator[str]:
+    root, findings, seen = _repository_root(), _for_github(results), Counter[object]()
 
+    def fingerprint(dataset: Dataset, finding: Finding) -> str:
+        """What GitHub knows a finding by when its line has moved: the sample, or else the line's text."""
+        content = acceptance_of(dataset, finding) if finding.range.path in dataset.by_path else finding.rule
+        seen[finding.range.path, content] += 1
+        return f"{hashlib.sha256(ascii(content).encode()).hexdigest()[:16]}:{seen[finding.range.path, content]}"
 
-def as_sarif(findings: list[Finding], fingerprints: Mapping[Range, str]) -> Iterator[str]:
-    root, seen = _repository_root(), Counter[object]()
-
-    def fingerprint(finding: Finding) -> str:
-        content = fingerprints.get(finding.range, "file")
-        seen[key := (finding.rule, finding.range.path, content)] += 1
-        return f"{content}:{seen[key]}"
-
-    rules = [all_rules()[name] for name in sorted({finding.rule for finding in findings})]
+    rules = [all_rules()[name] for name in sorted({finding.rule for _, finding in findings} & all_rules().keys())]
     descriptions = [
         {
             "id": rule.name,
@@ -101,22 +96,22 @@ def as_sarif(findings: list[Finding], fingerprints: Mapping[Range, str]) -> Iter
         }
         for rule in rules
     ]
-    results = [
+    records = [
         {
             "ruleId": finding.rule,
             "level": _sarif_level(finding.severity),
             "message": _sarif_message(finding.message),
             "locations": [_sarif_location(finding.range, root)],
-            "partialFingerprints": {"primaryLocationLineHash": fingerprint(finding)},
+            "partialFingerprints": {"primaryLocationLineHash": fingerprint(dataset, finding)},
             "relatedLocations": [
                 _sarif_location(where, root) | {"id": number, "message": _sarif_message(note)}
                 for number, (where, note) in enumerate(finding.related)
             ],
         }
-        for finding in findings
+        for dataset, finding in findings
     ]
     tool = {"driver": {"name": "slotwise", "version": version("slotwise"), "rules": descriptions}}
-    run = {"tool": tool, "columnKind": "unicodeCodePoints", "results": results}
+    run = {"tool": tool, "columnKind": "unicodeCodePoints", "results": records}
     log = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
     yield json.dumps(log, ensure_ascii=False, indent=1)
 

@@ -8,9 +8,10 @@ from slotwise.formats.base import TextFix
 from slotwise.lint.finding import Finding, Severity
 from slotwise.lint.phrasing import COMPARE
 from slotwise.loading.dataset import Dataset
+from slotwise.operations.checking import CheckResult
 from slotwise.syntax.printer import print_line
 from slotwise.text.display import printable, underlined
-from slotwise.text.ranges import Range, shown_path
+from slotwise.text.ranges import shown_place
 from slotwise.text.wording import shortened
 
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "blue", Severity.HINT: "cyan"}
@@ -18,11 +19,19 @@ _MAX_SOURCE_LINES = 6
 _WEAK_FINDINGS_OF_A_RULE = 3
 
 
-def concise(findings: list[Finding]) -> Iterator[str]:
-    return (f"{_place(f.range)}:{f.range.start.column + 1}: {_heading(f)} {printable(f.message)}" for f in findings)
+def concise(results: list[CheckResult]) -> Iterator[str]:
+    return (_line(finding) for result in results for finding in result.findings)
 
 
-def full(dataset: Dataset, findings: list[Finding], named_rules: Collection[str]) -> Iterator[str]:
+def full(results: list[CheckResult], named_rules: Collection[str]) -> Iterator[str]:
+    return (line for result in results for line in _full(result.draft.dataset, result.findings, named_rules))
+
+
+def _line(finding: Finding) -> str:
+    return f"{shown_place(finding.range)}:{finding.range.start.column + 1}: {_heading(finding)} {printable(finding.message)}"
+
+
+def _full(dataset: Dataset, findings: list[Finding], named_rules: Collection[str]) -> Iterator[str]:
     """Warnings and errors in full, up to a limit. Of weaker findings only a few, unless the user named their rule."""
     weak, strong = [], Counter[tuple[str, Severity]]()
     for finding in findings:
@@ -31,7 +40,7 @@ def full(dataset: Dataset, findings: list[Finding], named_rules: Collection[str]
             continue
         strong[finding.rule, finding.severity] += 1
         if strong[finding.rule, finding.severity] <= _most_shown(finding.severity):
-            yield from _block(dataset, finding) if finding.range.path in dataset.by_path else [*concise([finding]), ""]
+            yield from _block(dataset, finding) if finding.range.path in dataset.by_path else [_line(finding), ""]
     for (rule, severity), count in strong.items():
         if count > (most := _most_shown(severity)):
             yield paint(
@@ -39,7 +48,7 @@ def full(dataset: Dataset, findings: list[Finding], named_rules: Collection[str]
             )
     for rule, count in sorted(Counter(finding.rule for finding in weak).items()):
         first = [finding for finding in weak if finding.rule == rule][:_WEAK_FINDINGS_OF_A_RULE]
-        yield from concise([finding._replace(message=finding.message.partition(COMPARE)[0]) for finding in first])
+        yield from (_line(finding._replace(message=finding.message.partition(COMPARE)[0])) for finding in first)
         if count > _WEAK_FINDINGS_OF_A_RULE:
             yield paint(f"  and {count - _WEAK_FINDINGS_OF_A_RULE:,} more: see them with --select {rule}", dim=True)
 
@@ -61,7 +70,7 @@ def _block(dataset: Dataset, finding: Finding) -> Iterator[str]:
         return f"{margin} {paint('=', 'blue')} {paint(f'{name}:', bold=True)} {printable(text)}"
 
     yield f"{_heading(finding)} {paint(printable(message), bold=True)}"
-    yield f"{margin}{paint('-->', 'blue')} {_place(finding.range)}:{start.column + 1}"
+    yield f"{margin}{paint('-->', 'blue')} {shown_place(finding.range)}:{start.column + 1}"
     yield f"{margin} {bar}"
     for number in numbers:
         first = start.column if number == start.line else 0
@@ -75,7 +84,7 @@ def _block(dataset: Dataset, finding: Finding) -> Iterator[str]:
         if not all(part in lines[start.line] for part in parts):
             yield remark("sample", shortened(print_line(sample), 200))
     for where, note in finding.related:
-        yield remark("compare", f"{example or note}  ({_place(where)})")
+        yield remark("compare", f"{example or note}  ({shown_place(where)})")
     if fix := finding.fix:
         yield remark("fix" if fix.safe else "unsafe fix", fix.title)
         if not isinstance(fix, TextFix) and fix.sample:
@@ -85,7 +94,3 @@ def _block(dataset: Dataset, finding: Finding) -> Iterator[str]:
 
 def _heading(finding: Finding) -> str:
     return paint(f"{finding.severity!s}[{finding.rule}]:", _COLOURS[finding.severity], bold=True)
-
-
-def _place(where: Range) -> str:
-    return f"{shown_path(where.path)}:{where.start.line + 1}"
