@@ -4,6 +4,7 @@ const { COMMENT, PADDING, lines, plain, several } = require("../common");
 
 // Curly quotes and the tilde operator are what a PDF's text gives.
 const QUOTE = /["“”]/;
+const QUOTED = /["“”]([^"“”\\\r\n]|\\[^\r\n])*["“”]/;
 const TILDE = /[~∼˜]/;
 
 /** The rules `not`, `and`, `or` and parentheses over `operand`, which bind in that order. */
@@ -29,6 +30,9 @@ const booleans = (kind, operand, and = ($) => $._and) => {
 /** A name: no white space or `reserved`. It may hold a colon or a dash, but not start with one. */
 const name = (reserved) => token(seq(plain(`${reserved}\\-`), repeat(plain(reserved))));
 
+/** A field's name or value. It cannot end with a dash, so that `@id->book` has an arrow. */
+const unquoted = (reserved) => repeat1(seq(repeat("-"), plain(`{}(),"“”'‘’<>=~→${reserved}\\-`)));
+
 module.exports = grammar({
   name: "nluq",
 
@@ -48,7 +52,7 @@ module.exports = grammar({
 
     _intents: ($) => seq(alias(/->|→/, "->"), field("intents", $._intent)),
 
-    ...booleans("match", ($) => choice($._pattern, $.count, $.wildcard)),
+    ...booleans("match", ($) => choice($._pattern, $.count, $.field_filter, $.wildcard)),
     ...booleans("value", ($) => choice($.string, $.regex, $.bare_words)),
     // A comma joins intents, as it does in the data.
     ...booleans("intent", ($) => choice($.intent, $.quoted_name), ($) => choice($._and, ",")),
@@ -58,13 +62,14 @@ module.exports = grammar({
     count: ($) =>
       seq(field("pattern", $._pattern), field("operator", $.comparison), field("number", $.number)),
 
-    string: ($) =>
+    field_filter: ($) =>
       seq(
-        optional(field("similar", $.similar)),
-        alias(QUOTE, '"'),
-        repeat(choice($.word, $.slot)),
-        alias(QUOTE, '"'),
+        field("field", $.field_name),
+        optional(seq(field("operator", $.comparison), field("value", choice($.field_value, $.regex)))),
       ),
+
+    string: ($) =>
+      seq(optional(field("similar", $.similar)), alias(QUOTE, '"'), repeat(choice($.word, $.slot)), alias(QUOTE, '"')),
 
     bare_words: ($) => several(alias($._bare_word, $.word)),
 
@@ -91,9 +96,10 @@ module.exports = grammar({
     _and: () => /and/i,
     _or: () => /or/i,
 
-    regex: () =>
-      token(prec(1, choice(/r['‘’]([^'‘’\\\r\n]|\\[^\r\n])*['‘’]/, /r["“”]([^"“”\\\r\n]|\\[^\r\n])*["“”]/))),
-    quoted_name: () => /["“”]([^"“”\\\r\n]|\\[^\r\n])*["“”]/,
+    regex: () => token(prec(1, choice(/r['‘’]([^'‘’\\\r\n]|\\[^\r\n])*['‘’]/, /r["“”]([^"“”\\\r\n]|\\[^\r\n])*["“”]/))),
+    quoted_name: () => QUOTED,
+    field_name: () => token(seq("@", choice(QUOTED, unquoted("!")))),
+    field_value: () => token(choice(QUOTED, unquoted(""))),
     wildcard: () => "*",
     similar: () => TILDE,
     comparison: () => /<=?|>=?|!=|==?/,

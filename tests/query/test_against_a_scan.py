@@ -6,7 +6,10 @@ import re
 
 import pytest
 
+from slotwise.corpus.index import Index
+from slotwise.corpus.sample import Sample
 from slotwise.corpus.tokens import sample_tokens
+from slotwise.query.fields import field_names
 from slotwise.query.search import search
 from tests.support import MEMORY, in_memory
 
@@ -129,3 +132,60 @@ def test_generated_queries_agree_with_a_scan(seed):
             text += f" -> {intents}"
         expected = [s for s in dataset.index.samples() if holds(s) and ("->" not in text or has_intents(s))]
         assert list(dataset.index.samples(search(dataset.index, text).rows)) == expected, text
+
+
+VALUES = ["a", "A", "ab", "b c", "2", 2, 2.0, 10, -1.5, True, None, ""]
+
+
+def with_details(generator):
+    def values():
+        return generator.choices(VALUES, k=generator.randint(0, 2))
+
+    meta = {"one": generator.choice(VALUES), "Many": values(), "deep": [{"key": each} for each in values()]}
+    kept = dict(generator.sample(list(meta.items()), generator.randint(0, 3)))
+    return Sample(generator.choice(WORDS), id=generator.choice(["a", 2, None]), meta=kept)
+
+
+FIELDS = {
+    "id": lambda sample: [sample.id],
+    "one": lambda sample: [sample.meta.get("one")],
+    "meta.many": lambda sample: sample.meta.get("Many", []),
+    "DEEP.key": lambda sample: [each["key"] for each in sample.meta.get("deep", [])],
+    "missing": lambda sample: [],
+}
+
+
+def field_filter(generator):
+    name, sign = generator.choice(list(FIELDS)), generator.choice(list(COMPARISONS))
+    compare = COMPARISONS["=" if sign == "!=" else sign]
+    forms = {
+        "": lambda text: True,
+        "= a*": lambda text: text.startswith("a"),
+        "= r'[ab].?'": lambda text: text in ("a", "ab"),
+        f"{sign} AB": lambda text: compare(text, "ab"),
+        f'{sign} "2"': lambda text: compare(text, "2"),
+        f"{sign} 2": lambda text: text[-1].isdigit() and compare(float(text), 2),
+    }
+    form = generator.choice(list(forms))
+
+    def holds(sample):
+        texts = [str(each).lower() for each in FIELDS[name](sample) if each not in (None, "")]
+        return any(map(forms[form], texts)) != form.startswith("!=")
+
+    return f"@{name} {form}", holds
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_field_filters_agree_with_a_scan(seed):
+    generator = random.Random(seed)
+    samples = [with_details(generator) for _ in range(40)]
+    index = Index.of(samples)
+    for step in range(150):
+        line = generator.randrange(40)
+        samples[line] = with_details(generator)
+        index.replace(index.rows()[line : line + 1], [samples[line]])
+        if step == 75:
+            field_names(index)  # From here on, an unknown field is answered from the names.
+        text, holds = boolean(generator, lambda each: each.choice([field_filter, field_filter, condition])(each))
+        expected = [line for line, sample in enumerate(samples) if holds(sample)]
+        assert list(map(index.line_of, search(index, text).rows)) == expected, text

@@ -5,7 +5,8 @@ import random
 import pytest
 
 from slotwise.query import functions
-from slotwise.query.search import query_warnings, search
+from slotwise.query.checks import query_warnings
+from slotwise.query.search import search
 from slotwise.syntax.query import parse_query
 from slotwise.syntax.query_errors import QueryError
 from tests.support import in_memory, load, write
@@ -82,9 +83,18 @@ def test_a_query_finds(query, expected):
         ("* sortby:lenght", "lenght", "Did you mean `length`?"),
         ("{ A r'(a' }", "r'(a'", "unclosed group"),
         ("r'(a)\\1'", "r'(a)\\1'", "backreferences are not supported"),
-        ('"a $ b"', "$", "anchors only at the end"),
-        ('{ A "{ B * }" }', "{ B * }", "cannot nest"),
+        ('"a $ b"', "$", "can only stand at the end"),
+        ('{ A "{ B * }" }', "{ B * }", "inside another slot"),
         ("", "", "empty"),
+        ("language = de", "language", "write `@language`"),
+        ("@annotator = Mia K", "K", "goes in double quotes"),
+        ("@annotator = 'Mia'", "'Mia'", "goes in double quotes"),
+        ("@language = de,en", ",en", "goes in double quotes"),
+        ("@language =", "", "a value"),
+        ("@id = r'a", "'a", "double quotes"),
+        ("@id > a*", "a*", "Use `=` or `!=`"),
+        ("@id = r'(a'", "r'(a'", "unclosed group"),
+        ('@""', '@""', "name of a field"),
     ],
 )
 def test_a_bad_query_says_where_and_why(query, blamed, message):
@@ -103,13 +113,13 @@ def test_and_between_bare_words_is_a_word_of_the_value():
 
 
 def test_the_name_of_a_family_is_offered_as_a_pattern():
-    label, intent = query_warnings(parse_query("{ from * } -> FAQ"), ["from.city"], ["faq/ee", "faq/hours"])
+    label, intent = query_warnings(parse_query("{ from * } -> FAQ"), ["from.city"], ["faq/ee", "faq/hours"], [])
     assert label.message.endswith("Did you mean `from.*`?")
     assert intent.message.endswith("Did you mean `FAQ/*`?")
 
 
 def test_limits_refuse_and_hard_patterns_finish():
-    with pytest.raises(QueryError, match="nests deeper"):
+    with pytest.raises(QueryError, match="more than 100 levels"):
         lines("(" * 5000 + "*" + ")" * 5000)
     assert lines(" or ".join(['"paris"'] * 1500)) == [1]
     long = "a " * 3000 + "!"
@@ -119,7 +129,24 @@ def test_limits_refuse_and_hard_patterns_finish():
 
 def test_random_input_is_a_query_or_a_query_error():
     generator = random.Random(0)
-    pieces = [*'"{}()*~^$\\é\0', " ", " ", "r'", "'", "a", "->", "not", "or", ">", "1", "limit:", "sortby:", "#"]
+    pieces = [
+        *'"{}()*~^$\\é\0',
+        " ",
+        " ",
+        "r'",
+        "'",
+        "a",
+        "->",
+        "not",
+        "or",
+        ">",
+        "1",
+        "limit:",
+        "sortby:",
+        "#",
+        "@",
+        "=",
+    ]
     index, ran = in_memory(CORPUS).index, 0
     for _ in range(3000):
         query = "".join(generator.choices(pieces, k=generator.randint(1, 6)))

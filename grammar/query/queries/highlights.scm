@@ -12,6 +12,6 @@
 (wildcard) @character.special
 ((word) @character.special (#any-of? @character.special "*" "^" "$"))
 
-[(sort_key) (direction) (attribute_name)] @property
-(attribute_value) @string
+[(sort_key) (direction) (attribute_name) (field_name)] @property
+[(attribute_value) (field_value)] @string
 (number) @number

@@ -7,16 +7,16 @@
 #endif
 
 #define LANGUAGE_VERSION 15
-#define STATE_COUNT 107
+#define STATE_COUNT 110
 #define LARGE_STATE_COUNT 2
-#define SYMBOL_COUNT 66
+#define SYMBOL_COUNT 69
 #define ALIAS_COUNT 0
-#define TOKEN_COUNT 32
+#define TOKEN_COUNT 34
 #define EXTERNAL_TOKEN_COUNT 0
-#define FIELD_COUNT 13
+#define FIELD_COUNT 14
 #define MAX_ALIAS_SEQUENCE_LENGTH 5
 #define MAX_RESERVED_WORD_SET_SIZE 0
-#define PRODUCTION_ID_COUNT 22
+#define PRODUCTION_ID_COUNT 24
 #define SUPERTYPE_COUNT 0
 
 enum ts_symbol_identifiers {
@@ -39,52 +39,55 @@ enum ts_symbol_identifiers {
   sym__or = 17,
   sym_regex = 18,
   sym_quoted_name = 19,
-  sym_wildcard = 20,
-  sym_similar = 21,
-  sym_comparison = 22,
-  sym_number = 23,
-  sym_sort_key = 24,
-  sym_direction = 25,
-  sym_label = 26,
-  sym_attribute_name = 27,
-  sym_attribute_value = 28,
-  sym_word = 29,
-  sym__bare_word = 30,
-  sym__intent_word = 31,
-  sym_document = 32,
-  sym_comment = 33,
-  sym_query = 34,
-  sym__intents = 35,
-  sym__match = 36,
-  sym_match_not = 37,
-  sym_match_and = 38,
-  sym_match_or = 39,
-  sym_match_group = 40,
-  sym__value = 41,
-  sym_value_not = 42,
-  sym_value_and = 43,
-  sym_value_or = 44,
-  sym_value_group = 45,
-  sym__intent = 46,
-  sym_intent_not = 47,
-  sym_intent_and = 48,
-  sym_intent_or = 49,
-  sym_intent_group = 50,
-  sym__pattern = 51,
-  sym_count = 52,
-  sym_string = 53,
-  sym_bare_words = 54,
-  sym_slot = 55,
-  sym_attributes = 56,
-  sym_attribute = 57,
-  sym_intent = 58,
-  sym_sort = 59,
-  sym_limit = 60,
-  aux_sym_document_repeat1 = 61,
-  aux_sym_string_repeat1 = 62,
-  aux_sym_bare_words_repeat1 = 63,
-  aux_sym_attributes_repeat1 = 64,
-  aux_sym_intent_repeat1 = 65,
+  sym_field_name = 20,
+  sym_field_value = 21,
+  sym_wildcard = 22,
+  sym_similar = 23,
+  sym_comparison = 24,
+  sym_number = 25,
+  sym_sort_key = 26,
+  sym_direction = 27,
+  sym_label = 28,
+  sym_attribute_name = 29,
+  sym_attribute_value = 30,
+  sym_word = 31,
+  sym__bare_word = 32,
+  sym__intent_word = 33,
+  sym_document = 34,
+  sym_comment = 35,
+  sym_query = 36,
+  sym__intents = 37,
+  sym__match = 38,
+  sym_match_not = 39,
+  sym_match_and = 40,
+  sym_match_or = 41,
+  sym_match_group = 42,
+  sym__value = 43,
+  sym_value_not = 44,
+  sym_value_and = 45,
+  sym_value_or = 46,
+  sym_value_group = 47,
+  sym__intent = 48,
+  sym_intent_not = 49,
+  sym_intent_and = 50,
+  sym_intent_or = 51,
+  sym_intent_group = 52,
+  sym__pattern = 53,
+  sym_count = 54,
+  sym_field_filter = 55,
+  sym_string = 56,
+  sym_bare_words = 57,
+  sym_slot = 58,
+  sym_attributes = 59,
+  sym_attribute = 60,
+  sym_intent = 61,
+  sym_sort = 62,
+  sym_limit = 63,
+  aux_sym_document_repeat1 = 64,
+  aux_sym_string_repeat1 = 65,
+  aux_sym_bare_words_repeat1 = 66,
+  aux_sym_attributes_repeat1 = 67,
+  aux_sym_intent_repeat1 = 68,
 };
 
 static const char * const ts_symbol_names[] = {
@@ -108,6 +111,8 @@ static const char * const ts_symbol_names[] = {
   [sym__or] = "or",
   [sym_regex] = "regex",
   [sym_quoted_name] = "quoted_name",
+  [sym_field_name] = "field_name",
+  [sym_field_value] = "field_value",
   [sym_wildcard] = "wildcard",
   [sym_similar] = "similar",
   [sym_comparison] = "comparison",
@@ -141,6 +146,7 @@ static const char * const ts_symbol_names[] = {
   [sym_intent_group] = "group",
   [sym__pattern] = "_pattern",
   [sym_count] = "count",
+  [sym_field_filter] = "field_filter",
   [sym_string] = "string",
   [sym_bare_words] = "bare_words",
   [sym_slot] = "slot",
@@ -177,6 +183,8 @@ static const TSSymbol ts_symbol_map[] = {
   [sym__or] = sym__or,
   [sym_regex] = sym_regex,
   [sym_quoted_name] = sym_quoted_name,
+  [sym_field_name] = sym_field_name,
+  [sym_field_value] = sym_field_value,
   [sym_wildcard] = sym_wildcard,
   [sym_similar] = sym_similar,
   [sym_comparison] = sym_comparison,
@@ -210,6 +218,7 @@ static const TSSymbol ts_symbol_map[] = {
   [sym_intent_group] = sym_match_group,
   [sym__pattern] = sym__pattern,
   [sym_count] = sym_count,
+  [sym_field_filter] = sym_field_filter,
   [sym_string] = sym_string,
   [sym_bare_words] = sym_bare_words,
   [sym_slot] = sym_slot,
@@ -303,6 +312,14 @@ static const TSSymbolMetadata ts_symbol_metadata[] = {
     .named = true,
   },
   [sym_quoted_name] = {
+    .visible = true,
+    .named = true,
+  },
+  [sym_field_name] = {
+    .visible = true,
+    .named = true,
+  },
+  [sym_field_value] = {
     .visible = true,
     .named = true,
   },
@@ -438,6 +455,10 @@ static const TSSymbolMetadata ts_symbol_metadata[] = {
     .visible = true,
     .named = true,
   },
+  [sym_field_filter] = {
+    .visible = true,
+    .named = true,
+  },
   [sym_string] = {
     .visible = true,
     .named = true,
@@ -495,23 +516,25 @@ static const TSSymbolMetadata ts_symbol_metadata[] = {
 enum ts_field_identifiers {
   field_attributes = 1,
   field_direction = 2,
-  field_intents = 3,
-  field_key = 4,
-  field_label = 5,
-  field_limit = 6,
-  field_match = 7,
-  field_number = 8,
-  field_operator = 9,
-  field_pattern = 10,
-  field_similar = 11,
-  field_sort = 12,
-  field_value = 13,
+  field_field = 3,
+  field_intents = 4,
+  field_key = 5,
+  field_label = 6,
+  field_limit = 7,
+  field_match = 8,
+  field_number = 9,
+  field_operator = 10,
+  field_pattern = 11,
+  field_similar = 12,
+  field_sort = 13,
+  field_value = 14,
 };
 
 static const char * const ts_field_names[] = {
   [0] = NULL,
   [field_attributes] = "attributes",
   [field_direction] = "direction",
+  [field_field] = "field",
   [field_intents] = "intents",
   [field_key] = "key",
   [field_label] = "label",
@@ -529,85 +552,93 @@ static const TSMapSlice ts_field_map_slices[PRODUCTION_ID_COUNT] = {
   [1] = {.index = 0, .length = 1},
   [2] = {.index = 1, .length = 1},
   [3] = {.index = 2, .length = 1},
-  [4] = {.index = 3, .length = 2},
-  [5] = {.index = 5, .length = 2},
-  [6] = {.index = 7, .length = 2},
-  [7] = {.index = 9, .length = 2},
-  [8] = {.index = 11, .length = 2},
-  [9] = {.index = 13, .length = 1},
-  [10] = {.index = 14, .length = 1},
-  [11] = {.index = 15, .length = 1},
-  [12] = {.index = 16, .length = 3},
-  [13] = {.index = 19, .length = 3},
-  [14] = {.index = 22, .length = 3},
-  [15] = {.index = 25, .length = 3},
-  [16] = {.index = 28, .length = 3},
-  [18] = {.index = 31, .length = 2},
-  [19] = {.index = 33, .length = 2},
-  [20] = {.index = 35, .length = 4},
-  [21] = {.index = 39, .length = 3},
+  [4] = {.index = 3, .length = 1},
+  [5] = {.index = 4, .length = 2},
+  [6] = {.index = 6, .length = 2},
+  [7] = {.index = 8, .length = 2},
+  [8] = {.index = 10, .length = 2},
+  [9] = {.index = 12, .length = 2},
+  [10] = {.index = 14, .length = 3},
+  [11] = {.index = 17, .length = 1},
+  [12] = {.index = 18, .length = 1},
+  [13] = {.index = 19, .length = 1},
+  [14] = {.index = 20, .length = 3},
+  [15] = {.index = 23, .length = 3},
+  [16] = {.index = 26, .length = 3},
+  [17] = {.index = 29, .length = 3},
+  [18] = {.index = 32, .length = 3},
+  [20] = {.index = 35, .length = 2},
+  [21] = {.index = 37, .length = 2},
+  [22] = {.index = 39, .length = 4},
+  [23] = {.index = 43, .length = 3},
 };
 
 static const TSFieldMapEntry ts_field_map_entries[] = {
   [0] =
-    {field_intents, 0, .inherited = true},
+    {field_field, 0},
   [1] =
-    {field_match, 0},
+    {field_intents, 0, .inherited = true},
   [2] =
-    {field_intents, 1},
+    {field_match, 0},
   [3] =
+    {field_intents, 1},
+  [4] =
     {field_intents, 0, .inherited = true},
     {field_sort, 1},
-  [5] =
+  [6] =
     {field_intents, 0, .inherited = true},
     {field_limit, 1},
-  [7] =
+  [8] =
     {field_intents, 1, .inherited = true},
     {field_match, 0},
-  [9] =
+  [10] =
     {field_match, 0},
     {field_sort, 1},
-  [11] =
+  [12] =
     {field_limit, 1},
     {field_match, 0},
-  [13] =
-    {field_similar, 0},
   [14] =
+    {field_field, 0},
+    {field_operator, 1},
+    {field_value, 2},
+  [17] =
+    {field_similar, 0},
+  [18] =
     {field_key, 1},
-  [15] =
+  [19] =
     {field_number, 1},
-  [16] =
+  [20] =
     {field_intents, 0, .inherited = true},
     {field_limit, 2},
     {field_sort, 1},
-  [19] =
+  [23] =
     {field_intents, 1, .inherited = true},
     {field_match, 0},
     {field_sort, 2},
-  [22] =
+  [26] =
     {field_intents, 1, .inherited = true},
     {field_limit, 2},
     {field_match, 0},
-  [25] =
+  [29] =
     {field_limit, 2},
     {field_match, 0},
     {field_sort, 1},
-  [28] =
+  [32] =
     {field_number, 2},
     {field_operator, 1},
     {field_pattern, 0},
-  [31] =
+  [35] =
     {field_label, 1},
     {field_value, 2},
-  [33] =
+  [37] =
     {field_direction, 2},
     {field_key, 1},
-  [35] =
+  [39] =
     {field_intents, 1, .inherited = true},
     {field_limit, 3},
     {field_match, 0},
     {field_sort, 2},
-  [39] =
+  [43] =
     {field_attributes, 2},
     {field_label, 1},
     {field_value, 3},
@@ -615,7 +646,7 @@ static const TSFieldMapEntry ts_field_map_entries[] = {
 
 static const TSSymbol ts_alias_sequences[PRODUCTION_ID_COUNT][MAX_ALIAS_SEQUENCE_LENGTH] = {
   [0] = {0},
-  [17] = {
+  [19] = {
     [1] = sym__and,
   },
 };
@@ -638,10 +669,10 @@ static const TSStateId ts_primary_state_ids[STATE_COUNT] = {
   [10] = 10,
   [11] = 11,
   [12] = 12,
-  [13] = 10,
+  [13] = 13,
   [14] = 14,
   [15] = 15,
-  [16] = 16,
+  [16] = 11,
   [17] = 17,
   [18] = 18,
   [19] = 19,
@@ -649,12 +680,12 @@ static const TSStateId ts_primary_state_ids[STATE_COUNT] = {
   [21] = 21,
   [22] = 22,
   [23] = 23,
-  [24] = 21,
-  [25] = 17,
+  [24] = 24,
+  [25] = 25,
   [26] = 26,
-  [27] = 27,
-  [28] = 28,
-  [29] = 27,
+  [27] = 22,
+  [28] = 24,
+  [29] = 18,
   [30] = 30,
   [31] = 31,
   [32] = 32,
@@ -678,11 +709,11 @@ static const TSStateId ts_primary_state_ids[STATE_COUNT] = {
   [50] = 50,
   [51] = 51,
   [52] = 52,
-  [53] = 34,
-  [54] = 30,
-  [55] = 33,
-  [56] = 56,
-  [57] = 57,
+  [53] = 53,
+  [54] = 32,
+  [55] = 55,
+  [56] = 31,
+  [57] = 36,
   [58] = 58,
   [59] = 59,
   [60] = 60,
@@ -694,22 +725,22 @@ static const TSStateId ts_primary_state_ids[STATE_COUNT] = {
   [66] = 66,
   [67] = 67,
   [68] = 68,
-  [69] = 45,
+  [69] = 69,
   [70] = 70,
   [71] = 71,
-  [72] = 72,
+  [72] = 47,
   [73] = 73,
   [74] = 74,
   [75] = 75,
   [76] = 76,
   [77] = 77,
   [78] = 78,
-  [79] = 35,
-  [80] = 32,
-  [81] = 77,
-  [82] = 74,
-  [83] = 83,
-  [84] = 84,
+  [79] = 79,
+  [80] = 80,
+  [81] = 35,
+  [82] = 30,
+  [83] = 77,
+  [84] = 75,
   [85] = 85,
   [86] = 86,
   [87] = 87,
@@ -731,7 +762,22 @@ static const TSStateId ts_primary_state_ids[STATE_COUNT] = {
   [103] = 103,
   [104] = 104,
   [105] = 105,
-  [106] = 104,
+  [106] = 106,
+  [107] = 107,
+  [108] = 108,
+  [109] = 101,
+};
+
+static const TSCharacterRange sym_field_name_character_set_2[] = {
+  {0, 0x08}, {0x0b, '\f'}, {0x0e, 0x1f}, {'#', '&'}, {'*', '+'}, {'-', ';'}, {'?', 'z'}, {'|', '|'},
+  {0x7f, 0x9f}, {0xa1, 0x167f}, {0x1681, 0x1fff}, {0x200b, 0x2017}, {0x201a, 0x201b}, {0x201e, 0x202e}, {0x2030, 0x205e}, {0x2060, 0x2191},
+  {0x2193, 0x2fff}, {0x3001, 0x10ffff},
+};
+
+static const TSCharacterRange sym_field_value_character_set_2[] = {
+  {0, 0x08}, {0x0b, '\f'}, {0x0e, 0x1f}, {'!', '!'}, {'#', '&'}, {'*', '+'}, {'-', ';'}, {'?', 'z'},
+  {'|', '|'}, {0x7f, 0x9f}, {0xa1, 0x167f}, {0x1681, 0x1fff}, {0x200b, 0x2017}, {0x201a, 0x201b}, {0x201e, 0x202e}, {0x2030, 0x205e},
+  {0x2060, 0x2191}, {0x2193, 0x2fff}, {0x3001, 0x10ffff},
 };
 
 static const TSCharacterRange sym_sort_key_character_set_1[] = {
@@ -958,42 +1004,43 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
   eof = lexer->eof(lexer);
   switch (state) {
     case 0:
-      if (eof) ADVANCE(59);
+      if (eof) ADVANCE(69);
       ADVANCE_MAP(
-        '\n', 60,
-        '\r', 61,
-        '#', 63,
-        '(', 71,
-        ')', 66,
-        '*', 86,
-        ',', 67,
-        '-', 9,
-        ':', 26,
-        '=', 72,
-        'g', 23,
-        'r', 20,
-        'v', 16,
-        '{', 69,
-        '}', 70,
-        0x2192, 64,
-        'A', 34,
-        'a', 34,
-        'L', 31,
-        'l', 31,
-        'N', 35,
-        'n', 35,
-        'O', 37,
-        'o', 37,
-        'S', 36,
-        's', 36,
-        '"', 68,
-        0x201c, 68,
-        0x201d, 68,
-        '~', 87,
-        0x2dc, 87,
-        0x223c, 87,
+        '\n', 70,
+        '\r', 71,
+        '#', 73,
+        '(', 81,
+        ')', 76,
+        '*', 101,
+        ',', 77,
+        '-', 13,
+        ':', 32,
+        '=', 82,
+        '@', 6,
+        'g', 29,
+        'r', 26,
+        'v', 22,
+        '{', 79,
+        '}', 80,
+        0x2192, 74,
+        'A', 40,
+        'a', 40,
+        'L', 37,
+        'l', 37,
+        'N', 41,
+        'n', 41,
+        'O', 43,
+        'o', 43,
+        'S', 42,
+        's', 42,
+        '"', 78,
+        0x201c, 78,
+        0x201d, 78,
+        '~', 102,
+        0x2dc, 102,
+        0x223c, 102,
       );
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(90);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(105);
       if (lookahead == '\t' ||
           lookahead == ' ' ||
           lookahead == 0xa0 ||
@@ -1001,21 +1048,21 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           (0x2000 <= lookahead && lookahead <= 0x200a) ||
           lookahead == 0x202f ||
           lookahead == 0x205f ||
-          lookahead == 0x3000) SKIP(57);
+          lookahead == 0x3000) SKIP(67);
       END_STATE();
     case 1:
       ADVANCE_MAP(
-        '(', 71,
-        '\\', 48,
-        'r', 102,
-        'N', 99,
-        'n', 99,
-        '"', 68,
-        0x201c, 68,
-        0x201d, 68,
-        '~', 87,
-        0x2dc, 87,
-        0x223c, 87,
+        '(', 81,
+        '\\', 55,
+        'r', 117,
+        'N', 114,
+        'n', 114,
+        '"', 78,
+        0x201c, 78,
+        0x201d, 78,
+        '~', 102,
+        0x2dc, 102,
+        0x223c, 102,
       );
       if (lookahead == '\t' ||
           lookahead == ' ' ||
@@ -1033,21 +1080,21 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead != ')' &&
           lookahead != '{' &&
           lookahead != '}' &&
-          lookahead != '~') ADVANCE(103);
+          lookahead != '~') ADVANCE(118);
       END_STATE();
     case 2:
       ADVANCE_MAP(
-        '(', 65,
-        '\\', 48,
-        'r', 102,
-        'N', 99,
-        'n', 99,
-        '"', 68,
-        0x201c, 68,
-        0x201d, 68,
-        '~', 87,
-        0x2dc, 87,
-        0x223c, 87,
+        '(', 75,
+        '\\', 55,
+        'r', 117,
+        'N', 114,
+        'n', 114,
+        '"', 78,
+        0x201c, 78,
+        0x201d, 78,
+        '~', 102,
+        0x2dc, 102,
+        0x223c, 102,
       );
       if (lookahead == '\t' ||
           lookahead == ' ' ||
@@ -1065,16 +1112,16 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead != ')' &&
           lookahead != '{' &&
           lookahead != '}' &&
-          lookahead != '~') ADVANCE(103);
+          lookahead != '~') ADVANCE(118);
       END_STATE();
     case 3:
-      if (lookahead == '(') ADVANCE(65);
-      if (lookahead == '\\') ADVANCE(50);
+      if (lookahead == '(') ADVANCE(75);
+      if (lookahead == '\\') ADVANCE(57);
       if (lookahead == 'N' ||
-          lookahead == 'n') ADVANCE(113);
+          lookahead == 'n') ADVANCE(128);
       if (lookahead == '"' ||
           lookahead == 0x201c ||
-          lookahead == 0x201d) ADVANCE(12);
+          lookahead == 0x201d) ADVANCE(17);
       if (lookahead == '\t' ||
           lookahead == ' ' ||
           lookahead == 0xa0 ||
@@ -1092,14 +1139,32 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead != ',' &&
           lookahead != '-' &&
           lookahead != '{' &&
-          lookahead != '}') ADVANCE(121);
+          lookahead != '}') ADVANCE(136);
       END_STATE();
     case 4:
-      if (lookahead == ')') ADVANCE(66);
-      if (lookahead == ',') ADVANCE(67);
-      if (lookahead == '\\') ADVANCE(50);
+      if (lookahead == ')') ADVANCE(76);
+      if (lookahead == ',') ADVANCE(77);
+      if (lookahead == '\\') ADVANCE(57);
       if (lookahead == 'A' ||
-          lookahead == 'a') ADVANCE(112);
+          lookahead == 'a') ADVANCE(127);
+      if (lookahead == 'O' ||
+          lookahead == 'o') ADVANCE(130);
+      if (lookahead == '\t' ||
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) SKIP(4);
+      if ((!eof && set_contains(sym__intent_word_character_set_1, 16, lookahead))) ADVANCE(136);
+      END_STATE();
+    case 5:
+      if (lookahead == ')') ADVANCE(76);
+      if (lookahead == '\\') ADVANCE(55);
+      if (lookahead == '}') ADVANCE(80);
+      if (lookahead == 'A' ||
+          lookahead == 'a') ADVANCE(113);
       if (lookahead == 'O' ||
           lookahead == 'o') ADVANCE(115);
       if (lookahead == '\t' ||
@@ -1109,72 +1174,29 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           (0x2000 <= lookahead && lookahead <= 0x200a) ||
           lookahead == 0x202f ||
           lookahead == 0x205f ||
-          lookahead == 0x3000) SKIP(4);
-      if ((!eof && set_contains(sym__intent_word_character_set_1, 16, lookahead))) ADVANCE(121);
-      END_STATE();
-    case 5:
-      if (lookahead == ')') ADVANCE(66);
-      if (lookahead == '\\') ADVANCE(48);
-      if (lookahead == '}') ADVANCE(70);
-      if (lookahead == 'A' ||
-          lookahead == 'a') ADVANCE(98);
-      if (lookahead == 'O' ||
-          lookahead == 'o') ADVANCE(100);
-      if (lookahead == '\t' ||
-          lookahead == ' ' ||
-          lookahead == 0xa0 ||
-          lookahead == 0x1680 ||
-          (0x2000 <= lookahead && lookahead <= 0x200a) ||
-          lookahead == 0x202f ||
-          lookahead == 0x205f ||
           lookahead == 0x3000) SKIP(5);
-      if ((!eof && set_contains(sym__bare_word_character_set_1, 17, lookahead))) ADVANCE(103);
+      if ((!eof && set_contains(sym__bare_word_character_set_1, 17, lookahead))) ADVANCE(118);
       END_STATE();
     case 6:
-      if (lookahead == ':') ADVANCE(74);
+      if (lookahead == '-') ADVANCE(7);
+      if (lookahead == '\\') ADVANCE(53);
+      if (lookahead == '"' ||
+          lookahead == 0x201c ||
+          lookahead == 0x201d) ADVANCE(14);
+      if ((!eof && set_contains(sym_field_name_character_set_2, 18, lookahead))) ADVANCE(97);
       END_STATE();
     case 7:
-      if (lookahead == ':') ADVANCE(73);
+      if (lookahead == '-') ADVANCE(7);
+      if (lookahead == '\\') ADVANCE(53);
+      if ((!eof && set_contains(sym_field_name_character_set_2, 18, lookahead))) ADVANCE(97);
       END_STATE();
     case 8:
-      if (lookahead == '=') ADVANCE(88);
-      END_STATE();
-    case 9:
-      if (lookahead == '>') ADVANCE(64);
-      END_STATE();
-    case 10:
-      if (lookahead == '\\') ADVANCE(46);
+      if (lookahead == '-') ADVANCE(9);
+      if (lookahead == '\\') ADVANCE(60);
+      if (lookahead == 'r') ADVANCE(99);
       if (lookahead == '"' ||
           lookahead == 0x201c ||
-          lookahead == 0x201d) ADVANCE(84);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(10);
-      END_STATE();
-    case 11:
-      if (lookahead == '\\') ADVANCE(47);
-      if (lookahead == '\'' ||
-          lookahead == 0x2018 ||
-          lookahead == 0x2019) ADVANCE(84);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(11);
-      END_STATE();
-    case 12:
-      if (lookahead == '\\') ADVANCE(54);
-      if (lookahead == '"' ||
-          lookahead == 0x201c ||
-          lookahead == 0x201d) ADVANCE(85);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(12);
-      END_STATE();
-    case 13:
-      if (lookahead == '\\') ADVANCE(51);
-      if (lookahead == '{') ADVANCE(69);
-      if (lookahead == '"' ||
-          lookahead == 0x201c ||
-          lookahead == 0x201d) ADVANCE(68);
+          lookahead == 0x201d) ADVANCE(20);
       if (lookahead == '\t' ||
           lookahead == ' ' ||
           lookahead == 0xa0 ||
@@ -1182,18 +1204,68 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           (0x2000 <= lookahead && lookahead <= 0x200a) ||
           lookahead == 0x202f ||
           lookahead == 0x205f ||
-          lookahead == 0x3000) SKIP(13);
-      if (lookahead != 0 &&
-          lookahead != '\t' &&
-          lookahead != '\n' &&
-          lookahead != '\r' &&
-          lookahead != '}') ADVANCE(96);
+          lookahead == 0x3000) SKIP(8);
+      if ((!eof && set_contains(sym_field_value_character_set_2, 19, lookahead))) ADVANCE(100);
+      END_STATE();
+    case 9:
+      if (lookahead == '-') ADVANCE(9);
+      if (lookahead == '\\') ADVANCE(60);
+      if ((!eof && set_contains(sym_field_value_character_set_2, 19, lookahead))) ADVANCE(100);
+      END_STATE();
+    case 10:
+      if (lookahead == ':') ADVANCE(84);
+      END_STATE();
+    case 11:
+      if (lookahead == ':') ADVANCE(83);
+      END_STATE();
+    case 12:
+      if (lookahead == '=') ADVANCE(103);
+      END_STATE();
+    case 13:
+      if (lookahead == '>') ADVANCE(74);
       END_STATE();
     case 14:
       if (lookahead == '\\') ADVANCE(52);
       if (lookahead == '"' ||
           lookahead == 0x201c ||
-          lookahead == 0x201d) ADVANCE(12);
+          lookahead == 0x201d) ADVANCE(96);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(14);
+      END_STATE();
+    case 15:
+      if (lookahead == '\\') ADVANCE(62);
+      if (lookahead == '"' ||
+          lookahead == 0x201c ||
+          lookahead == 0x201d) ADVANCE(94);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(15);
+      END_STATE();
+    case 16:
+      if (lookahead == '\\') ADVANCE(54);
+      if (lookahead == '\'' ||
+          lookahead == 0x2018 ||
+          lookahead == 0x2019) ADVANCE(94);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(16);
+      END_STATE();
+    case 17:
+      if (lookahead == '\\') ADVANCE(63);
+      if (lookahead == '"' ||
+          lookahead == 0x201c ||
+          lookahead == 0x201d) ADVANCE(95);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(17);
+      END_STATE();
+    case 18:
+      if (lookahead == '\\') ADVANCE(58);
+      if (lookahead == '{') ADVANCE(79);
+      if (lookahead == '"' ||
+          lookahead == 0x201c ||
+          lookahead == 0x201d) ADVANCE(78);
       if (lookahead == '\t' ||
           lookahead == ' ' ||
           lookahead == 0xa0 ||
@@ -1201,7 +1273,26 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           (0x2000 <= lookahead && lookahead <= 0x200a) ||
           lookahead == 0x202f ||
           lookahead == 0x205f ||
-          lookahead == 0x3000) SKIP(14);
+          lookahead == 0x3000) SKIP(18);
+      if (lookahead != 0 &&
+          lookahead != '\t' &&
+          lookahead != '\n' &&
+          lookahead != '\r' &&
+          lookahead != '}') ADVANCE(111);
+      END_STATE();
+    case 19:
+      if (lookahead == '\\') ADVANCE(59);
+      if (lookahead == '"' ||
+          lookahead == 0x201c ||
+          lookahead == 0x201d) ADVANCE(17);
+      if (lookahead == '\t' ||
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) SKIP(19);
       if (lookahead != 0 &&
           lookahead != '\t' &&
           lookahead != '\n' &&
@@ -1210,139 +1301,19 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead != ')' &&
           lookahead != ',' &&
           lookahead != '{' &&
-          lookahead != '}') ADVANCE(95);
-      END_STATE();
-    case 15:
-      if (lookahead == '\\') ADVANCE(53);
-      if (lookahead == '\t' ||
-          lookahead == ' ' ||
-          lookahead == 0xa0 ||
-          lookahead == 0x1680 ||
-          (0x2000 <= lookahead && lookahead <= 0x200a) ||
-          lookahead == 0x202f ||
-          lookahead == 0x205f ||
-          lookahead == 0x3000) SKIP(15);
-      if ((!eof && set_contains(sym_label_character_set_1, 15, lookahead))) ADVANCE(93);
-      END_STATE();
-    case 16:
-      if (lookahead == 'a') ADVANCE(19);
-      END_STATE();
-    case 17:
-      if (lookahead == 'e') ADVANCE(94);
-      END_STATE();
-    case 18:
-      if (lookahead == 'l') ADVANCE(17);
-      END_STATE();
-    case 19:
-      if (lookahead == 'l') ADVANCE(24);
+          lookahead != '}') ADVANCE(110);
       END_STATE();
     case 20:
-      if (lookahead == 'o') ADVANCE(18);
+      if (lookahead == '\\') ADVANCE(64);
       if (lookahead == '"' ||
           lookahead == 0x201c ||
-          lookahead == 0x201d) ADVANCE(10);
-      if (lookahead == '\'' ||
-          lookahead == 0x2018 ||
-          lookahead == 0x2019) ADVANCE(11);
+          lookahead == 0x201d) ADVANCE(98);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(20);
       END_STATE();
     case 21:
-      if (lookahead == 'o') ADVANCE(25);
-      END_STATE();
-    case 22:
-      if (lookahead == 'p') ADVANCE(94);
-      END_STATE();
-    case 23:
-      if (lookahead == 'r') ADVANCE(21);
-      END_STATE();
-    case 24:
-      if (lookahead == 'u') ADVANCE(17);
-      END_STATE();
-    case 25:
-      if (lookahead == 'u') ADVANCE(22);
-      END_STATE();
-    case 26:
-      if (lookahead == 'A' ||
-          lookahead == 'a') ADVANCE(39);
-      if (lookahead == 'D' ||
-          lookahead == 'd') ADVANCE(30);
-      END_STATE();
-    case 27:
-      if (lookahead == 'B' ||
-          lookahead == 'b') ADVANCE(43);
-      END_STATE();
-    case 28:
-      if (lookahead == 'C' ||
-          lookahead == 'c') ADVANCE(92);
-      END_STATE();
-    case 29:
-      if (lookahead == 'D' ||
-          lookahead == 'd') ADVANCE(78);
-      END_STATE();
-    case 30:
-      if (lookahead == 'E' ||
-          lookahead == 'e') ADVANCE(39);
-      END_STATE();
-    case 31:
-      if (lookahead == 'I' ||
-          lookahead == 'i') ADVANCE(33);
-      END_STATE();
-    case 32:
-      if (lookahead == 'I' ||
-          lookahead == 'i') ADVANCE(42);
-      END_STATE();
-    case 33:
-      if (lookahead == 'M' ||
-          lookahead == 'm') ADVANCE(32);
-      END_STATE();
-    case 34:
-      if (lookahead == 'N' ||
-          lookahead == 'n') ADVANCE(29);
-      END_STATE();
-    case 35:
-      if (lookahead == 'O' ||
-          lookahead == 'o') ADVANCE(40);
-      END_STATE();
-    case 36:
-      if (lookahead == 'O' ||
-          lookahead == 'o') ADVANCE(38);
-      END_STATE();
-    case 37:
-      if (lookahead == 'R' ||
-          lookahead == 'r') ADVANCE(81);
-      END_STATE();
-    case 38:
-      if (lookahead == 'R' ||
-          lookahead == 'r') ADVANCE(41);
-      END_STATE();
-    case 39:
-      if (lookahead == 'S' ||
-          lookahead == 's') ADVANCE(28);
-      END_STATE();
-    case 40:
-      if (lookahead == 'T' ||
-          lookahead == 't') ADVANCE(75);
-      END_STATE();
-    case 41:
-      if (lookahead == 'T' ||
-          lookahead == 't') ADVANCE(27);
-      END_STATE();
-    case 42:
-      if (lookahead == 'T' ||
-          lookahead == 't') ADVANCE(6);
-      END_STATE();
-    case 43:
-      if (lookahead == 'Y' ||
-          lookahead == 'y') ADVANCE(7);
-      END_STATE();
-    case 44:
-      if (lookahead == '"' ||
-          lookahead == 0x201c ||
-          lookahead == 0x201d) ADVANCE(10);
-      if (lookahead == '\'' ||
-          lookahead == 0x2018 ||
-          lookahead == 0x2019) ADVANCE(11);
-      END_STATE();
-    case 45:
+      if (lookahead == '\\') ADVANCE(61);
       if (lookahead == '\t' ||
           lookahead == ' ' ||
           lookahead == 0xa0 ||
@@ -1350,201 +1321,238 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           (0x2000 <= lookahead && lookahead <= 0x200a) ||
           lookahead == 0x202f ||
           lookahead == 0x205f ||
-          lookahead == 0x3000) SKIP(45);
-      if (set_contains(sym_sort_key_character_set_1, 678, lookahead)) ADVANCE(91);
+          lookahead == 0x3000) SKIP(21);
+      if ((!eof && set_contains(sym_label_character_set_1, 15, lookahead))) ADVANCE(108);
+      END_STATE();
+    case 22:
+      if (lookahead == 'a') ADVANCE(25);
+      END_STATE();
+    case 23:
+      if (lookahead == 'e') ADVANCE(109);
+      END_STATE();
+    case 24:
+      if (lookahead == 'l') ADVANCE(23);
+      END_STATE();
+    case 25:
+      if (lookahead == 'l') ADVANCE(30);
+      END_STATE();
+    case 26:
+      if (lookahead == 'o') ADVANCE(24);
+      if (lookahead == '"' ||
+          lookahead == 0x201c ||
+          lookahead == 0x201d) ADVANCE(15);
+      if (lookahead == '\'' ||
+          lookahead == 0x2018 ||
+          lookahead == 0x2019) ADVANCE(16);
+      END_STATE();
+    case 27:
+      if (lookahead == 'o') ADVANCE(31);
+      END_STATE();
+    case 28:
+      if (lookahead == 'p') ADVANCE(109);
+      END_STATE();
+    case 29:
+      if (lookahead == 'r') ADVANCE(27);
+      END_STATE();
+    case 30:
+      if (lookahead == 'u') ADVANCE(23);
+      END_STATE();
+    case 31:
+      if (lookahead == 'u') ADVANCE(28);
+      END_STATE();
+    case 32:
+      if (lookahead == 'A' ||
+          lookahead == 'a') ADVANCE(45);
+      if (lookahead == 'D' ||
+          lookahead == 'd') ADVANCE(36);
+      END_STATE();
+    case 33:
+      if (lookahead == 'B' ||
+          lookahead == 'b') ADVANCE(49);
+      END_STATE();
+    case 34:
+      if (lookahead == 'C' ||
+          lookahead == 'c') ADVANCE(107);
+      END_STATE();
+    case 35:
+      if (lookahead == 'D' ||
+          lookahead == 'd') ADVANCE(88);
+      END_STATE();
+    case 36:
+      if (lookahead == 'E' ||
+          lookahead == 'e') ADVANCE(45);
+      END_STATE();
+    case 37:
+      if (lookahead == 'I' ||
+          lookahead == 'i') ADVANCE(39);
+      END_STATE();
+    case 38:
+      if (lookahead == 'I' ||
+          lookahead == 'i') ADVANCE(48);
+      END_STATE();
+    case 39:
+      if (lookahead == 'M' ||
+          lookahead == 'm') ADVANCE(38);
+      END_STATE();
+    case 40:
+      if (lookahead == 'N' ||
+          lookahead == 'n') ADVANCE(35);
+      END_STATE();
+    case 41:
+      if (lookahead == 'O' ||
+          lookahead == 'o') ADVANCE(46);
+      END_STATE();
+    case 42:
+      if (lookahead == 'O' ||
+          lookahead == 'o') ADVANCE(44);
+      END_STATE();
+    case 43:
+      if (lookahead == 'R' ||
+          lookahead == 'r') ADVANCE(91);
+      END_STATE();
+    case 44:
+      if (lookahead == 'R' ||
+          lookahead == 'r') ADVANCE(47);
+      END_STATE();
+    case 45:
+      if (lookahead == 'S' ||
+          lookahead == 's') ADVANCE(34);
       END_STATE();
     case 46:
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(10);
+      if (lookahead == 'T' ||
+          lookahead == 't') ADVANCE(85);
       END_STATE();
     case 47:
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(11);
+      if (lookahead == 'T' ||
+          lookahead == 't') ADVANCE(33);
       END_STATE();
     case 48:
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(103);
+      if (lookahead == 'T' ||
+          lookahead == 't') ADVANCE(10);
       END_STATE();
     case 49:
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(104);
+      if (lookahead == 'Y' ||
+          lookahead == 'y') ADVANCE(11);
       END_STATE();
     case 50:
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(121);
+      if (lookahead == '"' ||
+          lookahead == 0x201c ||
+          lookahead == 0x201d) ADVANCE(15);
+      if (lookahead == '\'' ||
+          lookahead == 0x2018 ||
+          lookahead == 0x2019) ADVANCE(16);
       END_STATE();
     case 51:
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(96);
+      if (lookahead == '\t' ||
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) SKIP(51);
+      if (set_contains(sym_sort_key_character_set_1, 678, lookahead)) ADVANCE(106);
       END_STATE();
     case 52:
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(95);
+          lookahead != '\r') ADVANCE(14);
       END_STATE();
     case 53:
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(93);
+          lookahead != '\r') ADVANCE(97);
       END_STATE();
     case 54:
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(12);
+          lookahead != '\r') ADVANCE(16);
       END_STATE();
     case 55:
-      if (eof) ADVANCE(59);
-      ADVANCE_MAP(
-        '\n', 60,
-        '\r', 61,
-        '!', 8,
-        '#', 63,
-        '(', 65,
-        ')', 66,
-        '*', 86,
-        '-', 9,
-        '<', 89,
-        '=', 89,
-        '>', 89,
-        'r', 44,
-        '{', 69,
-        '}', 70,
-        0x2192, 64,
-        'A', 34,
-        'a', 34,
-        'L', 31,
-        'l', 31,
-        'N', 35,
-        'n', 35,
-        'O', 37,
-        'o', 37,
-        'S', 36,
-        's', 36,
-        '"', 68,
-        0x201c, 68,
-        0x201d, 68,
-        '~', 87,
-        0x2dc, 87,
-        0x223c, 87,
-      );
-      if (lookahead == '\t' ||
-          lookahead == ' ' ||
-          lookahead == 0xa0 ||
-          lookahead == 0x1680 ||
-          (0x2000 <= lookahead && lookahead <= 0x200a) ||
-          lookahead == 0x202f ||
-          lookahead == 0x205f ||
-          lookahead == 0x3000) SKIP(56);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(118);
       END_STATE();
     case 56:
-      if (eof) ADVANCE(59);
-      ADVANCE_MAP(
-        '\n', 60,
-        '\r', 61,
-        '!', 8,
-        '(', 65,
-        ')', 66,
-        '*', 86,
-        '-', 9,
-        '<', 89,
-        '=', 89,
-        '>', 89,
-        'r', 44,
-        '{', 69,
-        '}', 70,
-        0x2192, 64,
-        'A', 34,
-        'a', 34,
-        'L', 31,
-        'l', 31,
-        'N', 35,
-        'n', 35,
-        'O', 37,
-        'o', 37,
-        'S', 36,
-        's', 36,
-        '"', 68,
-        0x201c, 68,
-        0x201d, 68,
-        '~', 87,
-        0x2dc, 87,
-        0x223c, 87,
-      );
-      if (lookahead == '\t' ||
-          lookahead == ' ' ||
-          lookahead == 0xa0 ||
-          lookahead == 0x1680 ||
-          (0x2000 <= lookahead && lookahead <= 0x200a) ||
-          lookahead == 0x202f ||
-          lookahead == 0x205f ||
-          lookahead == 0x3000) SKIP(56);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(119);
       END_STATE();
     case 57:
-      if (eof) ADVANCE(59);
-      ADVANCE_MAP(
-        '\n', 60,
-        '\r', 61,
-        '(', 65,
-        ')', 66,
-        '*', 86,
-        ',', 67,
-        '-', 9,
-        ':', 26,
-        '=', 72,
-        'g', 23,
-        'r', 20,
-        'v', 16,
-        '{', 69,
-        '}', 70,
-        0x2192, 64,
-        'A', 34,
-        'a', 34,
-        'L', 31,
-        'l', 31,
-        'N', 35,
-        'n', 35,
-        'O', 37,
-        'o', 37,
-        'S', 36,
-        's', 36,
-        '"', 68,
-        0x201c, 68,
-        0x201d, 68,
-        '~', 87,
-        0x2dc, 87,
-        0x223c, 87,
-      );
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(90);
-      if (lookahead == '\t' ||
-          lookahead == ' ' ||
-          lookahead == 0xa0 ||
-          lookahead == 0x1680 ||
-          (0x2000 <= lookahead && lookahead <= 0x200a) ||
-          lookahead == 0x202f ||
-          lookahead == 0x205f ||
-          lookahead == 0x3000) SKIP(57);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(136);
       END_STATE();
     case 58:
-      if (eof) ADVANCE(59);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(111);
+      END_STATE();
+    case 59:
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(110);
+      END_STATE();
+    case 60:
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(100);
+      END_STATE();
+    case 61:
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(108);
+      END_STATE();
+    case 62:
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(15);
+      END_STATE();
+    case 63:
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(17);
+      END_STATE();
+    case 64:
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(20);
+      END_STATE();
+    case 65:
+      if (eof) ADVANCE(69);
       ADVANCE_MAP(
-        '\n', 60,
-        '\r', 61,
-        ',', 67,
-        '\\', 50,
-        'A', 112,
-        'a', 112,
-        'L', 109,
-        'l', 109,
-        'O', 115,
-        'o', 115,
-        'S', 114,
-        's', 114,
+        '\n', 70,
+        '\r', 71,
+        '!', 12,
+        '#', 73,
+        '(', 75,
+        ')', 76,
+        '*', 101,
+        '-', 13,
+        '<', 104,
+        '=', 104,
+        '>', 104,
+        '@', 6,
+        'r', 50,
+        '{', 79,
+        '}', 80,
+        0x2192, 74,
+        'A', 40,
+        'a', 40,
+        'L', 37,
+        'l', 37,
+        'N', 41,
+        'n', 41,
+        'O', 43,
+        'o', 43,
+        'S', 42,
+        's', 42,
+        '"', 78,
+        0x201c, 78,
+        0x201d, 78,
+        '~', 102,
+        0x2dc, 102,
+        0x223c, 102,
       );
       if (lookahead == '\t' ||
           lookahead == ' ' ||
@@ -1553,7 +1561,122 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           (0x2000 <= lookahead && lookahead <= 0x200a) ||
           lookahead == 0x202f ||
           lookahead == 0x205f ||
-          lookahead == 0x3000) SKIP(58);
+          lookahead == 0x3000) SKIP(66);
+      END_STATE();
+    case 66:
+      if (eof) ADVANCE(69);
+      ADVANCE_MAP(
+        '\n', 70,
+        '\r', 71,
+        '!', 12,
+        '(', 75,
+        ')', 76,
+        '*', 101,
+        '-', 13,
+        '<', 104,
+        '=', 104,
+        '>', 104,
+        '@', 6,
+        'r', 50,
+        '{', 79,
+        '}', 80,
+        0x2192, 74,
+        'A', 40,
+        'a', 40,
+        'L', 37,
+        'l', 37,
+        'N', 41,
+        'n', 41,
+        'O', 43,
+        'o', 43,
+        'S', 42,
+        's', 42,
+        '"', 78,
+        0x201c, 78,
+        0x201d, 78,
+        '~', 102,
+        0x2dc, 102,
+        0x223c, 102,
+      );
+      if (lookahead == '\t' ||
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) SKIP(66);
+      END_STATE();
+    case 67:
+      if (eof) ADVANCE(69);
+      ADVANCE_MAP(
+        '\n', 70,
+        '\r', 71,
+        '(', 75,
+        ')', 76,
+        '*', 101,
+        ',', 77,
+        '-', 13,
+        ':', 32,
+        '=', 82,
+        '@', 6,
+        'g', 29,
+        'r', 26,
+        'v', 22,
+        '{', 79,
+        '}', 80,
+        0x2192, 74,
+        'A', 40,
+        'a', 40,
+        'L', 37,
+        'l', 37,
+        'N', 41,
+        'n', 41,
+        'O', 43,
+        'o', 43,
+        'S', 42,
+        's', 42,
+        '"', 78,
+        0x201c, 78,
+        0x201d, 78,
+        '~', 102,
+        0x2dc, 102,
+        0x223c, 102,
+      );
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(105);
+      if (lookahead == '\t' ||
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) SKIP(67);
+      END_STATE();
+    case 68:
+      if (eof) ADVANCE(69);
+      ADVANCE_MAP(
+        '\n', 70,
+        '\r', 71,
+        ',', 77,
+        '\\', 57,
+        'A', 127,
+        'a', 127,
+        'L', 124,
+        'l', 124,
+        'O', 130,
+        'o', 130,
+        'S', 129,
+        's', 129,
+      );
+      if (lookahead == '\t' ||
+          lookahead == ' ' ||
+          lookahead == 0xa0 ||
+          lookahead == 0x1680 ||
+          (0x2000 <= lookahead && lookahead <= 0x200a) ||
+          lookahead == 0x202f ||
+          lookahead == 0x205f ||
+          lookahead == 0x3000) SKIP(68);
       if (lookahead != 0 &&
           lookahead != '"' &&
           lookahead != '(' &&
@@ -1563,25 +1686,25 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead != '{' &&
           lookahead != '}' &&
           lookahead != 0x201c &&
-          lookahead != 0x201d) ADVANCE(121);
+          lookahead != 0x201d) ADVANCE(136);
       END_STATE();
-    case 59:
+    case 69:
       ACCEPT_TOKEN(ts_builtin_sym_end);
       END_STATE();
-    case 60:
+    case 70:
       ACCEPT_TOKEN(aux_sym_document_token1);
       END_STATE();
-    case 61:
+    case 71:
       ACCEPT_TOKEN(aux_sym_document_token1);
-      if (lookahead == '\n') ADVANCE(60);
+      if (lookahead == '\n') ADVANCE(70);
       END_STATE();
-    case 62:
+    case 72:
       ACCEPT_TOKEN(aux_sym_comment_token1);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(62);
+          lookahead != '\r') ADVANCE(72);
       END_STATE();
-    case 63:
+    case 73:
       ACCEPT_TOKEN(aux_sym_comment_token2);
       if (lookahead == '\t' ||
           lookahead == ' ' ||
@@ -1590,185 +1713,215 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           (0x2000 <= lookahead && lookahead <= 0x200a) ||
           lookahead == 0x202f ||
           lookahead == 0x205f ||
-          lookahead == 0x3000) ADVANCE(62);
-      END_STATE();
-    case 64:
-      ACCEPT_TOKEN(aux_sym__intents_token1);
-      END_STATE();
-    case 65:
-      ACCEPT_TOKEN(anon_sym_LPAREN);
-      END_STATE();
-    case 66:
-      ACCEPT_TOKEN(anon_sym_RPAREN);
-      END_STATE();
-    case 67:
-      ACCEPT_TOKEN(anon_sym_COMMA);
-      END_STATE();
-    case 68:
-      ACCEPT_TOKEN(aux_sym_string_token1);
-      END_STATE();
-    case 69:
-      ACCEPT_TOKEN(anon_sym_LBRACE);
-      END_STATE();
-    case 70:
-      ACCEPT_TOKEN(anon_sym_RBRACE);
-      END_STATE();
-    case 71:
-      ACCEPT_TOKEN(anon_sym_LPAREN2);
-      END_STATE();
-    case 72:
-      ACCEPT_TOKEN(anon_sym_EQ);
-      END_STATE();
-    case 73:
-      ACCEPT_TOKEN(aux_sym_sort_token1);
+          lookahead == 0x3000) ADVANCE(72);
       END_STATE();
     case 74:
-      ACCEPT_TOKEN(aux_sym_limit_token1);
+      ACCEPT_TOKEN(aux_sym__intents_token1);
       END_STATE();
     case 75:
-      ACCEPT_TOKEN(sym__not);
+      ACCEPT_TOKEN(anon_sym_LPAREN);
       END_STATE();
     case 76:
-      ACCEPT_TOKEN(sym__not);
-      if (lookahead == '\\') ADVANCE(48);
-      if ((!eof && set_contains(sym__bare_word_character_set_2, 15, lookahead))) ADVANCE(103);
+      ACCEPT_TOKEN(anon_sym_RPAREN);
       END_STATE();
     case 77:
-      ACCEPT_TOKEN(sym__not);
-      if (lookahead == '\\') ADVANCE(50);
-      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
+      ACCEPT_TOKEN(anon_sym_COMMA);
       END_STATE();
     case 78:
-      ACCEPT_TOKEN(sym__and);
+      ACCEPT_TOKEN(aux_sym_string_token1);
       END_STATE();
     case 79:
-      ACCEPT_TOKEN(sym__and);
-      if (lookahead == '\\') ADVANCE(48);
-      if ((!eof && set_contains(sym__bare_word_character_set_2, 15, lookahead))) ADVANCE(103);
+      ACCEPT_TOKEN(anon_sym_LBRACE);
       END_STATE();
     case 80:
-      ACCEPT_TOKEN(sym__and);
-      if (lookahead == '\\') ADVANCE(50);
-      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
+      ACCEPT_TOKEN(anon_sym_RBRACE);
       END_STATE();
     case 81:
-      ACCEPT_TOKEN(sym__or);
+      ACCEPT_TOKEN(anon_sym_LPAREN2);
       END_STATE();
     case 82:
-      ACCEPT_TOKEN(sym__or);
-      if (lookahead == '\\') ADVANCE(48);
-      if ((!eof && set_contains(sym__bare_word_character_set_2, 15, lookahead))) ADVANCE(103);
+      ACCEPT_TOKEN(anon_sym_EQ);
       END_STATE();
     case 83:
-      ACCEPT_TOKEN(sym__or);
-      if (lookahead == '\\') ADVANCE(50);
-      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
+      ACCEPT_TOKEN(aux_sym_sort_token1);
       END_STATE();
     case 84:
-      ACCEPT_TOKEN(sym_regex);
+      ACCEPT_TOKEN(aux_sym_limit_token1);
       END_STATE();
     case 85:
-      ACCEPT_TOKEN(sym_quoted_name);
+      ACCEPT_TOKEN(sym__not);
       END_STATE();
     case 86:
-      ACCEPT_TOKEN(sym_wildcard);
+      ACCEPT_TOKEN(sym__not);
+      if (lookahead == '\\') ADVANCE(55);
+      if ((!eof && set_contains(sym__bare_word_character_set_2, 15, lookahead))) ADVANCE(118);
       END_STATE();
     case 87:
-      ACCEPT_TOKEN(sym_similar);
+      ACCEPT_TOKEN(sym__not);
+      if (lookahead == '\\') ADVANCE(57);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(136);
       END_STATE();
     case 88:
-      ACCEPT_TOKEN(sym_comparison);
+      ACCEPT_TOKEN(sym__and);
       END_STATE();
     case 89:
-      ACCEPT_TOKEN(sym_comparison);
-      if (lookahead == '=') ADVANCE(88);
+      ACCEPT_TOKEN(sym__and);
+      if (lookahead == '\\') ADVANCE(55);
+      if ((!eof && set_contains(sym__bare_word_character_set_2, 15, lookahead))) ADVANCE(118);
       END_STATE();
     case 90:
-      ACCEPT_TOKEN(sym_number);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(90);
+      ACCEPT_TOKEN(sym__and);
+      if (lookahead == '\\') ADVANCE(57);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(136);
       END_STATE();
     case 91:
-      ACCEPT_TOKEN(sym_sort_key);
-      if (set_contains(sym_sort_key_character_set_2, 772, lookahead)) ADVANCE(91);
+      ACCEPT_TOKEN(sym__or);
       END_STATE();
     case 92:
-      ACCEPT_TOKEN(sym_direction);
+      ACCEPT_TOKEN(sym__or);
+      if (lookahead == '\\') ADVANCE(55);
+      if ((!eof && set_contains(sym__bare_word_character_set_2, 15, lookahead))) ADVANCE(118);
       END_STATE();
     case 93:
-      ACCEPT_TOKEN(sym_label);
-      if (lookahead == '\\') ADVANCE(53);
-      if ((!eof && set_contains(sym_label_character_set_1, 15, lookahead))) ADVANCE(93);
+      ACCEPT_TOKEN(sym__or);
+      if (lookahead == '\\') ADVANCE(57);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(136);
       END_STATE();
     case 94:
-      ACCEPT_TOKEN(sym_attribute_name);
+      ACCEPT_TOKEN(sym_regex);
       END_STATE();
     case 95:
-      ACCEPT_TOKEN(sym_attribute_value);
-      if (lookahead == '\\') ADVANCE(52);
-      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(95);
+      ACCEPT_TOKEN(sym_quoted_name);
       END_STATE();
     case 96:
-      ACCEPT_TOKEN(sym_word);
-      if (lookahead == '\\') ADVANCE(51);
-      if ((!eof && set_contains(sym_word_character_set_1, 14, lookahead))) ADVANCE(96);
+      ACCEPT_TOKEN(sym_field_name);
       END_STATE();
     case 97:
-      ACCEPT_TOKEN(sym__bare_word);
-      if (lookahead == '\\') ADVANCE(48);
-      if (lookahead == 'D' ||
-          lookahead == 'd') ADVANCE(79);
-      if ((!eof && set_contains(sym__bare_word_character_set_2, 15, lookahead))) ADVANCE(103);
+      ACCEPT_TOKEN(sym_field_name);
+      if (lookahead == '-') ADVANCE(7);
+      if (lookahead == '\\') ADVANCE(53);
+      if ((!eof && set_contains(sym_field_name_character_set_2, 18, lookahead))) ADVANCE(97);
       END_STATE();
     case 98:
-      ACCEPT_TOKEN(sym__bare_word);
-      if (lookahead == '\\') ADVANCE(48);
-      if (lookahead == 'N' ||
-          lookahead == 'n') ADVANCE(97);
-      if ((!eof && set_contains(sym__bare_word_character_set_2, 15, lookahead))) ADVANCE(103);
+      ACCEPT_TOKEN(sym_field_value);
       END_STATE();
     case 99:
-      ACCEPT_TOKEN(sym__bare_word);
-      if (lookahead == '\\') ADVANCE(48);
-      if (lookahead == 'O' ||
-          lookahead == 'o') ADVANCE(101);
-      if ((!eof && set_contains(sym__bare_word_character_set_2, 15, lookahead))) ADVANCE(103);
-      END_STATE();
-    case 100:
-      ACCEPT_TOKEN(sym__bare_word);
-      if (lookahead == '\\') ADVANCE(48);
-      if (lookahead == 'R' ||
-          lookahead == 'r') ADVANCE(82);
-      if ((!eof && set_contains(sym__bare_word_character_set_2, 15, lookahead))) ADVANCE(103);
-      END_STATE();
-    case 101:
-      ACCEPT_TOKEN(sym__bare_word);
-      if (lookahead == '\\') ADVANCE(48);
-      if (lookahead == 'T' ||
-          lookahead == 't') ADVANCE(76);
-      if ((!eof && set_contains(sym__bare_word_character_set_2, 15, lookahead))) ADVANCE(103);
-      END_STATE();
-    case 102:
-      ACCEPT_TOKEN(sym__bare_word);
-      if (lookahead == '\\') ADVANCE(48);
+      ACCEPT_TOKEN(sym_field_value);
+      if (lookahead == '-') ADVANCE(9);
+      if (lookahead == '\\') ADVANCE(60);
       if (lookahead == '"' ||
           lookahead == 0x201c ||
-          lookahead == 0x201d) ADVANCE(10);
+          lookahead == 0x201d) ADVANCE(15);
       if (lookahead == '\'' ||
           lookahead == 0x2018 ||
-          lookahead == 0x2019) ADVANCE(104);
-      if ((!eof && set_contains(sym__bare_word_character_set_2, 15, lookahead))) ADVANCE(103);
+          lookahead == 0x2019) ADVANCE(16);
+      if ((!eof && set_contains(sym_field_value_character_set_2, 19, lookahead))) ADVANCE(100);
+      END_STATE();
+    case 100:
+      ACCEPT_TOKEN(sym_field_value);
+      if (lookahead == '-') ADVANCE(9);
+      if (lookahead == '\\') ADVANCE(60);
+      if ((!eof && set_contains(sym_field_value_character_set_2, 19, lookahead))) ADVANCE(100);
+      END_STATE();
+    case 101:
+      ACCEPT_TOKEN(sym_wildcard);
+      END_STATE();
+    case 102:
+      ACCEPT_TOKEN(sym_similar);
       END_STATE();
     case 103:
-      ACCEPT_TOKEN(sym__bare_word);
-      if (lookahead == '\\') ADVANCE(48);
-      if ((!eof && set_contains(sym__bare_word_character_set_2, 15, lookahead))) ADVANCE(103);
+      ACCEPT_TOKEN(sym_comparison);
       END_STATE();
     case 104:
+      ACCEPT_TOKEN(sym_comparison);
+      if (lookahead == '=') ADVANCE(103);
+      END_STATE();
+    case 105:
+      ACCEPT_TOKEN(sym_number);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(105);
+      END_STATE();
+    case 106:
+      ACCEPT_TOKEN(sym_sort_key);
+      if (set_contains(sym_sort_key_character_set_2, 772, lookahead)) ADVANCE(106);
+      END_STATE();
+    case 107:
+      ACCEPT_TOKEN(sym_direction);
+      END_STATE();
+    case 108:
+      ACCEPT_TOKEN(sym_label);
+      if (lookahead == '\\') ADVANCE(61);
+      if ((!eof && set_contains(sym_label_character_set_1, 15, lookahead))) ADVANCE(108);
+      END_STATE();
+    case 109:
+      ACCEPT_TOKEN(sym_attribute_name);
+      END_STATE();
+    case 110:
+      ACCEPT_TOKEN(sym_attribute_value);
+      if (lookahead == '\\') ADVANCE(59);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(110);
+      END_STATE();
+    case 111:
+      ACCEPT_TOKEN(sym_word);
+      if (lookahead == '\\') ADVANCE(58);
+      if ((!eof && set_contains(sym_word_character_set_1, 14, lookahead))) ADVANCE(111);
+      END_STATE();
+    case 112:
       ACCEPT_TOKEN(sym__bare_word);
-      if (lookahead == '\\') ADVANCE(49);
+      if (lookahead == '\\') ADVANCE(55);
+      if (lookahead == 'D' ||
+          lookahead == 'd') ADVANCE(89);
+      if ((!eof && set_contains(sym__bare_word_character_set_2, 15, lookahead))) ADVANCE(118);
+      END_STATE();
+    case 113:
+      ACCEPT_TOKEN(sym__bare_word);
+      if (lookahead == '\\') ADVANCE(55);
+      if (lookahead == 'N' ||
+          lookahead == 'n') ADVANCE(112);
+      if ((!eof && set_contains(sym__bare_word_character_set_2, 15, lookahead))) ADVANCE(118);
+      END_STATE();
+    case 114:
+      ACCEPT_TOKEN(sym__bare_word);
+      if (lookahead == '\\') ADVANCE(55);
+      if (lookahead == 'O' ||
+          lookahead == 'o') ADVANCE(116);
+      if ((!eof && set_contains(sym__bare_word_character_set_2, 15, lookahead))) ADVANCE(118);
+      END_STATE();
+    case 115:
+      ACCEPT_TOKEN(sym__bare_word);
+      if (lookahead == '\\') ADVANCE(55);
+      if (lookahead == 'R' ||
+          lookahead == 'r') ADVANCE(92);
+      if ((!eof && set_contains(sym__bare_word_character_set_2, 15, lookahead))) ADVANCE(118);
+      END_STATE();
+    case 116:
+      ACCEPT_TOKEN(sym__bare_word);
+      if (lookahead == '\\') ADVANCE(55);
+      if (lookahead == 'T' ||
+          lookahead == 't') ADVANCE(86);
+      if ((!eof && set_contains(sym__bare_word_character_set_2, 15, lookahead))) ADVANCE(118);
+      END_STATE();
+    case 117:
+      ACCEPT_TOKEN(sym__bare_word);
+      if (lookahead == '\\') ADVANCE(55);
+      if (lookahead == '"' ||
+          lookahead == 0x201c ||
+          lookahead == 0x201d) ADVANCE(15);
       if (lookahead == '\'' ||
           lookahead == 0x2018 ||
-          lookahead == 0x2019) ADVANCE(84);
+          lookahead == 0x2019) ADVANCE(119);
+      if ((!eof && set_contains(sym__bare_word_character_set_2, 15, lookahead))) ADVANCE(118);
+      END_STATE();
+    case 118:
+      ACCEPT_TOKEN(sym__bare_word);
+      if (lookahead == '\\') ADVANCE(55);
+      if ((!eof && set_contains(sym__bare_word_character_set_2, 15, lookahead))) ADVANCE(118);
+      END_STATE();
+    case 119:
+      ACCEPT_TOKEN(sym__bare_word);
+      if (lookahead == '\\') ADVANCE(56);
+      if (lookahead == '\'' ||
+          lookahead == 0x2018 ||
+          lookahead == 0x2019) ADVANCE(94);
       if (lookahead == '\t' ||
           lookahead == ' ' ||
           lookahead == '"' ||
@@ -1783,126 +1936,126 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead == 0x201d ||
           lookahead == 0x202f ||
           lookahead == 0x205f ||
-          lookahead == 0x3000) ADVANCE(11);
+          lookahead == 0x3000) ADVANCE(16);
       if (lookahead != 0 &&
           lookahead != '\t' &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(104);
-      END_STATE();
-    case 105:
-      ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == ':') ADVANCE(74);
-      if (lookahead == '\\') ADVANCE(50);
-      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
-      END_STATE();
-    case 106:
-      ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == ':') ADVANCE(73);
-      if (lookahead == '\\') ADVANCE(50);
-      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
-      END_STATE();
-    case 107:
-      ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == '\\') ADVANCE(50);
-      if (lookahead == 'B' ||
-          lookahead == 'b') ADVANCE(120);
-      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
-      END_STATE();
-    case 108:
-      ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == '\\') ADVANCE(50);
-      if (lookahead == 'D' ||
-          lookahead == 'd') ADVANCE(80);
-      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
-      END_STATE();
-    case 109:
-      ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == '\\') ADVANCE(50);
-      if (lookahead == 'I' ||
-          lookahead == 'i') ADVANCE(111);
-      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
-      END_STATE();
-    case 110:
-      ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == '\\') ADVANCE(50);
-      if (lookahead == 'I' ||
-          lookahead == 'i') ADVANCE(119);
-      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
-      END_STATE();
-    case 111:
-      ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == '\\') ADVANCE(50);
-      if (lookahead == 'M' ||
-          lookahead == 'm') ADVANCE(110);
-      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
-      END_STATE();
-    case 112:
-      ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == '\\') ADVANCE(50);
-      if (lookahead == 'N' ||
-          lookahead == 'n') ADVANCE(108);
-      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
-      END_STATE();
-    case 113:
-      ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == '\\') ADVANCE(50);
-      if (lookahead == 'O' ||
-          lookahead == 'o') ADVANCE(117);
-      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
-      END_STATE();
-    case 114:
-      ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == '\\') ADVANCE(50);
-      if (lookahead == 'O' ||
-          lookahead == 'o') ADVANCE(116);
-      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
-      END_STATE();
-    case 115:
-      ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == '\\') ADVANCE(50);
-      if (lookahead == 'R' ||
-          lookahead == 'r') ADVANCE(83);
-      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
-      END_STATE();
-    case 116:
-      ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == '\\') ADVANCE(50);
-      if (lookahead == 'R' ||
-          lookahead == 'r') ADVANCE(118);
-      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
-      END_STATE();
-    case 117:
-      ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == '\\') ADVANCE(50);
-      if (lookahead == 'T' ||
-          lookahead == 't') ADVANCE(77);
-      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
-      END_STATE();
-    case 118:
-      ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == '\\') ADVANCE(50);
-      if (lookahead == 'T' ||
-          lookahead == 't') ADVANCE(107);
-      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
-      END_STATE();
-    case 119:
-      ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == '\\') ADVANCE(50);
-      if (lookahead == 'T' ||
-          lookahead == 't') ADVANCE(105);
-      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
+          lookahead != '\r') ADVANCE(119);
       END_STATE();
     case 120:
       ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == '\\') ADVANCE(50);
-      if (lookahead == 'Y' ||
-          lookahead == 'y') ADVANCE(106);
-      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
+      if (lookahead == ':') ADVANCE(84);
+      if (lookahead == '\\') ADVANCE(57);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(136);
       END_STATE();
     case 121:
       ACCEPT_TOKEN(sym__intent_word);
-      if (lookahead == '\\') ADVANCE(50);
-      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(121);
+      if (lookahead == ':') ADVANCE(83);
+      if (lookahead == '\\') ADVANCE(57);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(136);
+      END_STATE();
+    case 122:
+      ACCEPT_TOKEN(sym__intent_word);
+      if (lookahead == '\\') ADVANCE(57);
+      if (lookahead == 'B' ||
+          lookahead == 'b') ADVANCE(135);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(136);
+      END_STATE();
+    case 123:
+      ACCEPT_TOKEN(sym__intent_word);
+      if (lookahead == '\\') ADVANCE(57);
+      if (lookahead == 'D' ||
+          lookahead == 'd') ADVANCE(90);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(136);
+      END_STATE();
+    case 124:
+      ACCEPT_TOKEN(sym__intent_word);
+      if (lookahead == '\\') ADVANCE(57);
+      if (lookahead == 'I' ||
+          lookahead == 'i') ADVANCE(126);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(136);
+      END_STATE();
+    case 125:
+      ACCEPT_TOKEN(sym__intent_word);
+      if (lookahead == '\\') ADVANCE(57);
+      if (lookahead == 'I' ||
+          lookahead == 'i') ADVANCE(134);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(136);
+      END_STATE();
+    case 126:
+      ACCEPT_TOKEN(sym__intent_word);
+      if (lookahead == '\\') ADVANCE(57);
+      if (lookahead == 'M' ||
+          lookahead == 'm') ADVANCE(125);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(136);
+      END_STATE();
+    case 127:
+      ACCEPT_TOKEN(sym__intent_word);
+      if (lookahead == '\\') ADVANCE(57);
+      if (lookahead == 'N' ||
+          lookahead == 'n') ADVANCE(123);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(136);
+      END_STATE();
+    case 128:
+      ACCEPT_TOKEN(sym__intent_word);
+      if (lookahead == '\\') ADVANCE(57);
+      if (lookahead == 'O' ||
+          lookahead == 'o') ADVANCE(132);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(136);
+      END_STATE();
+    case 129:
+      ACCEPT_TOKEN(sym__intent_word);
+      if (lookahead == '\\') ADVANCE(57);
+      if (lookahead == 'O' ||
+          lookahead == 'o') ADVANCE(131);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(136);
+      END_STATE();
+    case 130:
+      ACCEPT_TOKEN(sym__intent_word);
+      if (lookahead == '\\') ADVANCE(57);
+      if (lookahead == 'R' ||
+          lookahead == 'r') ADVANCE(93);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(136);
+      END_STATE();
+    case 131:
+      ACCEPT_TOKEN(sym__intent_word);
+      if (lookahead == '\\') ADVANCE(57);
+      if (lookahead == 'R' ||
+          lookahead == 'r') ADVANCE(133);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(136);
+      END_STATE();
+    case 132:
+      ACCEPT_TOKEN(sym__intent_word);
+      if (lookahead == '\\') ADVANCE(57);
+      if (lookahead == 'T' ||
+          lookahead == 't') ADVANCE(87);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(136);
+      END_STATE();
+    case 133:
+      ACCEPT_TOKEN(sym__intent_word);
+      if (lookahead == '\\') ADVANCE(57);
+      if (lookahead == 'T' ||
+          lookahead == 't') ADVANCE(122);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(136);
+      END_STATE();
+    case 134:
+      ACCEPT_TOKEN(sym__intent_word);
+      if (lookahead == '\\') ADVANCE(57);
+      if (lookahead == 'T' ||
+          lookahead == 't') ADVANCE(120);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(136);
+      END_STATE();
+    case 135:
+      ACCEPT_TOKEN(sym__intent_word);
+      if (lookahead == '\\') ADVANCE(57);
+      if (lookahead == 'Y' ||
+          lookahead == 'y') ADVANCE(121);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(136);
+      END_STATE();
+    case 136:
+      ACCEPT_TOKEN(sym__intent_word);
+      if (lookahead == '\\') ADVANCE(57);
+      if ((!eof && set_contains(sym_attribute_value_character_set_1, 16, lookahead))) ADVANCE(136);
       END_STATE();
     default:
       return false;
@@ -1911,42 +2064,42 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
 
 static const TSLexerMode ts_lex_modes[STATE_COUNT] = {
   [0] = {.lex_state = 0},
-  [1] = {.lex_state = 55},
-  [2] = {.lex_state = 55},
-  [3] = {.lex_state = 55},
-  [4] = {.lex_state = 55},
-  [5] = {.lex_state = 55},
-  [6] = {.lex_state = 55},
-  [7] = {.lex_state = 55},
+  [1] = {.lex_state = 65},
+  [2] = {.lex_state = 65},
+  [3] = {.lex_state = 65},
+  [4] = {.lex_state = 65},
+  [5] = {.lex_state = 65},
+  [6] = {.lex_state = 65},
+  [7] = {.lex_state = 65},
   [8] = {.lex_state = 1},
   [9] = {.lex_state = 1},
-  [10] = {.lex_state = 2},
+  [10] = {.lex_state = 65},
   [11] = {.lex_state = 2},
   [12] = {.lex_state = 2},
   [13] = {.lex_state = 2},
   [14] = {.lex_state = 2},
   [15] = {.lex_state = 2},
-  [16] = {.lex_state = 55},
+  [16] = {.lex_state = 2},
   [17] = {.lex_state = 3},
   [18] = {.lex_state = 3},
-  [19] = {.lex_state = 55},
-  [20] = {.lex_state = 55},
-  [21] = {.lex_state = 3},
-  [22] = {.lex_state = 55},
-  [23] = {.lex_state = 0},
+  [19] = {.lex_state = 3},
+  [20] = {.lex_state = 65},
+  [21] = {.lex_state = 0},
+  [22] = {.lex_state = 3},
+  [23] = {.lex_state = 65},
   [24] = {.lex_state = 3},
-  [25] = {.lex_state = 3},
-  [26] = {.lex_state = 55},
+  [25] = {.lex_state = 65},
+  [26] = {.lex_state = 65},
   [27] = {.lex_state = 3},
   [28] = {.lex_state = 3},
   [29] = {.lex_state = 3},
-  [30] = {.lex_state = 58},
-  [31] = {.lex_state = 55},
-  [32] = {.lex_state = 55},
-  [33] = {.lex_state = 58},
-  [34] = {.lex_state = 58},
-  [35] = {.lex_state = 55},
-  [36] = {.lex_state = 0},
+  [30] = {.lex_state = 65},
+  [31] = {.lex_state = 68},
+  [32] = {.lex_state = 68},
+  [33] = {.lex_state = 65},
+  [34] = {.lex_state = 65},
+  [35] = {.lex_state = 65},
+  [36] = {.lex_state = 68},
   [37] = {.lex_state = 0},
   [38] = {.lex_state = 0},
   [39] = {.lex_state = 0},
@@ -1956,23 +2109,23 @@ static const TSLexerMode ts_lex_modes[STATE_COUNT] = {
   [43] = {.lex_state = 0},
   [44] = {.lex_state = 0},
   [45] = {.lex_state = 0},
-  [46] = {.lex_state = 2},
-  [47] = {.lex_state = 5},
-  [48] = {.lex_state = 0},
-  [49] = {.lex_state = 5},
+  [46] = {.lex_state = 0},
+  [47] = {.lex_state = 0},
+  [48] = {.lex_state = 5},
+  [49] = {.lex_state = 0},
   [50] = {.lex_state = 0},
-  [51] = {.lex_state = 2},
-  [52] = {.lex_state = 5},
-  [53] = {.lex_state = 4},
+  [51] = {.lex_state = 5},
+  [52] = {.lex_state = 2},
+  [53] = {.lex_state = 5},
   [54] = {.lex_state = 4},
-  [55] = {.lex_state = 4},
-  [56] = {.lex_state = 13},
-  [57] = {.lex_state = 13},
-  [58] = {.lex_state = 13},
-  [59] = {.lex_state = 13},
-  [60] = {.lex_state = 13},
-  [61] = {.lex_state = 0},
-  [62] = {.lex_state = 0},
+  [55] = {.lex_state = 2},
+  [56] = {.lex_state = 4},
+  [57] = {.lex_state = 4},
+  [58] = {.lex_state = 18},
+  [59] = {.lex_state = 18},
+  [60] = {.lex_state = 18},
+  [61] = {.lex_state = 18},
+  [62] = {.lex_state = 18},
   [63] = {.lex_state = 0},
   [64] = {.lex_state = 0},
   [65] = {.lex_state = 0},
@@ -1989,34 +2142,37 @@ static const TSLexerMode ts_lex_modes[STATE_COUNT] = {
   [76] = {.lex_state = 0},
   [77] = {.lex_state = 0},
   [78] = {.lex_state = 0},
-  [79] = {.lex_state = 13},
-  [80] = {.lex_state = 13},
-  [81] = {.lex_state = 0},
-  [82] = {.lex_state = 0},
+  [79] = {.lex_state = 0},
+  [80] = {.lex_state = 0},
+  [81] = {.lex_state = 18},
+  [82] = {.lex_state = 18},
   [83] = {.lex_state = 0},
   [84] = {.lex_state = 0},
-  [85] = {.lex_state = 0},
+  [85] = {.lex_state = 19},
   [86] = {.lex_state = 0},
   [87] = {.lex_state = 0},
   [88] = {.lex_state = 0},
   [89] = {.lex_state = 0},
   [90] = {.lex_state = 0},
-  [91] = {.lex_state = 0},
+  [91] = {.lex_state = 8},
   [92] = {.lex_state = 0},
   [93] = {.lex_state = 0},
   [94] = {.lex_state = 0},
   [95] = {.lex_state = 0},
-  [96] = {.lex_state = 14},
+  [96] = {.lex_state = 0},
   [97] = {.lex_state = 0},
-  [98] = {.lex_state = 45},
+  [98] = {.lex_state = 0},
   [99] = {.lex_state = 0},
   [100] = {.lex_state = 0},
-  [101] = {.lex_state = 0},
+  [101] = {.lex_state = 21},
   [102] = {.lex_state = 0},
   [103] = {.lex_state = 0},
-  [104] = {.lex_state = 15},
-  [105] = {.lex_state = 0},
-  [106] = {.lex_state = 15},
+  [104] = {.lex_state = 0},
+  [105] = {.lex_state = 51},
+  [106] = {.lex_state = 0},
+  [107] = {.lex_state = 0},
+  [108] = {.lex_state = 0},
+  [109] = {.lex_state = 21},
 };
 
 static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
@@ -2040,6 +2196,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym__and] = ACTIONS(1),
     [sym__or] = ACTIONS(1),
     [sym_regex] = ACTIONS(1),
+    [sym_field_name] = ACTIONS(1),
     [sym_wildcard] = ACTIONS(1),
     [sym_similar] = ACTIONS(1),
     [sym_number] = ACTIONS(1),
@@ -2047,19 +2204,20 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_attribute_name] = ACTIONS(1),
   },
   [STATE(1)] = {
-    [sym_document] = STATE(99),
-    [sym_comment] = STATE(89),
-    [sym_query] = STATE(89),
+    [sym_document] = STATE(103),
+    [sym_comment] = STATE(95),
+    [sym_query] = STATE(95),
     [sym__intents] = STATE(50),
-    [sym__match] = STATE(23),
-    [sym_match_not] = STATE(23),
-    [sym_match_and] = STATE(23),
-    [sym_match_or] = STATE(23),
-    [sym_match_group] = STATE(23),
-    [sym__pattern] = STATE(31),
-    [sym_count] = STATE(23),
-    [sym_string] = STATE(31),
-    [sym_slot] = STATE(31),
+    [sym__match] = STATE(21),
+    [sym_match_not] = STATE(21),
+    [sym_match_and] = STATE(21),
+    [sym_match_or] = STATE(21),
+    [sym_match_group] = STATE(21),
+    [sym__pattern] = STATE(34),
+    [sym_count] = STATE(21),
+    [sym_field_filter] = STATE(21),
+    [sym_string] = STATE(34),
+    [sym_slot] = STATE(34),
     [aux_sym_document_repeat1] = STATE(2),
     [ts_builtin_sym_end] = ACTIONS(3),
     [aux_sym_document_token1] = ACTIONS(5),
@@ -2071,13 +2229,14 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [anon_sym_LBRACE] = ACTIONS(17),
     [sym__not] = ACTIONS(19),
     [sym_regex] = ACTIONS(21),
-    [sym_wildcard] = ACTIONS(23),
-    [sym_similar] = ACTIONS(25),
+    [sym_field_name] = ACTIONS(23),
+    [sym_wildcard] = ACTIONS(25),
+    [sym_similar] = ACTIONS(27),
   },
 };
 
 static const uint16_t ts_small_parse_table[] = {
-  [0] = 17,
+  [0] = 18,
     ACTIONS(7), 1,
       aux_sym_comment_token1,
     ACTIONS(9), 1,
@@ -2095,75 +2254,81 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(21), 1,
       sym_regex,
     ACTIONS(23), 1,
-      sym_wildcard,
+      sym_field_name,
     ACTIONS(25), 1,
-      sym_similar,
+      sym_wildcard,
     ACTIONS(27), 1,
-      ts_builtin_sym_end,
+      sym_similar,
     ACTIONS(29), 1,
-      aux_sym_document_token1,
-    STATE(3), 1,
-      aux_sym_document_repeat1,
-    STATE(50), 1,
-      sym__intents,
-    STATE(85), 2,
-      sym_comment,
-      sym_query,
-    STATE(31), 3,
-      sym__pattern,
-      sym_string,
-      sym_slot,
-    STATE(23), 6,
-      sym__match,
-      sym_match_not,
-      sym_match_and,
-      sym_match_or,
-      sym_match_group,
-      sym_count,
-  [60] = 17,
-    ACTIONS(31), 1,
       ts_builtin_sym_end,
-    ACTIONS(33), 1,
+    ACTIONS(31), 1,
       aux_sym_document_token1,
-    ACTIONS(36), 1,
+    STATE(3), 1,
+      aux_sym_document_repeat1,
+    STATE(50), 1,
+      sym__intents,
+    STATE(94), 2,
+      sym_comment,
+      sym_query,
+    STATE(34), 3,
+      sym__pattern,
+      sym_string,
+      sym_slot,
+    STATE(21), 7,
+      sym__match,
+      sym_match_not,
+      sym_match_and,
+      sym_match_or,
+      sym_match_group,
+      sym_count,
+      sym_field_filter,
+  [64] = 18,
+    ACTIONS(33), 1,
+      ts_builtin_sym_end,
+    ACTIONS(35), 1,
+      aux_sym_document_token1,
+    ACTIONS(38), 1,
       aux_sym_comment_token1,
-    ACTIONS(39), 1,
+    ACTIONS(41), 1,
       aux_sym_comment_token2,
-    ACTIONS(42), 1,
+    ACTIONS(44), 1,
       aux_sym__intents_token1,
-    ACTIONS(45), 1,
+    ACTIONS(47), 1,
       anon_sym_LPAREN,
-    ACTIONS(48), 1,
+    ACTIONS(50), 1,
       aux_sym_string_token1,
-    ACTIONS(51), 1,
+    ACTIONS(53), 1,
       anon_sym_LBRACE,
-    ACTIONS(54), 1,
+    ACTIONS(56), 1,
       sym__not,
-    ACTIONS(57), 1,
+    ACTIONS(59), 1,
       sym_regex,
-    ACTIONS(60), 1,
+    ACTIONS(62), 1,
+      sym_field_name,
+    ACTIONS(65), 1,
       sym_wildcard,
-    ACTIONS(63), 1,
+    ACTIONS(68), 1,
       sym_similar,
     STATE(3), 1,
       aux_sym_document_repeat1,
     STATE(50), 1,
       sym__intents,
-    STATE(102), 2,
+    STATE(104), 2,
       sym_comment,
       sym_query,
-    STATE(31), 3,
+    STATE(34), 3,
       sym__pattern,
       sym_string,
       sym_slot,
-    STATE(23), 6,
+    STATE(21), 7,
       sym__match,
       sym_match_not,
       sym_match_and,
       sym_match_or,
       sym_match_group,
       sym_count,
-  [120] = 9,
+      sym_field_filter,
+  [128] = 10,
     ACTIONS(13), 1,
       anon_sym_LPAREN,
     ACTIONS(15), 1,
@@ -2174,22 +2339,25 @@ static const uint16_t ts_small_parse_table[] = {
       sym__not,
     ACTIONS(21), 1,
       sym_regex,
-    ACTIONS(25), 1,
+    ACTIONS(23), 1,
+      sym_field_name,
+    ACTIONS(27), 1,
       sym_similar,
-    ACTIONS(66), 1,
+    ACTIONS(71), 1,
       sym_wildcard,
-    STATE(31), 3,
+    STATE(34), 3,
       sym__pattern,
       sym_string,
       sym_slot,
-    STATE(37), 6,
+    STATE(78), 7,
       sym__match,
       sym_match_not,
       sym_match_and,
       sym_match_or,
       sym_match_group,
       sym_count,
-  [155] = 9,
+      sym_field_filter,
+  [167] = 10,
     ACTIONS(13), 1,
       anon_sym_LPAREN,
     ACTIONS(15), 1,
@@ -2200,22 +2368,25 @@ static const uint16_t ts_small_parse_table[] = {
       sym__not,
     ACTIONS(21), 1,
       sym_regex,
-    ACTIONS(25), 1,
+    ACTIONS(23), 1,
+      sym_field_name,
+    ACTIONS(27), 1,
       sym_similar,
-    ACTIONS(68), 1,
+    ACTIONS(73), 1,
       sym_wildcard,
-    STATE(31), 3,
+    STATE(34), 3,
       sym__pattern,
       sym_string,
       sym_slot,
-    STATE(71), 6,
+    STATE(45), 7,
       sym__match,
       sym_match_not,
       sym_match_and,
       sym_match_or,
       sym_match_group,
       sym_count,
-  [190] = 9,
+      sym_field_filter,
+  [206] = 10,
     ACTIONS(13), 1,
       anon_sym_LPAREN,
     ACTIONS(15), 1,
@@ -2226,22 +2397,25 @@ static const uint16_t ts_small_parse_table[] = {
       sym__not,
     ACTIONS(21), 1,
       sym_regex,
-    ACTIONS(25), 1,
+    ACTIONS(23), 1,
+      sym_field_name,
+    ACTIONS(27), 1,
       sym_similar,
-    ACTIONS(70), 1,
+    ACTIONS(75), 1,
       sym_wildcard,
-    STATE(31), 3,
+    STATE(34), 3,
       sym__pattern,
       sym_string,
       sym_slot,
-    STATE(40), 6,
+    STATE(40), 7,
       sym__match,
       sym_match_not,
       sym_match_and,
       sym_match_or,
       sym_match_group,
       sym_count,
-  [225] = 9,
+      sym_field_filter,
+  [245] = 10,
     ACTIONS(13), 1,
       anon_sym_LPAREN,
     ACTIONS(15), 1,
@@ -2252,37 +2426,40 @@ static const uint16_t ts_small_parse_table[] = {
       sym__not,
     ACTIONS(21), 1,
       sym_regex,
-    ACTIONS(25), 1,
+    ACTIONS(23), 1,
+      sym_field_name,
+    ACTIONS(27), 1,
       sym_similar,
-    ACTIONS(72), 1,
+    ACTIONS(77), 1,
       sym_wildcard,
-    STATE(31), 3,
+    STATE(34), 3,
       sym__pattern,
       sym_string,
       sym_slot,
-    STATE(38), 6,
+    STATE(41), 7,
       sym__match,
       sym_match_not,
       sym_match_and,
       sym_match_or,
       sym_match_group,
       sym_count,
-  [260] = 9,
+      sym_field_filter,
+  [284] = 9,
     ACTIONS(15), 1,
       aux_sym_string_token1,
-    ACTIONS(25), 1,
+    ACTIONS(27), 1,
       sym_similar,
-    ACTIONS(74), 1,
+    ACTIONS(79), 1,
       anon_sym_LPAREN,
-    ACTIONS(76), 1,
+    ACTIONS(81), 1,
       anon_sym_LPAREN2,
-    ACTIONS(78), 1,
+    ACTIONS(83), 1,
       sym__not,
-    ACTIONS(80), 1,
+    ACTIONS(85), 1,
       sym_regex,
-    ACTIONS(82), 1,
+    ACTIONS(87), 1,
       sym__bare_word,
-    STATE(13), 1,
+    STATE(11), 1,
       sym_attributes,
     STATE(77), 7,
       sym__value,
@@ -2292,24 +2469,24 @@ static const uint16_t ts_small_parse_table[] = {
       sym_value_group,
       sym_string,
       sym_bare_words,
-  [294] = 9,
+  [318] = 9,
     ACTIONS(15), 1,
       aux_sym_string_token1,
-    ACTIONS(25), 1,
+    ACTIONS(27), 1,
       sym_similar,
-    ACTIONS(74), 1,
+    ACTIONS(79), 1,
       anon_sym_LPAREN,
-    ACTIONS(76), 1,
+    ACTIONS(81), 1,
       anon_sym_LPAREN2,
-    ACTIONS(78), 1,
+    ACTIONS(83), 1,
       sym__not,
-    ACTIONS(82), 1,
+    ACTIONS(87), 1,
       sym__bare_word,
-    ACTIONS(84), 1,
+    ACTIONS(89), 1,
       sym_regex,
-    STATE(10), 1,
+    STATE(16), 1,
       sym_attributes,
-    STATE(81), 7,
+    STATE(83), 7,
       sym__value,
       sym_value_not,
       sym_value_and,
@@ -2317,136 +2494,10 @@ static const uint16_t ts_small_parse_table[] = {
       sym_value_group,
       sym_string,
       sym_bare_words,
-  [328] = 7,
-    ACTIONS(15), 1,
-      aux_sym_string_token1,
-    ACTIONS(25), 1,
-      sym_similar,
-    ACTIONS(78), 1,
-      sym__not,
-    ACTIONS(82), 1,
-      sym__bare_word,
-    ACTIONS(86), 1,
-      anon_sym_LPAREN,
-    ACTIONS(88), 1,
-      sym_regex,
-    STATE(82), 7,
-      sym__value,
-      sym_value_not,
-      sym_value_and,
-      sym_value_or,
-      sym_value_group,
-      sym_string,
-      sym_bare_words,
-  [356] = 7,
-    ACTIONS(15), 1,
-      aux_sym_string_token1,
-    ACTIONS(25), 1,
-      sym_similar,
-    ACTIONS(78), 1,
-      sym__not,
-    ACTIONS(82), 1,
-      sym__bare_word,
-    ACTIONS(86), 1,
-      anon_sym_LPAREN,
-    ACTIONS(90), 1,
-      sym_regex,
-    STATE(62), 7,
-      sym__value,
-      sym_value_not,
-      sym_value_and,
-      sym_value_or,
-      sym_value_group,
-      sym_string,
-      sym_bare_words,
-  [384] = 7,
-    ACTIONS(15), 1,
-      aux_sym_string_token1,
-    ACTIONS(25), 1,
-      sym_similar,
-    ACTIONS(78), 1,
-      sym__not,
-    ACTIONS(82), 1,
-      sym__bare_word,
-    ACTIONS(86), 1,
-      anon_sym_LPAREN,
-    ACTIONS(92), 1,
-      sym_regex,
-    STATE(76), 7,
-      sym__value,
-      sym_value_not,
-      sym_value_and,
-      sym_value_or,
-      sym_value_group,
-      sym_string,
-      sym_bare_words,
-  [412] = 7,
-    ACTIONS(15), 1,
-      aux_sym_string_token1,
-    ACTIONS(25), 1,
-      sym_similar,
-    ACTIONS(78), 1,
-      sym__not,
-    ACTIONS(82), 1,
-      sym__bare_word,
-    ACTIONS(86), 1,
-      anon_sym_LPAREN,
-    ACTIONS(94), 1,
-      sym_regex,
-    STATE(74), 7,
-      sym__value,
-      sym_value_not,
-      sym_value_and,
-      sym_value_or,
-      sym_value_group,
-      sym_string,
-      sym_bare_words,
-  [440] = 7,
-    ACTIONS(15), 1,
-      aux_sym_string_token1,
-    ACTIONS(25), 1,
-      sym_similar,
-    ACTIONS(78), 1,
-      sym__not,
-    ACTIONS(82), 1,
-      sym__bare_word,
-    ACTIONS(86), 1,
-      anon_sym_LPAREN,
-    ACTIONS(96), 1,
-      sym_regex,
-    STATE(61), 7,
-      sym__value,
-      sym_value_not,
-      sym_value_and,
-      sym_value_or,
-      sym_value_group,
-      sym_string,
-      sym_bare_words,
-  [468] = 7,
-    ACTIONS(15), 1,
-      aux_sym_string_token1,
-    ACTIONS(25), 1,
-      sym_similar,
-    ACTIONS(78), 1,
-      sym__not,
-    ACTIONS(82), 1,
-      sym__bare_word,
-    ACTIONS(86), 1,
-      anon_sym_LPAREN,
-    ACTIONS(98), 1,
-      sym_regex,
-    STATE(68), 7,
-      sym__value,
-      sym_value_not,
-      sym_value_and,
-      sym_value_or,
-      sym_value_group,
-      sym_string,
-      sym_bare_words,
-  [496] = 2,
-    ACTIONS(100), 1,
+  [352] = 2,
+    ACTIONS(91), 1,
       aux_sym_comment_token2,
-    ACTIONS(31), 11,
+    ACTIONS(33), 12,
       ts_builtin_sym_end,
       aux_sym_document_token1,
       aux_sym_comment_token1,
@@ -2456,42 +2507,185 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_LBRACE,
       sym__not,
       sym_regex,
+      sym_field_name,
       sym_wildcard,
       sym_similar,
-  [513] = 5,
-    ACTIONS(102), 1,
-      anon_sym_LPAREN,
-    ACTIONS(104), 1,
+  [370] = 7,
+    ACTIONS(15), 1,
+      aux_sym_string_token1,
+    ACTIONS(27), 1,
+      sym_similar,
+    ACTIONS(83), 1,
       sym__not,
-    ACTIONS(106), 1,
+    ACTIONS(87), 1,
+      sym__bare_word,
+    ACTIONS(93), 1,
+      anon_sym_LPAREN,
+    ACTIONS(95), 1,
+      sym_regex,
+    STATE(75), 7,
+      sym__value,
+      sym_value_not,
+      sym_value_and,
+      sym_value_or,
+      sym_value_group,
+      sym_string,
+      sym_bare_words,
+  [398] = 7,
+    ACTIONS(15), 1,
+      aux_sym_string_token1,
+    ACTIONS(27), 1,
+      sym_similar,
+    ACTIONS(83), 1,
+      sym__not,
+    ACTIONS(87), 1,
+      sym__bare_word,
+    ACTIONS(93), 1,
+      anon_sym_LPAREN,
+    ACTIONS(97), 1,
+      sym_regex,
+    STATE(67), 7,
+      sym__value,
+      sym_value_not,
+      sym_value_and,
+      sym_value_or,
+      sym_value_group,
+      sym_string,
+      sym_bare_words,
+  [426] = 7,
+    ACTIONS(15), 1,
+      aux_sym_string_token1,
+    ACTIONS(27), 1,
+      sym_similar,
+    ACTIONS(83), 1,
+      sym__not,
+    ACTIONS(87), 1,
+      sym__bare_word,
+    ACTIONS(93), 1,
+      anon_sym_LPAREN,
+    ACTIONS(99), 1,
+      sym_regex,
+    STATE(63), 7,
+      sym__value,
+      sym_value_not,
+      sym_value_and,
+      sym_value_or,
+      sym_value_group,
+      sym_string,
+      sym_bare_words,
+  [454] = 7,
+    ACTIONS(15), 1,
+      aux_sym_string_token1,
+    ACTIONS(27), 1,
+      sym_similar,
+    ACTIONS(83), 1,
+      sym__not,
+    ACTIONS(87), 1,
+      sym__bare_word,
+    ACTIONS(93), 1,
+      anon_sym_LPAREN,
+    ACTIONS(101), 1,
+      sym_regex,
+    STATE(68), 7,
+      sym__value,
+      sym_value_not,
+      sym_value_and,
+      sym_value_or,
+      sym_value_group,
+      sym_string,
+      sym_bare_words,
+  [482] = 7,
+    ACTIONS(15), 1,
+      aux_sym_string_token1,
+    ACTIONS(27), 1,
+      sym_similar,
+    ACTIONS(83), 1,
+      sym__not,
+    ACTIONS(87), 1,
+      sym__bare_word,
+    ACTIONS(93), 1,
+      anon_sym_LPAREN,
+    ACTIONS(103), 1,
+      sym_regex,
+    STATE(74), 7,
+      sym__value,
+      sym_value_not,
+      sym_value_and,
+      sym_value_or,
+      sym_value_group,
+      sym_string,
+      sym_bare_words,
+  [510] = 7,
+    ACTIONS(15), 1,
+      aux_sym_string_token1,
+    ACTIONS(27), 1,
+      sym_similar,
+    ACTIONS(83), 1,
+      sym__not,
+    ACTIONS(87), 1,
+      sym__bare_word,
+    ACTIONS(93), 1,
+      anon_sym_LPAREN,
+    ACTIONS(105), 1,
+      sym_regex,
+    STATE(84), 7,
+      sym__value,
+      sym_value_not,
+      sym_value_and,
+      sym_value_or,
+      sym_value_group,
+      sym_string,
+      sym_bare_words,
+  [538] = 5,
+    ACTIONS(107), 1,
+      anon_sym_LPAREN,
+    ACTIONS(109), 1,
+      sym__not,
+    ACTIONS(111), 1,
       sym_quoted_name,
-    ACTIONS(108), 1,
+    ACTIONS(113), 1,
       sym__intent_word,
-    STATE(42), 6,
+    STATE(71), 6,
       sym__intent,
       sym_intent_not,
       sym_intent_and,
       sym_intent_or,
       sym_intent_group,
       sym_intent,
-  [534] = 5,
-    ACTIONS(102), 1,
+  [559] = 5,
+    ACTIONS(107), 1,
       anon_sym_LPAREN,
-    ACTIONS(104), 1,
+    ACTIONS(115), 1,
       sym__not,
-    ACTIONS(108), 1,
-      sym__intent_word,
-    ACTIONS(110), 1,
+    ACTIONS(117), 1,
       sym_quoted_name,
-    STATE(44), 6,
+    ACTIONS(119), 1,
+      sym__intent_word,
+    STATE(39), 6,
       sym__intent,
       sym_intent_not,
       sym_intent_and,
       sym_intent_or,
       sym_intent_group,
       sym_intent,
-  [555] = 1,
-    ACTIONS(112), 10,
+  [580] = 5,
+    ACTIONS(107), 1,
+      anon_sym_LPAREN,
+    ACTIONS(115), 1,
+      sym__not,
+    ACTIONS(119), 1,
+      sym__intent_word,
+    ACTIONS(121), 1,
+      sym_quoted_name,
+    STATE(46), 6,
+      sym__intent,
+      sym_intent_not,
+      sym_intent_and,
+      sym_intent_or,
+      sym_intent_group,
+      sym_intent,
+  [601] = 1,
+    ACTIONS(123), 10,
       ts_builtin_sym_end,
       aux_sym_document_token1,
       aux_sym__intents_token1,
@@ -2502,842 +2696,856 @@ static const uint16_t ts_small_parse_table[] = {
       sym__and,
       sym__or,
       sym_comparison,
-  [568] = 1,
-    ACTIONS(114), 10,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-      aux_sym__intents_token1,
-      anon_sym_RPAREN,
-      anon_sym_RBRACE,
-      aux_sym_sort_token1,
-      aux_sym_limit_token1,
-      sym__and,
-      sym__or,
-      sym_comparison,
-  [581] = 5,
-    ACTIONS(102), 1,
-      anon_sym_LPAREN,
-    ACTIONS(104), 1,
-      sym__not,
-    ACTIONS(108), 1,
-      sym__intent_word,
-    ACTIONS(116), 1,
-      sym_quoted_name,
-    STATE(45), 6,
-      sym__intent,
-      sym_intent_not,
-      sym_intent_and,
-      sym_intent_or,
-      sym_intent_group,
-      sym_intent,
-  [602] = 1,
-    ACTIONS(118), 10,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-      aux_sym__intents_token1,
-      anon_sym_RPAREN,
-      anon_sym_RBRACE,
-      aux_sym_sort_token1,
-      aux_sym_limit_token1,
-      sym__and,
-      sym__or,
-      sym_comparison,
-  [615] = 9,
+  [614] = 9,
     ACTIONS(11), 1,
       aux_sym__intents_token1,
-    ACTIONS(122), 1,
+    ACTIONS(127), 1,
       aux_sym_sort_token1,
-    ACTIONS(124), 1,
+    ACTIONS(129), 1,
       aux_sym_limit_token1,
-    ACTIONS(126), 1,
+    ACTIONS(131), 1,
       sym__and,
-    ACTIONS(128), 1,
+    ACTIONS(133), 1,
       sym__or,
-    STATE(48), 1,
+    STATE(49), 1,
       sym__intents,
     STATE(70), 1,
       sym_sort,
-    STATE(95), 1,
-      sym_limit,
-    ACTIONS(120), 2,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-  [644] = 5,
-    ACTIONS(102), 1,
-      anon_sym_LPAREN,
-    ACTIONS(130), 1,
-      sym__not,
-    ACTIONS(132), 1,
-      sym_quoted_name,
-    ACTIONS(134), 1,
-      sym__intent_word,
-    STATE(69), 6,
-      sym__intent,
-      sym_intent_not,
-      sym_intent_and,
-      sym_intent_or,
-      sym_intent_group,
-      sym_intent,
-  [665] = 5,
-    ACTIONS(102), 1,
-      anon_sym_LPAREN,
-    ACTIONS(106), 1,
-      sym_quoted_name,
-    ACTIONS(130), 1,
-      sym__not,
-    ACTIONS(134), 1,
-      sym__intent_word,
-    STATE(42), 6,
-      sym__intent,
-      sym_intent_not,
-      sym_intent_and,
-      sym_intent_or,
-      sym_intent_group,
-      sym_intent,
-  [686] = 1,
-    ACTIONS(136), 10,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-      aux_sym__intents_token1,
-      anon_sym_RPAREN,
-      anon_sym_RBRACE,
-      aux_sym_sort_token1,
-      aux_sym_limit_token1,
-      sym__and,
-      sym__or,
-      sym_comparison,
-  [699] = 5,
-    ACTIONS(102), 1,
-      anon_sym_LPAREN,
-    ACTIONS(104), 1,
-      sym__not,
-    ACTIONS(108), 1,
-      sym__intent_word,
-    ACTIONS(138), 1,
-      sym_quoted_name,
-    STATE(43), 6,
-      sym__intent,
-      sym_intent_not,
-      sym_intent_and,
-      sym_intent_or,
-      sym_intent_group,
-      sym_intent,
-  [720] = 5,
-    ACTIONS(102), 1,
-      anon_sym_LPAREN,
-    ACTIONS(130), 1,
-      sym__not,
-    ACTIONS(134), 1,
-      sym__intent_word,
-    ACTIONS(140), 1,
-      sym_quoted_name,
-    STATE(64), 6,
-      sym__intent,
-      sym_intent_not,
-      sym_intent_and,
-      sym_intent_or,
-      sym_intent_group,
-      sym_intent,
-  [741] = 5,
-    ACTIONS(102), 1,
-      anon_sym_LPAREN,
-    ACTIONS(130), 1,
-      sym__not,
-    ACTIONS(134), 1,
-      sym__intent_word,
-    ACTIONS(138), 1,
-      sym_quoted_name,
-    STATE(43), 6,
-      sym__intent,
-      sym_intent_not,
-      sym_intent_and,
-      sym_intent_or,
-      sym_intent_group,
-      sym_intent,
-  [762] = 4,
-    ACTIONS(146), 1,
-      sym__intent_word,
-    STATE(33), 1,
-      aux_sym_intent_repeat1,
-    ACTIONS(144), 2,
-      sym__and,
-      sym__or,
-    ACTIONS(142), 5,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-      anon_sym_COMMA,
-      aux_sym_sort_token1,
-      aux_sym_limit_token1,
-  [780] = 2,
-    ACTIONS(150), 1,
-      sym_comparison,
-    ACTIONS(148), 8,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-      aux_sym__intents_token1,
-      anon_sym_RPAREN,
-      aux_sym_sort_token1,
-      aux_sym_limit_token1,
-      sym__and,
-      sym__or,
-  [794] = 1,
-    ACTIONS(152), 9,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-      aux_sym__intents_token1,
-      anon_sym_RPAREN,
-      aux_sym_sort_token1,
-      aux_sym_limit_token1,
-      sym__and,
-      sym__or,
-      sym_comparison,
-  [806] = 4,
-    ACTIONS(158), 1,
-      sym__intent_word,
-    STATE(33), 1,
-      aux_sym_intent_repeat1,
-    ACTIONS(156), 2,
-      sym__and,
-      sym__or,
-    ACTIONS(154), 5,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-      anon_sym_COMMA,
-      aux_sym_sort_token1,
-      aux_sym_limit_token1,
-  [824] = 4,
-    ACTIONS(165), 1,
-      sym__intent_word,
-    STATE(30), 1,
-      aux_sym_intent_repeat1,
-    ACTIONS(163), 2,
-      sym__and,
-      sym__or,
-    ACTIONS(161), 5,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-      anon_sym_COMMA,
-      aux_sym_sort_token1,
-      aux_sym_limit_token1,
-  [842] = 1,
-    ACTIONS(167), 9,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-      aux_sym__intents_token1,
-      anon_sym_RPAREN,
-      aux_sym_sort_token1,
-      aux_sym_limit_token1,
-      sym__and,
-      sym__or,
-      sym_comparison,
-  [854] = 1,
-    ACTIONS(169), 8,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-      aux_sym__intents_token1,
-      anon_sym_RPAREN,
-      aux_sym_sort_token1,
-      aux_sym_limit_token1,
-      sym__and,
-      sym__or,
-  [865] = 1,
-    ACTIONS(171), 8,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-      aux_sym__intents_token1,
-      anon_sym_RPAREN,
-      aux_sym_sort_token1,
-      aux_sym_limit_token1,
-      sym__and,
-      sym__or,
-  [876] = 1,
-    ACTIONS(173), 8,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-      aux_sym__intents_token1,
-      anon_sym_RPAREN,
-      aux_sym_sort_token1,
-      aux_sym_limit_token1,
-      sym__and,
-      sym__or,
-  [887] = 1,
-    ACTIONS(175), 8,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-      aux_sym__intents_token1,
-      anon_sym_RPAREN,
-      aux_sym_sort_token1,
-      aux_sym_limit_token1,
-      sym__and,
-      sym__or,
-  [898] = 2,
-    ACTIONS(126), 1,
-      sym__and,
-    ACTIONS(177), 7,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-      aux_sym__intents_token1,
-      anon_sym_RPAREN,
-      aux_sym_sort_token1,
-      aux_sym_limit_token1,
-      sym__or,
-  [911] = 1,
-    ACTIONS(179), 8,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-      anon_sym_RPAREN,
-      anon_sym_COMMA,
-      aux_sym_sort_token1,
-      aux_sym_limit_token1,
-      sym__and,
-      sym__or,
-  [922] = 1,
-    ACTIONS(181), 8,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-      anon_sym_RPAREN,
-      anon_sym_COMMA,
-      aux_sym_sort_token1,
-      aux_sym_limit_token1,
-      sym__and,
-      sym__or,
-  [933] = 1,
-    ACTIONS(183), 8,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-      anon_sym_RPAREN,
-      anon_sym_COMMA,
-      aux_sym_sort_token1,
-      aux_sym_limit_token1,
-      sym__and,
-      sym__or,
-  [944] = 3,
-    ACTIONS(189), 1,
-      sym__or,
-    ACTIONS(187), 2,
-      anon_sym_COMMA,
-      sym__and,
-    ACTIONS(185), 4,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-      aux_sym_sort_token1,
-      aux_sym_limit_token1,
-  [958] = 2,
-    ACTIONS(187), 2,
-      anon_sym_COMMA,
-      sym__and,
-    ACTIONS(191), 5,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-      aux_sym_sort_token1,
-      aux_sym_limit_token1,
-      sym__or,
-  [970] = 2,
-    ACTIONS(195), 2,
-      sym__not,
-      sym__bare_word,
-    ACTIONS(193), 4,
-      anon_sym_LPAREN,
-      aux_sym_string_token1,
-      sym_regex,
-      sym_similar,
-  [981] = 4,
-    ACTIONS(201), 1,
-      sym__bare_word,
-    STATE(49), 1,
-      aux_sym_bare_words_repeat1,
-    ACTIONS(197), 2,
-      anon_sym_RPAREN,
-      anon_sym_RBRACE,
-    ACTIONS(199), 2,
-      sym__and,
-      sym__or,
-  [996] = 5,
-    ACTIONS(122), 1,
-      aux_sym_sort_token1,
-    ACTIONS(124), 1,
-      aux_sym_limit_token1,
-    STATE(65), 1,
-      sym_sort,
     STATE(86), 1,
       sym_limit,
-    ACTIONS(203), 2,
+    ACTIONS(125), 2,
       ts_builtin_sym_end,
       aux_sym_document_token1,
-  [1013] = 4,
-    ACTIONS(209), 1,
-      sym__bare_word,
-    STATE(52), 1,
-      aux_sym_bare_words_repeat1,
-    ACTIONS(205), 2,
+  [643] = 5,
+    ACTIONS(107), 1,
+      anon_sym_LPAREN,
+    ACTIONS(115), 1,
+      sym__not,
+    ACTIONS(119), 1,
+      sym__intent_word,
+    ACTIONS(135), 1,
+      sym_quoted_name,
+    STATE(43), 6,
+      sym__intent,
+      sym_intent_not,
+      sym_intent_and,
+      sym_intent_or,
+      sym_intent_group,
+      sym_intent,
+  [664] = 1,
+    ACTIONS(137), 10,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+      aux_sym__intents_token1,
       anon_sym_RPAREN,
       anon_sym_RBRACE,
-    ACTIONS(207), 2,
+      aux_sym_sort_token1,
+      aux_sym_limit_token1,
       sym__and,
       sym__or,
-  [1028] = 5,
-    ACTIONS(122), 1,
-      aux_sym_sort_token1,
-    ACTIONS(124), 1,
-      aux_sym_limit_token1,
-    STATE(63), 1,
-      sym_sort,
-    STATE(97), 1,
-      sym_limit,
-    ACTIONS(211), 2,
+      sym_comparison,
+  [677] = 5,
+    ACTIONS(107), 1,
+      anon_sym_LPAREN,
+    ACTIONS(115), 1,
+      sym__not,
+    ACTIONS(119), 1,
+      sym__intent_word,
+    ACTIONS(139), 1,
+      sym_quoted_name,
+    STATE(47), 6,
+      sym__intent,
+      sym_intent_not,
+      sym_intent_and,
+      sym_intent_or,
+      sym_intent_group,
+      sym_intent,
+  [698] = 1,
+    ACTIONS(141), 10,
       ts_builtin_sym_end,
       aux_sym_document_token1,
-  [1045] = 2,
-    ACTIONS(215), 2,
+      aux_sym__intents_token1,
+      anon_sym_RPAREN,
+      anon_sym_RBRACE,
+      aux_sym_sort_token1,
+      aux_sym_limit_token1,
+      sym__and,
+      sym__or,
+      sym_comparison,
+  [711] = 1,
+    ACTIONS(143), 10,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+      aux_sym__intents_token1,
+      anon_sym_RPAREN,
+      anon_sym_RBRACE,
+      aux_sym_sort_token1,
+      aux_sym_limit_token1,
+      sym__and,
+      sym__or,
+      sym_comparison,
+  [724] = 5,
+    ACTIONS(107), 1,
+      anon_sym_LPAREN,
+    ACTIONS(109), 1,
+      sym__not,
+    ACTIONS(113), 1,
+      sym__intent_word,
+    ACTIONS(135), 1,
+      sym_quoted_name,
+    STATE(43), 6,
+      sym__intent,
+      sym_intent_not,
+      sym_intent_and,
+      sym_intent_or,
+      sym_intent_group,
+      sym_intent,
+  [745] = 5,
+    ACTIONS(107), 1,
+      anon_sym_LPAREN,
+    ACTIONS(109), 1,
+      sym__not,
+    ACTIONS(113), 1,
+      sym__intent_word,
+    ACTIONS(145), 1,
+      sym_quoted_name,
+    STATE(72), 6,
+      sym__intent,
+      sym_intent_not,
+      sym_intent_and,
+      sym_intent_or,
+      sym_intent_group,
+      sym_intent,
+  [766] = 5,
+    ACTIONS(107), 1,
+      anon_sym_LPAREN,
+    ACTIONS(109), 1,
+      sym__not,
+    ACTIONS(113), 1,
+      sym__intent_word,
+    ACTIONS(117), 1,
+      sym_quoted_name,
+    STATE(39), 6,
+      sym__intent,
+      sym_intent_not,
+      sym_intent_and,
+      sym_intent_or,
+      sym_intent_group,
+      sym_intent,
+  [787] = 1,
+    ACTIONS(147), 9,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+      aux_sym__intents_token1,
+      anon_sym_RPAREN,
+      aux_sym_sort_token1,
+      aux_sym_limit_token1,
+      sym__and,
+      sym__or,
+      sym_comparison,
+  [799] = 4,
+    ACTIONS(153), 1,
+      sym__intent_word,
+    STATE(36), 1,
+      aux_sym_intent_repeat1,
+    ACTIONS(151), 2,
+      sym__and,
+      sym__or,
+    ACTIONS(149), 5,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+      anon_sym_COMMA,
+      aux_sym_sort_token1,
+      aux_sym_limit_token1,
+  [817] = 4,
+    ACTIONS(159), 1,
+      sym__intent_word,
+    STATE(31), 1,
+      aux_sym_intent_repeat1,
+    ACTIONS(157), 2,
+      sym__and,
+      sym__or,
+    ACTIONS(155), 5,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+      anon_sym_COMMA,
+      aux_sym_sort_token1,
+      aux_sym_limit_token1,
+  [835] = 2,
+    ACTIONS(163), 1,
+      sym_comparison,
+    ACTIONS(161), 8,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+      aux_sym__intents_token1,
+      anon_sym_RPAREN,
+      aux_sym_sort_token1,
+      aux_sym_limit_token1,
+      sym__and,
+      sym__or,
+  [849] = 2,
+    ACTIONS(167), 1,
+      sym_comparison,
+    ACTIONS(165), 8,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+      aux_sym__intents_token1,
+      anon_sym_RPAREN,
+      aux_sym_sort_token1,
+      aux_sym_limit_token1,
+      sym__and,
+      sym__or,
+  [863] = 1,
+    ACTIONS(169), 9,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+      aux_sym__intents_token1,
+      anon_sym_RPAREN,
+      aux_sym_sort_token1,
+      aux_sym_limit_token1,
+      sym__and,
+      sym__or,
+      sym_comparison,
+  [875] = 4,
+    ACTIONS(175), 1,
+      sym__intent_word,
+    STATE(36), 1,
+      aux_sym_intent_repeat1,
+    ACTIONS(173), 2,
+      sym__and,
+      sym__or,
+    ACTIONS(171), 5,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+      anon_sym_COMMA,
+      aux_sym_sort_token1,
+      aux_sym_limit_token1,
+  [893] = 1,
+    ACTIONS(178), 8,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+      aux_sym__intents_token1,
+      anon_sym_RPAREN,
+      aux_sym_sort_token1,
+      aux_sym_limit_token1,
+      sym__and,
+      sym__or,
+  [904] = 1,
+    ACTIONS(180), 8,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+      aux_sym__intents_token1,
+      anon_sym_RPAREN,
+      aux_sym_sort_token1,
+      aux_sym_limit_token1,
+      sym__and,
+      sym__or,
+  [915] = 1,
+    ACTIONS(182), 8,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+      anon_sym_RPAREN,
+      anon_sym_COMMA,
+      aux_sym_sort_token1,
+      aux_sym_limit_token1,
+      sym__and,
+      sym__or,
+  [926] = 1,
+    ACTIONS(184), 8,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+      aux_sym__intents_token1,
+      anon_sym_RPAREN,
+      aux_sym_sort_token1,
+      aux_sym_limit_token1,
+      sym__and,
+      sym__or,
+  [937] = 2,
+    ACTIONS(131), 1,
+      sym__and,
+    ACTIONS(186), 7,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+      aux_sym__intents_token1,
+      anon_sym_RPAREN,
+      aux_sym_sort_token1,
+      aux_sym_limit_token1,
+      sym__or,
+  [950] = 1,
+    ACTIONS(188), 8,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+      aux_sym__intents_token1,
+      anon_sym_RPAREN,
+      aux_sym_sort_token1,
+      aux_sym_limit_token1,
+      sym__and,
+      sym__or,
+  [961] = 1,
+    ACTIONS(190), 8,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+      anon_sym_RPAREN,
+      anon_sym_COMMA,
+      aux_sym_sort_token1,
+      aux_sym_limit_token1,
+      sym__and,
+      sym__or,
+  [972] = 1,
+    ACTIONS(192), 8,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+      anon_sym_RPAREN,
+      anon_sym_COMMA,
+      aux_sym_sort_token1,
+      aux_sym_limit_token1,
+      sym__and,
+      sym__or,
+  [983] = 1,
+    ACTIONS(194), 8,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+      aux_sym__intents_token1,
+      anon_sym_RPAREN,
+      aux_sym_sort_token1,
+      aux_sym_limit_token1,
+      sym__and,
+      sym__or,
+  [994] = 3,
+    ACTIONS(200), 1,
+      sym__or,
+    ACTIONS(198), 2,
+      anon_sym_COMMA,
+      sym__and,
+    ACTIONS(196), 4,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+      aux_sym_sort_token1,
+      aux_sym_limit_token1,
+  [1008] = 2,
+    ACTIONS(198), 2,
+      anon_sym_COMMA,
+      sym__and,
+    ACTIONS(202), 5,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+      aux_sym_sort_token1,
+      aux_sym_limit_token1,
+      sym__or,
+  [1020] = 4,
+    ACTIONS(208), 1,
+      sym__bare_word,
+    STATE(51), 1,
+      aux_sym_bare_words_repeat1,
+    ACTIONS(204), 2,
+      anon_sym_RPAREN,
+      anon_sym_RBRACE,
+    ACTIONS(206), 2,
+      sym__and,
+      sym__or,
+  [1035] = 5,
+    ACTIONS(127), 1,
+      aux_sym_sort_token1,
+    ACTIONS(129), 1,
+      aux_sym_limit_token1,
+    STATE(69), 1,
+      sym_sort,
+    STATE(96), 1,
+      sym_limit,
+    ACTIONS(210), 2,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+  [1052] = 5,
+    ACTIONS(127), 1,
+      aux_sym_sort_token1,
+    ACTIONS(129), 1,
+      aux_sym_limit_token1,
+    STATE(64), 1,
+      sym_sort,
+    STATE(87), 1,
+      sym_limit,
+    ACTIONS(212), 2,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+  [1069] = 4,
+    ACTIONS(218), 1,
+      sym__bare_word,
+    STATE(53), 1,
+      aux_sym_bare_words_repeat1,
+    ACTIONS(214), 2,
+      anon_sym_RPAREN,
+      anon_sym_RBRACE,
+    ACTIONS(216), 2,
+      sym__and,
+      sym__or,
+  [1084] = 2,
+    ACTIONS(222), 2,
       sym__not,
       sym__bare_word,
-    ACTIONS(213), 4,
+    ACTIONS(220), 4,
       anon_sym_LPAREN,
       aux_sym_string_token1,
       sym_regex,
       sym_similar,
-  [1056] = 4,
-    ACTIONS(221), 1,
+  [1095] = 4,
+    ACTIONS(228), 1,
       sym__bare_word,
-    STATE(52), 1,
+    STATE(53), 1,
       aux_sym_bare_words_repeat1,
-    ACTIONS(217), 2,
+    ACTIONS(224), 2,
       anon_sym_RPAREN,
       anon_sym_RBRACE,
-    ACTIONS(219), 2,
+    ACTIONS(226), 2,
       sym__and,
       sym__or,
-  [1071] = 4,
-    ACTIONS(224), 1,
-      sym__intent_word,
-    STATE(54), 1,
-      aux_sym_intent_repeat1,
-    ACTIONS(161), 2,
-      anon_sym_RPAREN,
-      anon_sym_COMMA,
-    ACTIONS(163), 2,
-      sym__and,
-      sym__or,
-  [1086] = 4,
-    ACTIONS(226), 1,
-      sym__intent_word,
-    STATE(55), 1,
-      aux_sym_intent_repeat1,
-    ACTIONS(142), 2,
-      anon_sym_RPAREN,
-      anon_sym_COMMA,
-    ACTIONS(144), 2,
-      sym__and,
-      sym__or,
-  [1101] = 4,
-    ACTIONS(228), 1,
-      sym__intent_word,
-    STATE(55), 1,
-      aux_sym_intent_repeat1,
-    ACTIONS(154), 2,
-      anon_sym_RPAREN,
-      anon_sym_COMMA,
-    ACTIONS(156), 2,
-      sym__and,
-      sym__or,
-  [1116] = 4,
+  [1110] = 4,
     ACTIONS(231), 1,
+      sym__intent_word,
+    STATE(56), 1,
+      aux_sym_intent_repeat1,
+    ACTIONS(155), 2,
+      anon_sym_RPAREN,
+      anon_sym_COMMA,
+    ACTIONS(157), 2,
+      sym__and,
+      sym__or,
+  [1125] = 2,
+    ACTIONS(235), 2,
+      sym__not,
+      sym__bare_word,
+    ACTIONS(233), 4,
+      anon_sym_LPAREN,
       aux_sym_string_token1,
-    ACTIONS(233), 1,
-      anon_sym_LBRACE,
-    ACTIONS(236), 1,
-      sym_word,
-    STATE(56), 2,
-      sym_slot,
-      aux_sym_string_repeat1,
-  [1130] = 4,
+      sym_regex,
+      sym_similar,
+  [1136] = 4,
+    ACTIONS(237), 1,
+      sym__intent_word,
+    STATE(57), 1,
+      aux_sym_intent_repeat1,
+    ACTIONS(149), 2,
+      anon_sym_RPAREN,
+      anon_sym_COMMA,
+    ACTIONS(151), 2,
+      sym__and,
+      sym__or,
+  [1151] = 4,
     ACTIONS(239), 1,
+      sym__intent_word,
+    STATE(57), 1,
+      aux_sym_intent_repeat1,
+    ACTIONS(171), 2,
+      anon_sym_RPAREN,
+      anon_sym_COMMA,
+    ACTIONS(173), 2,
+      sym__and,
+      sym__or,
+  [1166] = 4,
+    ACTIONS(242), 1,
       aux_sym_string_token1,
-    ACTIONS(241), 1,
+    ACTIONS(244), 1,
       anon_sym_LBRACE,
-    ACTIONS(243), 1,
-      sym_word,
-    STATE(56), 2,
-      sym_slot,
-      aux_sym_string_repeat1,
-  [1144] = 4,
-    ACTIONS(241), 1,
-      anon_sym_LBRACE,
-    ACTIONS(245), 1,
-      aux_sym_string_token1,
     ACTIONS(247), 1,
       sym_word,
-    STATE(59), 2,
+    STATE(58), 2,
       sym_slot,
       aux_sym_string_repeat1,
-  [1158] = 4,
-    ACTIONS(241), 1,
-      anon_sym_LBRACE,
-    ACTIONS(243), 1,
-      sym_word,
-    ACTIONS(249), 1,
+  [1180] = 4,
+    ACTIONS(250), 1,
       aux_sym_string_token1,
-    STATE(56), 2,
-      sym_slot,
-      aux_sym_string_repeat1,
-  [1172] = 4,
-    ACTIONS(241), 1,
+    ACTIONS(252), 1,
       anon_sym_LBRACE,
-    ACTIONS(251), 1,
-      aux_sym_string_token1,
-    ACTIONS(253), 1,
+    ACTIONS(254), 1,
       sym_word,
-    STATE(57), 2,
+    STATE(61), 2,
       sym_slot,
       aux_sym_string_repeat1,
-  [1186] = 1,
-    ACTIONS(255), 4,
+  [1194] = 4,
+    ACTIONS(252), 1,
+      anon_sym_LBRACE,
+    ACTIONS(256), 1,
+      aux_sym_string_token1,
+    ACTIONS(258), 1,
+      sym_word,
+    STATE(58), 2,
+      sym_slot,
+      aux_sym_string_repeat1,
+  [1208] = 4,
+    ACTIONS(252), 1,
+      anon_sym_LBRACE,
+    ACTIONS(258), 1,
+      sym_word,
+    ACTIONS(260), 1,
+      aux_sym_string_token1,
+    STATE(58), 2,
+      sym_slot,
+      aux_sym_string_repeat1,
+  [1222] = 4,
+    ACTIONS(252), 1,
+      anon_sym_LBRACE,
+    ACTIONS(262), 1,
+      aux_sym_string_token1,
+    ACTIONS(264), 1,
+      sym_word,
+    STATE(60), 2,
+      sym_slot,
+      aux_sym_string_repeat1,
+  [1236] = 1,
+    ACTIONS(266), 4,
       anon_sym_RPAREN,
       anon_sym_RBRACE,
       sym__and,
       sym__or,
-  [1193] = 1,
-    ACTIONS(257), 4,
-      anon_sym_RPAREN,
-      anon_sym_RBRACE,
-      sym__and,
-      sym__or,
-  [1200] = 3,
-    ACTIONS(124), 1,
+  [1243] = 3,
+    ACTIONS(129), 1,
       aux_sym_limit_token1,
-    STATE(90), 1,
+    STATE(89), 1,
       sym_limit,
-    ACTIONS(259), 2,
+    ACTIONS(268), 2,
       ts_builtin_sym_end,
       aux_sym_document_token1,
-  [1211] = 3,
-    ACTIONS(261), 1,
-      anon_sym_RPAREN,
-    ACTIONS(265), 1,
-      sym__or,
-    ACTIONS(263), 2,
-      anon_sym_COMMA,
-      sym__and,
-  [1222] = 3,
-    ACTIONS(124), 1,
-      aux_sym_limit_token1,
-    STATE(94), 1,
-      sym_limit,
-    ACTIONS(267), 2,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-  [1233] = 1,
-    ACTIONS(269), 4,
+  [1254] = 1,
+    ACTIONS(270), 4,
       anon_sym_RPAREN,
       anon_sym_RBRACE,
       sym__and,
       sym__or,
-  [1240] = 2,
-    ACTIONS(273), 1,
+  [1261] = 2,
+    ACTIONS(274), 1,
       sym_direction,
-    ACTIONS(271), 3,
+    ACTIONS(272), 3,
       ts_builtin_sym_end,
       aux_sym_document_token1,
       aux_sym_limit_token1,
-  [1249] = 2,
-    ACTIONS(277), 1,
+  [1270] = 1,
+    ACTIONS(276), 4,
+      anon_sym_RPAREN,
+      anon_sym_RBRACE,
       sym__and,
-    ACTIONS(275), 3,
+      sym__or,
+  [1277] = 2,
+    ACTIONS(280), 1,
+      sym__and,
+    ACTIONS(278), 3,
       anon_sym_RPAREN,
       anon_sym_RBRACE,
       sym__or,
-  [1258] = 2,
-    ACTIONS(191), 2,
-      anon_sym_RPAREN,
-      sym__or,
-    ACTIONS(263), 2,
-      anon_sym_COMMA,
-      sym__and,
-  [1267] = 3,
-    ACTIONS(124), 1,
+  [1286] = 3,
+    ACTIONS(129), 1,
       aux_sym_limit_token1,
-    STATE(87), 1,
+    STATE(98), 1,
       sym_limit,
-    ACTIONS(279), 2,
+    ACTIONS(282), 2,
       ts_builtin_sym_end,
       aux_sym_document_token1,
-  [1278] = 3,
-    ACTIONS(126), 1,
-      sym__and,
-    ACTIONS(128), 1,
-      sym__or,
-    ACTIONS(281), 1,
+  [1297] = 3,
+    ACTIONS(129), 1,
+      aux_sym_limit_token1,
+    STATE(99), 1,
+      sym_limit,
+    ACTIONS(284), 2,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+  [1308] = 3,
+    ACTIONS(286), 1,
       anon_sym_RPAREN,
-  [1288] = 1,
-    ACTIONS(283), 3,
+    ACTIONS(290), 1,
+      sym__or,
+    ACTIONS(288), 2,
+      anon_sym_COMMA,
+      sym__and,
+  [1319] = 2,
+    ACTIONS(202), 2,
+      anon_sym_RPAREN,
+      sym__or,
+    ACTIONS(288), 2,
+      anon_sym_COMMA,
+      sym__and,
+  [1328] = 3,
+    ACTIONS(292), 1,
+      anon_sym_RPAREN,
+    ACTIONS(294), 1,
+      anon_sym_COMMA,
+    STATE(79), 1,
+      aux_sym_attributes_repeat1,
+  [1338] = 3,
+    ACTIONS(280), 1,
+      sym__and,
+    ACTIONS(296), 1,
+      anon_sym_RPAREN,
+    ACTIONS(298), 1,
+      sym__or,
+  [1348] = 3,
+    ACTIONS(280), 1,
+      sym__and,
+    ACTIONS(298), 1,
+      sym__or,
+    ACTIONS(300), 1,
+      anon_sym_RBRACE,
+  [1358] = 1,
+    ACTIONS(302), 3,
       ts_builtin_sym_end,
       aux_sym_document_token1,
       aux_sym_limit_token1,
-  [1294] = 3,
-    ACTIONS(285), 1,
-      anon_sym_RPAREN,
-    ACTIONS(287), 1,
-      anon_sym_COMMA,
-    STATE(78), 1,
-      aux_sym_attributes_repeat1,
-  [1304] = 3,
-    ACTIONS(277), 1,
+  [1364] = 3,
+    ACTIONS(280), 1,
       sym__and,
-    ACTIONS(289), 1,
-      anon_sym_RBRACE,
-    ACTIONS(291), 1,
-      sym__or,
-  [1314] = 3,
-    ACTIONS(287), 1,
-      anon_sym_COMMA,
-    ACTIONS(293), 1,
-      anon_sym_RPAREN,
-    STATE(73), 1,
-      aux_sym_attributes_repeat1,
-  [1324] = 3,
-    ACTIONS(277), 1,
-      sym__and,
-    ACTIONS(291), 1,
-      sym__or,
-    ACTIONS(295), 1,
-      anon_sym_RPAREN,
-  [1334] = 3,
-    ACTIONS(277), 1,
-      sym__and,
-    ACTIONS(291), 1,
-      sym__or,
-    ACTIONS(297), 1,
-      anon_sym_RBRACE,
-  [1344] = 3,
-    ACTIONS(299), 1,
-      anon_sym_RPAREN,
-    ACTIONS(301), 1,
-      anon_sym_COMMA,
-    STATE(78), 1,
-      aux_sym_attributes_repeat1,
-  [1354] = 1,
-    ACTIONS(167), 3,
-      aux_sym_string_token1,
-      anon_sym_LBRACE,
-      sym_word,
-  [1360] = 1,
-    ACTIONS(152), 3,
-      aux_sym_string_token1,
-      anon_sym_LBRACE,
-      sym_word,
-  [1366] = 3,
-    ACTIONS(277), 1,
-      sym__and,
-    ACTIONS(291), 1,
+    ACTIONS(298), 1,
       sym__or,
     ACTIONS(304), 1,
       anon_sym_RBRACE,
-  [1376] = 3,
-    ACTIONS(277), 1,
+  [1374] = 3,
+    ACTIONS(131), 1,
       sym__and,
-    ACTIONS(291), 1,
+    ACTIONS(133), 1,
       sym__or,
     ACTIONS(306), 1,
+      anon_sym_RPAREN,
+  [1384] = 3,
+    ACTIONS(294), 1,
+      anon_sym_COMMA,
+    ACTIONS(308), 1,
+      anon_sym_RPAREN,
+    STATE(80), 1,
+      aux_sym_attributes_repeat1,
+  [1394] = 3,
+    ACTIONS(310), 1,
+      anon_sym_RPAREN,
+    ACTIONS(312), 1,
+      anon_sym_COMMA,
+    STATE(80), 1,
+      aux_sym_attributes_repeat1,
+  [1404] = 1,
+    ACTIONS(169), 3,
+      aux_sym_string_token1,
+      anon_sym_LBRACE,
+      sym_word,
+  [1410] = 1,
+    ACTIONS(147), 3,
+      aux_sym_string_token1,
+      anon_sym_LBRACE,
+      sym_word,
+  [1416] = 3,
+    ACTIONS(280), 1,
+      sym__and,
+    ACTIONS(298), 1,
+      sym__or,
+    ACTIONS(315), 1,
       anon_sym_RBRACE,
-  [1386] = 1,
-    ACTIONS(308), 2,
+  [1426] = 3,
+    ACTIONS(280), 1,
+      sym__and,
+    ACTIONS(298), 1,
+      sym__or,
+    ACTIONS(317), 1,
+      anon_sym_RBRACE,
+  [1436] = 1,
+    ACTIONS(319), 2,
+      sym_quoted_name,
+      sym_attribute_value,
+  [1441] = 1,
+    ACTIONS(321), 2,
       ts_builtin_sym_end,
       aux_sym_document_token1,
-  [1391] = 1,
+  [1446] = 1,
+    ACTIONS(323), 2,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+  [1451] = 1,
+    ACTIONS(325), 2,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+  [1456] = 1,
+    ACTIONS(327), 2,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+  [1461] = 1,
+    ACTIONS(329), 2,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+  [1466] = 2,
+    ACTIONS(331), 1,
+      sym_regex,
+    ACTIONS(333), 1,
+      sym_field_value,
+  [1473] = 1,
+    ACTIONS(335), 2,
+      anon_sym_RPAREN,
+      anon_sym_COMMA,
+  [1478] = 1,
     ACTIONS(310), 2,
       anon_sym_RPAREN,
       anon_sym_COMMA,
-  [1396] = 2,
-    ACTIONS(312), 1,
+  [1483] = 2,
+    ACTIONS(337), 1,
       ts_builtin_sym_end,
-    ACTIONS(314), 1,
+    ACTIONS(339), 1,
       aux_sym_document_token1,
-  [1403] = 1,
-    ACTIONS(316), 2,
+  [1490] = 2,
+    ACTIONS(29), 1,
       ts_builtin_sym_end,
+    ACTIONS(339), 1,
       aux_sym_document_token1,
-  [1408] = 1,
-    ACTIONS(318), 2,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-  [1413] = 1,
-    ACTIONS(299), 2,
-      anon_sym_RPAREN,
-      anon_sym_COMMA,
-  [1418] = 2,
-    ACTIONS(27), 1,
-      ts_builtin_sym_end,
-    ACTIONS(314), 1,
-      aux_sym_document_token1,
-  [1425] = 1,
-    ACTIONS(320), 2,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-  [1430] = 2,
-    ACTIONS(322), 1,
-      sym_attribute_name,
-    STATE(75), 1,
-      sym_attribute,
-  [1437] = 1,
-    ACTIONS(324), 2,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-  [1442] = 2,
-    ACTIONS(322), 1,
-      sym_attribute_name,
-    STATE(88), 1,
-      sym_attribute,
-  [1449] = 1,
-    ACTIONS(326), 2,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-  [1454] = 1,
-    ACTIONS(328), 2,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-  [1459] = 1,
-    ACTIONS(330), 2,
-      sym_quoted_name,
-      sym_attribute_value,
-  [1464] = 1,
-    ACTIONS(332), 2,
-      ts_builtin_sym_end,
-      aux_sym_document_token1,
-  [1469] = 1,
-    ACTIONS(334), 1,
-      sym_sort_key,
-  [1473] = 1,
-    ACTIONS(336), 1,
-      ts_builtin_sym_end,
-  [1477] = 1,
-    ACTIONS(338), 1,
-      anon_sym_EQ,
-  [1481] = 1,
-    ACTIONS(340), 1,
-      sym_number,
-  [1485] = 1,
-    ACTIONS(314), 1,
-      aux_sym_document_token1,
-  [1489] = 1,
-    ACTIONS(342), 1,
-      sym_number,
-  [1493] = 1,
-    ACTIONS(344), 1,
-      sym_label,
   [1497] = 1,
-    ACTIONS(346), 1,
+    ACTIONS(341), 2,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+  [1502] = 2,
+    ACTIONS(343), 1,
+      sym_attribute_name,
+    STATE(73), 1,
+      sym_attribute,
+  [1509] = 1,
+    ACTIONS(345), 2,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+  [1514] = 1,
+    ACTIONS(347), 2,
+      ts_builtin_sym_end,
+      aux_sym_document_token1,
+  [1519] = 2,
+    ACTIONS(343), 1,
+      sym_attribute_name,
+    STATE(93), 1,
+      sym_attribute,
+  [1526] = 1,
+    ACTIONS(349), 1,
+      sym_label,
+  [1530] = 1,
+    ACTIONS(351), 1,
       aux_sym_string_token1,
-  [1501] = 1,
-    ACTIONS(348), 1,
+  [1534] = 1,
+    ACTIONS(353), 1,
+      ts_builtin_sym_end,
+  [1538] = 1,
+    ACTIONS(339), 1,
+      aux_sym_document_token1,
+  [1542] = 1,
+    ACTIONS(355), 1,
+      sym_sort_key,
+  [1546] = 1,
+    ACTIONS(357), 1,
+      anon_sym_EQ,
+  [1550] = 1,
+    ACTIONS(359), 1,
+      sym_number,
+  [1554] = 1,
+    ACTIONS(361), 1,
+      sym_number,
+  [1558] = 1,
+    ACTIONS(363), 1,
       sym_label,
 };
 
 static const uint32_t ts_small_parse_table_map[] = {
   [SMALL_STATE(2)] = 0,
-  [SMALL_STATE(3)] = 60,
-  [SMALL_STATE(4)] = 120,
-  [SMALL_STATE(5)] = 155,
-  [SMALL_STATE(6)] = 190,
-  [SMALL_STATE(7)] = 225,
-  [SMALL_STATE(8)] = 260,
-  [SMALL_STATE(9)] = 294,
-  [SMALL_STATE(10)] = 328,
-  [SMALL_STATE(11)] = 356,
-  [SMALL_STATE(12)] = 384,
-  [SMALL_STATE(13)] = 412,
-  [SMALL_STATE(14)] = 440,
-  [SMALL_STATE(15)] = 468,
-  [SMALL_STATE(16)] = 496,
-  [SMALL_STATE(17)] = 513,
-  [SMALL_STATE(18)] = 534,
-  [SMALL_STATE(19)] = 555,
-  [SMALL_STATE(20)] = 568,
-  [SMALL_STATE(21)] = 581,
-  [SMALL_STATE(22)] = 602,
-  [SMALL_STATE(23)] = 615,
-  [SMALL_STATE(24)] = 644,
-  [SMALL_STATE(25)] = 665,
-  [SMALL_STATE(26)] = 686,
-  [SMALL_STATE(27)] = 699,
-  [SMALL_STATE(28)] = 720,
-  [SMALL_STATE(29)] = 741,
-  [SMALL_STATE(30)] = 762,
-  [SMALL_STATE(31)] = 780,
-  [SMALL_STATE(32)] = 794,
-  [SMALL_STATE(33)] = 806,
-  [SMALL_STATE(34)] = 824,
-  [SMALL_STATE(35)] = 842,
-  [SMALL_STATE(36)] = 854,
-  [SMALL_STATE(37)] = 865,
-  [SMALL_STATE(38)] = 876,
-  [SMALL_STATE(39)] = 887,
-  [SMALL_STATE(40)] = 898,
-  [SMALL_STATE(41)] = 911,
-  [SMALL_STATE(42)] = 922,
-  [SMALL_STATE(43)] = 933,
-  [SMALL_STATE(44)] = 944,
-  [SMALL_STATE(45)] = 958,
-  [SMALL_STATE(46)] = 970,
-  [SMALL_STATE(47)] = 981,
-  [SMALL_STATE(48)] = 996,
-  [SMALL_STATE(49)] = 1013,
-  [SMALL_STATE(50)] = 1028,
-  [SMALL_STATE(51)] = 1045,
-  [SMALL_STATE(52)] = 1056,
-  [SMALL_STATE(53)] = 1071,
-  [SMALL_STATE(54)] = 1086,
-  [SMALL_STATE(55)] = 1101,
-  [SMALL_STATE(56)] = 1116,
-  [SMALL_STATE(57)] = 1130,
-  [SMALL_STATE(58)] = 1144,
-  [SMALL_STATE(59)] = 1158,
-  [SMALL_STATE(60)] = 1172,
-  [SMALL_STATE(61)] = 1186,
-  [SMALL_STATE(62)] = 1193,
-  [SMALL_STATE(63)] = 1200,
-  [SMALL_STATE(64)] = 1211,
-  [SMALL_STATE(65)] = 1222,
-  [SMALL_STATE(66)] = 1233,
-  [SMALL_STATE(67)] = 1240,
-  [SMALL_STATE(68)] = 1249,
-  [SMALL_STATE(69)] = 1258,
-  [SMALL_STATE(70)] = 1267,
-  [SMALL_STATE(71)] = 1278,
-  [SMALL_STATE(72)] = 1288,
-  [SMALL_STATE(73)] = 1294,
-  [SMALL_STATE(74)] = 1304,
-  [SMALL_STATE(75)] = 1314,
-  [SMALL_STATE(76)] = 1324,
-  [SMALL_STATE(77)] = 1334,
-  [SMALL_STATE(78)] = 1344,
-  [SMALL_STATE(79)] = 1354,
-  [SMALL_STATE(80)] = 1360,
-  [SMALL_STATE(81)] = 1366,
-  [SMALL_STATE(82)] = 1376,
-  [SMALL_STATE(83)] = 1386,
-  [SMALL_STATE(84)] = 1391,
-  [SMALL_STATE(85)] = 1396,
-  [SMALL_STATE(86)] = 1403,
-  [SMALL_STATE(87)] = 1408,
-  [SMALL_STATE(88)] = 1413,
-  [SMALL_STATE(89)] = 1418,
-  [SMALL_STATE(90)] = 1425,
-  [SMALL_STATE(91)] = 1430,
-  [SMALL_STATE(92)] = 1437,
-  [SMALL_STATE(93)] = 1442,
-  [SMALL_STATE(94)] = 1449,
-  [SMALL_STATE(95)] = 1454,
-  [SMALL_STATE(96)] = 1459,
-  [SMALL_STATE(97)] = 1464,
-  [SMALL_STATE(98)] = 1469,
-  [SMALL_STATE(99)] = 1473,
-  [SMALL_STATE(100)] = 1477,
-  [SMALL_STATE(101)] = 1481,
-  [SMALL_STATE(102)] = 1485,
-  [SMALL_STATE(103)] = 1489,
-  [SMALL_STATE(104)] = 1493,
-  [SMALL_STATE(105)] = 1497,
-  [SMALL_STATE(106)] = 1501,
+  [SMALL_STATE(3)] = 64,
+  [SMALL_STATE(4)] = 128,
+  [SMALL_STATE(5)] = 167,
+  [SMALL_STATE(6)] = 206,
+  [SMALL_STATE(7)] = 245,
+  [SMALL_STATE(8)] = 284,
+  [SMALL_STATE(9)] = 318,
+  [SMALL_STATE(10)] = 352,
+  [SMALL_STATE(11)] = 370,
+  [SMALL_STATE(12)] = 398,
+  [SMALL_STATE(13)] = 426,
+  [SMALL_STATE(14)] = 454,
+  [SMALL_STATE(15)] = 482,
+  [SMALL_STATE(16)] = 510,
+  [SMALL_STATE(17)] = 538,
+  [SMALL_STATE(18)] = 559,
+  [SMALL_STATE(19)] = 580,
+  [SMALL_STATE(20)] = 601,
+  [SMALL_STATE(21)] = 614,
+  [SMALL_STATE(22)] = 643,
+  [SMALL_STATE(23)] = 664,
+  [SMALL_STATE(24)] = 677,
+  [SMALL_STATE(25)] = 698,
+  [SMALL_STATE(26)] = 711,
+  [SMALL_STATE(27)] = 724,
+  [SMALL_STATE(28)] = 745,
+  [SMALL_STATE(29)] = 766,
+  [SMALL_STATE(30)] = 787,
+  [SMALL_STATE(31)] = 799,
+  [SMALL_STATE(32)] = 817,
+  [SMALL_STATE(33)] = 835,
+  [SMALL_STATE(34)] = 849,
+  [SMALL_STATE(35)] = 863,
+  [SMALL_STATE(36)] = 875,
+  [SMALL_STATE(37)] = 893,
+  [SMALL_STATE(38)] = 904,
+  [SMALL_STATE(39)] = 915,
+  [SMALL_STATE(40)] = 926,
+  [SMALL_STATE(41)] = 937,
+  [SMALL_STATE(42)] = 950,
+  [SMALL_STATE(43)] = 961,
+  [SMALL_STATE(44)] = 972,
+  [SMALL_STATE(45)] = 983,
+  [SMALL_STATE(46)] = 994,
+  [SMALL_STATE(47)] = 1008,
+  [SMALL_STATE(48)] = 1020,
+  [SMALL_STATE(49)] = 1035,
+  [SMALL_STATE(50)] = 1052,
+  [SMALL_STATE(51)] = 1069,
+  [SMALL_STATE(52)] = 1084,
+  [SMALL_STATE(53)] = 1095,
+  [SMALL_STATE(54)] = 1110,
+  [SMALL_STATE(55)] = 1125,
+  [SMALL_STATE(56)] = 1136,
+  [SMALL_STATE(57)] = 1151,
+  [SMALL_STATE(58)] = 1166,
+  [SMALL_STATE(59)] = 1180,
+  [SMALL_STATE(60)] = 1194,
+  [SMALL_STATE(61)] = 1208,
+  [SMALL_STATE(62)] = 1222,
+  [SMALL_STATE(63)] = 1236,
+  [SMALL_STATE(64)] = 1243,
+  [SMALL_STATE(65)] = 1254,
+  [SMALL_STATE(66)] = 1261,
+  [SMALL_STATE(67)] = 1270,
+  [SMALL_STATE(68)] = 1277,
+  [SMALL_STATE(69)] = 1286,
+  [SMALL_STATE(70)] = 1297,
+  [SMALL_STATE(71)] = 1308,
+  [SMALL_STATE(72)] = 1319,
+  [SMALL_STATE(73)] = 1328,
+  [SMALL_STATE(74)] = 1338,
+  [SMALL_STATE(75)] = 1348,
+  [SMALL_STATE(76)] = 1358,
+  [SMALL_STATE(77)] = 1364,
+  [SMALL_STATE(78)] = 1374,
+  [SMALL_STATE(79)] = 1384,
+  [SMALL_STATE(80)] = 1394,
+  [SMALL_STATE(81)] = 1404,
+  [SMALL_STATE(82)] = 1410,
+  [SMALL_STATE(83)] = 1416,
+  [SMALL_STATE(84)] = 1426,
+  [SMALL_STATE(85)] = 1436,
+  [SMALL_STATE(86)] = 1441,
+  [SMALL_STATE(87)] = 1446,
+  [SMALL_STATE(88)] = 1451,
+  [SMALL_STATE(89)] = 1456,
+  [SMALL_STATE(90)] = 1461,
+  [SMALL_STATE(91)] = 1466,
+  [SMALL_STATE(92)] = 1473,
+  [SMALL_STATE(93)] = 1478,
+  [SMALL_STATE(94)] = 1483,
+  [SMALL_STATE(95)] = 1490,
+  [SMALL_STATE(96)] = 1497,
+  [SMALL_STATE(97)] = 1502,
+  [SMALL_STATE(98)] = 1509,
+  [SMALL_STATE(99)] = 1514,
+  [SMALL_STATE(100)] = 1519,
+  [SMALL_STATE(101)] = 1526,
+  [SMALL_STATE(102)] = 1530,
+  [SMALL_STATE(103)] = 1534,
+  [SMALL_STATE(104)] = 1538,
+  [SMALL_STATE(105)] = 1542,
+  [SMALL_STATE(106)] = 1546,
+  [SMALL_STATE(107)] = 1550,
+  [SMALL_STATE(108)] = 1554,
+  [SMALL_STATE(109)] = 1558,
 };
 
 static const TSParseActionEntry ts_parse_actions[] = {
@@ -3345,169 +3553,176 @@ static const TSParseActionEntry ts_parse_actions[] = {
   [1] = {.entry = {.count = 1, .reusable = false}}, RECOVER(),
   [3] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_document, 0, 0, 0),
   [5] = {.entry = {.count = 1, .reusable = true}}, SHIFT(2),
-  [7] = {.entry = {.count = 1, .reusable = true}}, SHIFT(83),
-  [9] = {.entry = {.count = 1, .reusable = false}}, SHIFT(83),
-  [11] = {.entry = {.count = 1, .reusable = true}}, SHIFT(18),
-  [13] = {.entry = {.count = 1, .reusable = true}}, SHIFT(5),
-  [15] = {.entry = {.count = 1, .reusable = true}}, SHIFT(58),
-  [17] = {.entry = {.count = 1, .reusable = true}}, SHIFT(104),
-  [19] = {.entry = {.count = 1, .reusable = true}}, SHIFT(4),
-  [21] = {.entry = {.count = 1, .reusable = true}}, SHIFT(31),
-  [23] = {.entry = {.count = 1, .reusable = true}}, SHIFT(23),
-  [25] = {.entry = {.count = 1, .reusable = true}}, SHIFT(105),
-  [27] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_document, 1, 0, 0),
-  [29] = {.entry = {.count = 1, .reusable = true}}, SHIFT(3),
-  [31] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0),
-  [33] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(3),
-  [36] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(83),
-  [39] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(83),
-  [42] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(18),
-  [45] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(5),
-  [48] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(58),
-  [51] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(104),
-  [54] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(4),
-  [57] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(31),
-  [60] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(23),
-  [63] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(105),
-  [66] = {.entry = {.count = 1, .reusable = true}}, SHIFT(37),
-  [68] = {.entry = {.count = 1, .reusable = true}}, SHIFT(71),
-  [70] = {.entry = {.count = 1, .reusable = true}}, SHIFT(40),
-  [72] = {.entry = {.count = 1, .reusable = true}}, SHIFT(38),
-  [74] = {.entry = {.count = 1, .reusable = false}}, SHIFT(12),
-  [76] = {.entry = {.count = 1, .reusable = true}}, SHIFT(91),
-  [78] = {.entry = {.count = 1, .reusable = false}}, SHIFT(11),
-  [80] = {.entry = {.count = 1, .reusable = true}}, SHIFT(77),
-  [82] = {.entry = {.count = 1, .reusable = false}}, SHIFT(47),
-  [84] = {.entry = {.count = 1, .reusable = true}}, SHIFT(81),
-  [86] = {.entry = {.count = 1, .reusable = true}}, SHIFT(12),
-  [88] = {.entry = {.count = 1, .reusable = true}}, SHIFT(82),
-  [90] = {.entry = {.count = 1, .reusable = true}}, SHIFT(62),
-  [92] = {.entry = {.count = 1, .reusable = true}}, SHIFT(76),
-  [94] = {.entry = {.count = 1, .reusable = true}}, SHIFT(74),
-  [96] = {.entry = {.count = 1, .reusable = true}}, SHIFT(61),
-  [98] = {.entry = {.count = 1, .reusable = true}}, SHIFT(68),
-  [100] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0),
-  [102] = {.entry = {.count = 1, .reusable = true}}, SHIFT(28),
-  [104] = {.entry = {.count = 1, .reusable = false}}, SHIFT(27),
-  [106] = {.entry = {.count = 1, .reusable = true}}, SHIFT(42),
-  [108] = {.entry = {.count = 1, .reusable = false}}, SHIFT(34),
-  [110] = {.entry = {.count = 1, .reusable = true}}, SHIFT(44),
-  [112] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_string, 2, 0, 0),
-  [114] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_string, 3, 0, 9),
-  [116] = {.entry = {.count = 1, .reusable = true}}, SHIFT(45),
-  [118] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_string, 3, 0, 0),
-  [120] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 1, 0, 2),
-  [122] = {.entry = {.count = 1, .reusable = true}}, SHIFT(98),
-  [124] = {.entry = {.count = 1, .reusable = true}}, SHIFT(101),
-  [126] = {.entry = {.count = 1, .reusable = true}}, SHIFT(7),
-  [128] = {.entry = {.count = 1, .reusable = true}}, SHIFT(6),
-  [130] = {.entry = {.count = 1, .reusable = false}}, SHIFT(29),
-  [132] = {.entry = {.count = 1, .reusable = true}}, SHIFT(69),
-  [134] = {.entry = {.count = 1, .reusable = false}}, SHIFT(53),
-  [136] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_string, 4, 0, 9),
-  [138] = {.entry = {.count = 1, .reusable = true}}, SHIFT(43),
-  [140] = {.entry = {.count = 1, .reusable = true}}, SHIFT(64),
-  [142] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_intent, 2, 0, 0),
-  [144] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_intent, 2, 0, 0),
-  [146] = {.entry = {.count = 1, .reusable = false}}, SHIFT(33),
-  [148] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__match, 1, 0, 0),
-  [150] = {.entry = {.count = 1, .reusable = true}}, SHIFT(103),
-  [152] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_slot, 4, 0, 18),
-  [154] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_intent_repeat1, 2, 0, 0),
-  [156] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym_intent_repeat1, 2, 0, 0),
-  [158] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_intent_repeat1, 2, 0, 0), SHIFT_REPEAT(33),
-  [161] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_intent, 1, 0, 0),
-  [163] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_intent, 1, 0, 0),
-  [165] = {.entry = {.count = 1, .reusable = false}}, SHIFT(30),
-  [167] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_slot, 5, 0, 21),
-  [169] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_match_group, 3, 0, 0),
-  [171] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_match_not, 2, 0, 0),
-  [173] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_match_and, 3, 0, 0),
-  [175] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_count, 3, 0, 16),
-  [177] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_match_or, 3, 0, 0),
-  [179] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_intent_group, 3, 0, 0),
-  [181] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_intent_and, 3, 0, 17),
-  [183] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_intent_not, 2, 0, 0),
-  [185] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__intents, 2, 0, 3),
-  [187] = {.entry = {.count = 1, .reusable = true}}, SHIFT(17),
-  [189] = {.entry = {.count = 1, .reusable = true}}, SHIFT(21),
-  [191] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_intent_or, 3, 0, 0),
-  [193] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_attributes, 4, 0, 0),
-  [195] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_attributes, 4, 0, 0),
-  [197] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_bare_words, 1, 0, 0),
-  [199] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_bare_words, 1, 0, 0),
-  [201] = {.entry = {.count = 1, .reusable = false}}, SHIFT(49),
-  [203] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 2, 0, 6),
-  [205] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_bare_words, 2, 0, 0),
-  [207] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_bare_words, 2, 0, 0),
-  [209] = {.entry = {.count = 1, .reusable = false}}, SHIFT(52),
-  [211] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 1, 0, 1),
-  [213] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_attributes, 3, 0, 0),
-  [215] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_attributes, 3, 0, 0),
-  [217] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_bare_words_repeat1, 2, 0, 0),
-  [219] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym_bare_words_repeat1, 2, 0, 0),
-  [221] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_bare_words_repeat1, 2, 0, 0), SHIFT_REPEAT(52),
-  [224] = {.entry = {.count = 1, .reusable = false}}, SHIFT(54),
-  [226] = {.entry = {.count = 1, .reusable = false}}, SHIFT(55),
-  [228] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_intent_repeat1, 2, 0, 0), SHIFT_REPEAT(55),
-  [231] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_string_repeat1, 2, 0, 0),
-  [233] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_string_repeat1, 2, 0, 0), SHIFT_REPEAT(106),
-  [236] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_string_repeat1, 2, 0, 0), SHIFT_REPEAT(56),
-  [239] = {.entry = {.count = 1, .reusable = true}}, SHIFT(26),
-  [241] = {.entry = {.count = 1, .reusable = true}}, SHIFT(106),
-  [243] = {.entry = {.count = 1, .reusable = true}}, SHIFT(56),
-  [245] = {.entry = {.count = 1, .reusable = true}}, SHIFT(19),
-  [247] = {.entry = {.count = 1, .reusable = true}}, SHIFT(59),
-  [249] = {.entry = {.count = 1, .reusable = true}}, SHIFT(22),
-  [251] = {.entry = {.count = 1, .reusable = true}}, SHIFT(20),
-  [253] = {.entry = {.count = 1, .reusable = true}}, SHIFT(57),
-  [255] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_value_and, 3, 0, 0),
-  [257] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_value_not, 2, 0, 0),
-  [259] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 2, 0, 4),
-  [261] = {.entry = {.count = 1, .reusable = true}}, SHIFT(41),
-  [263] = {.entry = {.count = 1, .reusable = true}}, SHIFT(25),
-  [265] = {.entry = {.count = 1, .reusable = true}}, SHIFT(24),
-  [267] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 3, 0, 13),
-  [269] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_value_group, 3, 0, 0),
-  [271] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_sort, 2, 0, 10),
-  [273] = {.entry = {.count = 1, .reusable = true}}, SHIFT(72),
-  [275] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_value_or, 3, 0, 0),
-  [277] = {.entry = {.count = 1, .reusable = true}}, SHIFT(14),
-  [279] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 2, 0, 7),
-  [281] = {.entry = {.count = 1, .reusable = true}}, SHIFT(36),
-  [283] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_sort, 3, 0, 19),
-  [285] = {.entry = {.count = 1, .reusable = true}}, SHIFT(46),
-  [287] = {.entry = {.count = 1, .reusable = true}}, SHIFT(93),
-  [289] = {.entry = {.count = 1, .reusable = true}}, SHIFT(35),
-  [291] = {.entry = {.count = 1, .reusable = true}}, SHIFT(15),
-  [293] = {.entry = {.count = 1, .reusable = true}}, SHIFT(51),
-  [295] = {.entry = {.count = 1, .reusable = true}}, SHIFT(66),
-  [297] = {.entry = {.count = 1, .reusable = true}}, SHIFT(32),
-  [299] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_attributes_repeat1, 2, 0, 0),
-  [301] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_attributes_repeat1, 2, 0, 0), SHIFT_REPEAT(93),
-  [304] = {.entry = {.count = 1, .reusable = true}}, SHIFT(80),
-  [306] = {.entry = {.count = 1, .reusable = true}}, SHIFT(79),
-  [308] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_comment, 1, 0, 0),
-  [310] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_attribute, 3, 0, 0),
-  [312] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_document, 2, 0, 0),
-  [314] = {.entry = {.count = 1, .reusable = true}}, SHIFT(16),
-  [316] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 3, 0, 14),
-  [318] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 3, 0, 15),
-  [320] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 3, 0, 12),
-  [322] = {.entry = {.count = 1, .reusable = true}}, SHIFT(100),
-  [324] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_limit, 2, 0, 11),
-  [326] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 4, 0, 20),
-  [328] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 2, 0, 8),
-  [330] = {.entry = {.count = 1, .reusable = true}}, SHIFT(84),
-  [332] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 2, 0, 5),
-  [334] = {.entry = {.count = 1, .reusable = true}}, SHIFT(67),
-  [336] = {.entry = {.count = 1, .reusable = true}},  ACCEPT_INPUT(),
-  [338] = {.entry = {.count = 1, .reusable = true}}, SHIFT(96),
-  [340] = {.entry = {.count = 1, .reusable = true}}, SHIFT(92),
-  [342] = {.entry = {.count = 1, .reusable = true}}, SHIFT(39),
-  [344] = {.entry = {.count = 1, .reusable = true}}, SHIFT(8),
-  [346] = {.entry = {.count = 1, .reusable = true}}, SHIFT(60),
-  [348] = {.entry = {.count = 1, .reusable = true}}, SHIFT(9),
+  [7] = {.entry = {.count = 1, .reusable = true}}, SHIFT(90),
+  [9] = {.entry = {.count = 1, .reusable = false}}, SHIFT(90),
+  [11] = {.entry = {.count = 1, .reusable = true}}, SHIFT(19),
+  [13] = {.entry = {.count = 1, .reusable = true}}, SHIFT(4),
+  [15] = {.entry = {.count = 1, .reusable = true}}, SHIFT(59),
+  [17] = {.entry = {.count = 1, .reusable = true}}, SHIFT(101),
+  [19] = {.entry = {.count = 1, .reusable = true}}, SHIFT(5),
+  [21] = {.entry = {.count = 1, .reusable = true}}, SHIFT(34),
+  [23] = {.entry = {.count = 1, .reusable = true}}, SHIFT(33),
+  [25] = {.entry = {.count = 1, .reusable = true}}, SHIFT(21),
+  [27] = {.entry = {.count = 1, .reusable = true}}, SHIFT(102),
+  [29] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_document, 1, 0, 0),
+  [31] = {.entry = {.count = 1, .reusable = true}}, SHIFT(3),
+  [33] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0),
+  [35] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(3),
+  [38] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(90),
+  [41] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(90),
+  [44] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(19),
+  [47] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(4),
+  [50] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(59),
+  [53] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(101),
+  [56] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(5),
+  [59] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(34),
+  [62] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(33),
+  [65] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(21),
+  [68] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0), SHIFT_REPEAT(102),
+  [71] = {.entry = {.count = 1, .reusable = true}}, SHIFT(78),
+  [73] = {.entry = {.count = 1, .reusable = true}}, SHIFT(45),
+  [75] = {.entry = {.count = 1, .reusable = true}}, SHIFT(40),
+  [77] = {.entry = {.count = 1, .reusable = true}}, SHIFT(41),
+  [79] = {.entry = {.count = 1, .reusable = false}}, SHIFT(15),
+  [81] = {.entry = {.count = 1, .reusable = true}}, SHIFT(97),
+  [83] = {.entry = {.count = 1, .reusable = false}}, SHIFT(13),
+  [85] = {.entry = {.count = 1, .reusable = true}}, SHIFT(77),
+  [87] = {.entry = {.count = 1, .reusable = false}}, SHIFT(48),
+  [89] = {.entry = {.count = 1, .reusable = true}}, SHIFT(83),
+  [91] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym_document_repeat1, 2, 0, 0),
+  [93] = {.entry = {.count = 1, .reusable = true}}, SHIFT(15),
+  [95] = {.entry = {.count = 1, .reusable = true}}, SHIFT(75),
+  [97] = {.entry = {.count = 1, .reusable = true}}, SHIFT(67),
+  [99] = {.entry = {.count = 1, .reusable = true}}, SHIFT(63),
+  [101] = {.entry = {.count = 1, .reusable = true}}, SHIFT(68),
+  [103] = {.entry = {.count = 1, .reusable = true}}, SHIFT(74),
+  [105] = {.entry = {.count = 1, .reusable = true}}, SHIFT(84),
+  [107] = {.entry = {.count = 1, .reusable = true}}, SHIFT(17),
+  [109] = {.entry = {.count = 1, .reusable = false}}, SHIFT(29),
+  [111] = {.entry = {.count = 1, .reusable = true}}, SHIFT(71),
+  [113] = {.entry = {.count = 1, .reusable = false}}, SHIFT(54),
+  [115] = {.entry = {.count = 1, .reusable = false}}, SHIFT(18),
+  [117] = {.entry = {.count = 1, .reusable = true}}, SHIFT(39),
+  [119] = {.entry = {.count = 1, .reusable = false}}, SHIFT(32),
+  [121] = {.entry = {.count = 1, .reusable = true}}, SHIFT(46),
+  [123] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_string, 2, 0, 0),
+  [125] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 1, 0, 3),
+  [127] = {.entry = {.count = 1, .reusable = true}}, SHIFT(105),
+  [129] = {.entry = {.count = 1, .reusable = true}}, SHIFT(108),
+  [131] = {.entry = {.count = 1, .reusable = true}}, SHIFT(6),
+  [133] = {.entry = {.count = 1, .reusable = true}}, SHIFT(7),
+  [135] = {.entry = {.count = 1, .reusable = true}}, SHIFT(43),
+  [137] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_string, 3, 0, 0),
+  [139] = {.entry = {.count = 1, .reusable = true}}, SHIFT(47),
+  [141] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_string, 4, 0, 11),
+  [143] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_string, 3, 0, 11),
+  [145] = {.entry = {.count = 1, .reusable = true}}, SHIFT(72),
+  [147] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_slot, 5, 0, 23),
+  [149] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_intent, 2, 0, 0),
+  [151] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_intent, 2, 0, 0),
+  [153] = {.entry = {.count = 1, .reusable = false}}, SHIFT(36),
+  [155] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_intent, 1, 0, 0),
+  [157] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_intent, 1, 0, 0),
+  [159] = {.entry = {.count = 1, .reusable = false}}, SHIFT(31),
+  [161] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_field_filter, 1, 0, 1),
+  [163] = {.entry = {.count = 1, .reusable = true}}, SHIFT(91),
+  [165] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__match, 1, 0, 0),
+  [167] = {.entry = {.count = 1, .reusable = true}}, SHIFT(107),
+  [169] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_slot, 4, 0, 20),
+  [171] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_intent_repeat1, 2, 0, 0),
+  [173] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym_intent_repeat1, 2, 0, 0),
+  [175] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_intent_repeat1, 2, 0, 0), SHIFT_REPEAT(36),
+  [178] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_match_group, 3, 0, 0),
+  [180] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_field_filter, 3, 0, 10),
+  [182] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_intent_not, 2, 0, 0),
+  [184] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_match_and, 3, 0, 0),
+  [186] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_match_or, 3, 0, 0),
+  [188] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_count, 3, 0, 18),
+  [190] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_intent_and, 3, 0, 19),
+  [192] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_intent_group, 3, 0, 0),
+  [194] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_match_not, 2, 0, 0),
+  [196] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__intents, 2, 0, 4),
+  [198] = {.entry = {.count = 1, .reusable = true}}, SHIFT(22),
+  [200] = {.entry = {.count = 1, .reusable = true}}, SHIFT(24),
+  [202] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_intent_or, 3, 0, 0),
+  [204] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_bare_words, 1, 0, 0),
+  [206] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_bare_words, 1, 0, 0),
+  [208] = {.entry = {.count = 1, .reusable = false}}, SHIFT(51),
+  [210] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 2, 0, 7),
+  [212] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 1, 0, 2),
+  [214] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_bare_words, 2, 0, 0),
+  [216] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_bare_words, 2, 0, 0),
+  [218] = {.entry = {.count = 1, .reusable = false}}, SHIFT(53),
+  [220] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_attributes, 3, 0, 0),
+  [222] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_attributes, 3, 0, 0),
+  [224] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_bare_words_repeat1, 2, 0, 0),
+  [226] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym_bare_words_repeat1, 2, 0, 0),
+  [228] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_bare_words_repeat1, 2, 0, 0), SHIFT_REPEAT(53),
+  [231] = {.entry = {.count = 1, .reusable = false}}, SHIFT(56),
+  [233] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_attributes, 4, 0, 0),
+  [235] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_attributes, 4, 0, 0),
+  [237] = {.entry = {.count = 1, .reusable = false}}, SHIFT(57),
+  [239] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_intent_repeat1, 2, 0, 0), SHIFT_REPEAT(57),
+  [242] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_string_repeat1, 2, 0, 0),
+  [244] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_string_repeat1, 2, 0, 0), SHIFT_REPEAT(109),
+  [247] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_string_repeat1, 2, 0, 0), SHIFT_REPEAT(58),
+  [250] = {.entry = {.count = 1, .reusable = true}}, SHIFT(20),
+  [252] = {.entry = {.count = 1, .reusable = true}}, SHIFT(109),
+  [254] = {.entry = {.count = 1, .reusable = true}}, SHIFT(61),
+  [256] = {.entry = {.count = 1, .reusable = true}}, SHIFT(25),
+  [258] = {.entry = {.count = 1, .reusable = true}}, SHIFT(58),
+  [260] = {.entry = {.count = 1, .reusable = true}}, SHIFT(23),
+  [262] = {.entry = {.count = 1, .reusable = true}}, SHIFT(26),
+  [264] = {.entry = {.count = 1, .reusable = true}}, SHIFT(60),
+  [266] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_value_not, 2, 0, 0),
+  [268] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 2, 0, 5),
+  [270] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_value_group, 3, 0, 0),
+  [272] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_sort, 2, 0, 12),
+  [274] = {.entry = {.count = 1, .reusable = true}}, SHIFT(76),
+  [276] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_value_and, 3, 0, 0),
+  [278] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_value_or, 3, 0, 0),
+  [280] = {.entry = {.count = 1, .reusable = true}}, SHIFT(12),
+  [282] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 3, 0, 15),
+  [284] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 2, 0, 8),
+  [286] = {.entry = {.count = 1, .reusable = true}}, SHIFT(44),
+  [288] = {.entry = {.count = 1, .reusable = true}}, SHIFT(27),
+  [290] = {.entry = {.count = 1, .reusable = true}}, SHIFT(28),
+  [292] = {.entry = {.count = 1, .reusable = true}}, SHIFT(52),
+  [294] = {.entry = {.count = 1, .reusable = true}}, SHIFT(100),
+  [296] = {.entry = {.count = 1, .reusable = true}}, SHIFT(65),
+  [298] = {.entry = {.count = 1, .reusable = true}}, SHIFT(14),
+  [300] = {.entry = {.count = 1, .reusable = true}}, SHIFT(30),
+  [302] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_sort, 3, 0, 21),
+  [304] = {.entry = {.count = 1, .reusable = true}}, SHIFT(35),
+  [306] = {.entry = {.count = 1, .reusable = true}}, SHIFT(37),
+  [308] = {.entry = {.count = 1, .reusable = true}}, SHIFT(55),
+  [310] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_attributes_repeat1, 2, 0, 0),
+  [312] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_attributes_repeat1, 2, 0, 0), SHIFT_REPEAT(100),
+  [315] = {.entry = {.count = 1, .reusable = true}}, SHIFT(81),
+  [317] = {.entry = {.count = 1, .reusable = true}}, SHIFT(82),
+  [319] = {.entry = {.count = 1, .reusable = true}}, SHIFT(92),
+  [321] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 2, 0, 9),
+  [323] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 2, 0, 6),
+  [325] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_limit, 2, 0, 13),
+  [327] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 3, 0, 14),
+  [329] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_comment, 1, 0, 0),
+  [331] = {.entry = {.count = 1, .reusable = true}}, SHIFT(38),
+  [333] = {.entry = {.count = 1, .reusable = false}}, SHIFT(38),
+  [335] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_attribute, 3, 0, 0),
+  [337] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_document, 2, 0, 0),
+  [339] = {.entry = {.count = 1, .reusable = true}}, SHIFT(10),
+  [341] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 3, 0, 16),
+  [343] = {.entry = {.count = 1, .reusable = true}}, SHIFT(106),
+  [345] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 4, 0, 22),
+  [347] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_query, 3, 0, 17),
+  [349] = {.entry = {.count = 1, .reusable = true}}, SHIFT(8),
+  [351] = {.entry = {.count = 1, .reusable = true}}, SHIFT(62),
+  [353] = {.entry = {.count = 1, .reusable = true}},  ACCEPT_INPUT(),
+  [355] = {.entry = {.count = 1, .reusable = true}}, SHIFT(66),
+  [357] = {.entry = {.count = 1, .reusable = true}}, SHIFT(85),
+  [359] = {.entry = {.count = 1, .reusable = true}}, SHIFT(42),
+  [361] = {.entry = {.count = 1, .reusable = true}}, SHIFT(88),
+  [363] = {.entry = {.count = 1, .reusable = true}}, SHIFT(9),
 };
 
 #ifdef __cplusplus

@@ -2,7 +2,6 @@
 
 import json
 import sys
-from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -11,11 +10,10 @@ import click
 from slotwise.cli.inputs import load_to_read, note, paths_argument, read_options
 from slotwise.cli.output import colour_wanted, echo_lines, json_list, paint
 from slotwise.corpus.index import Index
-from slotwise.corpus.tokens import fold
-from slotwise.errors import SlotwiseError
 from slotwise.loading.discovery import ReadOptions
 from slotwise.loading.snapshot import Snapshot
-from slotwise.query.search import Matches, query_warnings, search, validate
+from slotwise.query.checks import query_warnings, validate
+from slotwise.query.search import Matches, group_counts, search
 from slotwise.syntax.line import line_columns
 from slotwise.syntax.printer import print_line
 from slotwise.syntax.query import parse_query
@@ -23,7 +21,6 @@ from slotwise.syntax.query_errors import with_caret
 from slotwise.syntax.query_tree import Query
 from slotwise.text.display import printable, width
 from slotwise.text.ranges import relative_path, shown_path
-from slotwise.text.wording import did_you_mean
 
 _CONTEXT_WIDTH = 40
 
@@ -37,12 +34,12 @@ _CONTEXT_WIDTH = 40
     "output",
     type=click.Choice(["lines", "concordance", "nlu", "json"]),
     default="lines",
-    help="Samples with their places, matches lined up in context, bare .nlu lines, or JSON.",
+    help="Print each sample with its file and line, each match in its context, plain .nlu lines, or JSON.",
 )
 @click.option(
     "--group-by",
     metavar="WHAT",
-    help="Count by `intent`, by `match` (the matched words), or by the values of a slot: `slot:LABEL`.",
+    help="Count by `intent`, `match` (the matched words), `slot:LABEL` (a slot's values) or `@FIELD`.",
 )
 @read_options
 def command(
@@ -53,6 +50,7 @@ def command(
     \b
     slotwise query '"from { SRC * } to { DST * }" -> transfer' data/
     slotwise query '{ AMOUNT * } > 1' data/ --count
+    slotwise query '@language = de' data/ --group-by @annotator
     """
     parsed = checked_query(query)
     corpus = load_to_read(paths, reading)
@@ -60,7 +58,7 @@ def command(
     if count:
         click.echo(len(matches))
     elif group_by:
-        groups = _groups(matches, group_by).most_common()
+        groups = group_counts(matches, group_by).most_common()
         if output == "json":
             click.echo(json.dumps([{"value": name, "count": number} for name, number in groups], ensure_ascii=False))
         else:
@@ -79,7 +77,8 @@ def checked_query(source: str) -> Query:
 
 
 def search_and_warn(index: Index, query: Query) -> Matches:
-    for remark in query_warnings(query, list(index.name_counts("slot")), list(index.name_counts("intent"))):
+    labels, intents = list(index.name_counts("slot")), list(index.name_counts("intent"))
+    for remark in query_warnings(query, labels, intents, [index]):
         note(*f"warning: {with_caret(query.source, remark)}".rsplit("\n", 2))
     return search(index, query)
 
@@ -88,11 +87,8 @@ def _placed(
     corpus: Snapshot, matches: Matches, name_of: Callable[[Path], str] = shown_path
 ) -> Iterator[tuple[int, str, int]]:
     names = list(map(name_of, corpus.paths))
-    rows, index = matches.rows, corpus.index
-    for row, document, line in zip(
-        rows.tolist(), index.by_row.document[rows].tolist(), index.by_row.line[rows].tolist(), strict=True
-    ):
-        yield row, names[document], line + 1
+    for row in matches.rows.tolist():
+        yield row, names[corpus.index.document_of(row)], corpus.index.line_of(row) + 1
 
 
 def _lines(corpus: Snapshot, matches: Matches) -> Iterator[str]:
@@ -134,20 +130,3 @@ def _nlu(corpus: Snapshot, matches: Matches) -> Iterator[str]:
 def _json(corpus: Snapshot, matches: Matches) -> Iterator[str]:
     placed = _placed(corpus, matches, relative_path)
     return json_list(corpus.index.sample(row).to_json() | {"path": path, "line": line} for row, path, line in placed)
-
-
-def _groups(matches: Matches, what: str) -> Counter[str]:
-    index = matches.index
-    if what == "intent":
-        return Counter(intent for sample in index.samples(matches.rows) for intent in sample.intents or ["(none)"])
-    if what == "match":
-        rows = matches.rows.tolist()
-        return Counter(fold(index.texts[row][start:end]) for row in rows for start, end in matches.subjects(row))
-    label, known = what.removeprefix("slot:"), index.name_counts("slot")
-    ids = [index.labels[candidate] for candidate in known if fold(candidate) == fold(label)]
-    if not ids:
-        hint = did_you_mean(label, ["intent", "match", *known])
-        raise SlotwiseError(f"Cannot group by `{what}`: no sample has that slot.{hint}")
-    slots = index.slots_of(matches.rows)
-    pairs = zip(index.by_slot.label[slots].tolist(), index.by_slot.value[slots].tolist(), strict=True)
-    return Counter(fold(index.values.by_id[value]) for found, value in pairs if found in ids)

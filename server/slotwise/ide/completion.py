@@ -11,11 +11,20 @@ from slotwise.ide.buffer import QUERIES, SAMPLES
 from slotwise.ide.cursor import sample_at
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.workspace import Workspace
+from slotwise.query.fields import field_names
 from slotwise.query.functions import SORT_KEYS
 from slotwise.stats.likely_labels import RankedChoice, Surroundings, ranked_names, ranked_values
 from slotwise.syntax.blanks import Blank, Wanted, blank_in_line, blank_in_query
 from slotwise.syntax.grammars import unescape
-from slotwise.syntax.printer import print_intents, print_label, print_value, query_intent, query_label, query_words
+from slotwise.syntax.printer import (
+    print_intents,
+    print_label,
+    print_value,
+    query_field,
+    query_intent,
+    query_label,
+    query_words,
+)
 from slotwise.text.ranges import Position, Range
 
 _MOST_VALUES = 50
@@ -76,6 +85,8 @@ def _choices(corpora: list[LiveCorpus], blank: Blank, typed: str, around: Surrou
     for corpus in corpora:
         if blank.wanted == "value":
             yield from islice(ranked_values(corpus.index, blank.label, typed, around), _MOST_VALUES)
+        elif blank.wanted == "field":
+            yield from (Choice(query_field(name), "") for name in sorted(field_names(corpus.index)))
         elif blank.wanted in ("label", "intent"):
             kind: LabelKind = "slot" if blank.wanted == "label" else "intent"
             yield from ranked_names(corpus.index, corpus.linter.schema, kind, around)

@@ -11,8 +11,9 @@ from slotwise.corpus.arrays import Ints
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.workspace import Workspace
 from slotwise.lint.finding import Finding, Severity
+from slotwise.query.checks import query_warnings, validate
 from slotwise.query.functions import sort_order
-from slotwise.query.search import Matches, query_warnings, search, validate
+from slotwise.query.search import Matches, search
 from slotwise.stats.places import lines_by_document, runs
 from slotwise.syntax.line import line_columns
 from slotwise.syntax.printer import print_line
@@ -127,4 +128,5 @@ def _warnings(query: Query, corpora: Sequence[LiveCorpus]) -> list[Remark]:
     if not corpora:  # With nothing loaded, every name would be unknown.
         return list(query.remarks)
     labels = [label for corpus in corpora for label in corpus.counts("slot")]
-    return query_warnings(query, labels, [intent for corpus in corpora for intent in corpus.counts("intent")])
+    intents = [intent for corpus in corpora for intent in corpus.counts("intent")]
+    return query_warnings(query, labels, intents, [corpus.index for corpus in corpora])

@@ -13,7 +13,8 @@ from slotwise.formats.split_names import split_named
 from slotwise.library.notebook import table_html
 from slotwise.library.sample import SampleHandle, content, owned
 from slotwise.library.working_copy import WorkingCopy
-from slotwise.query.search import Matches, query_warnings, search
+from slotwise.query.checks import query_warnings
+from slotwise.query.search import Matches, search
 from slotwise.stats import slots
 from slotwise.stats.concerns import Concern
 from slotwise.stats.counts import Frequencies, intent_frequencies, label_frequencies
@@ -87,7 +88,7 @@ class Selection:
         index, rows = self._scope
         matches = search(index, query, rows)
         labels, intents = index.labels.by_id, list({name for names in index.intent_sets for name in names})
-        for remark in query_warnings(matches.query, labels, intents):
+        for remark in query_warnings(matches.query, labels, intents, [index]):
             warnings.warn(remark.message, stacklevel=3)
         return matches
 

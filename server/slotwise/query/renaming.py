@@ -6,7 +6,7 @@ from itertools import pairwise
 from slotwise.corpus.sample import LabelKind
 from slotwise.corpus.tokens import fold
 from slotwise.syntax.printer import query_intent, query_label
-from slotwise.syntax.query import parse_query_line
+from slotwise.syntax.query import QUOTES, parse_query_line
 from slotwise.syntax.query_errors import QueryError
 from slotwise.syntax.query_tree import (
     And,
@@ -15,9 +15,6 @@ from slotwise.syntax.query_tree import (
     NamePattern,
     Not,
     Or,
-    Query,
-    leaves,
-    slot_patterns,
 )
 
 
@@ -27,9 +24,9 @@ def renamed_query(line: str, kind: LabelKind, names: Mapping[str, str], left: Co
         query = parse_query_line(line)
     except QueryError:
         is_named = any(fold(old) in fold(line) for old in names)
-        return line, ["this query is not valid, so it keeps the old name."] * is_named
+        return line, ["this query is not valid, so it keeps the old name."] if is_named else []
     notes, before = [], line
-    for name in sorted(names_of(query, kind) if query else (), key=lambda name: name.columns, reverse=True):
+    for name in sorted(query.names(kind) if query else (), key=lambda name: name.columns, reverse=True):
         matched = [old for old in names if name.matches(old)]
         missed = [names[old] for old in matched if not name.matches(names[old])]
         if not missed:
@@ -40,14 +37,8 @@ def renamed_query(line: str, kind: LabelKind, names: Mapping[str, str], left: Co
             line = line[:start] + new + line[end:]
         else:
             why = "other samples still match it" if is_needed else "it is a pattern"
-            notes.append(f"`{name.text}` does not match the new name `{missed[0]}`. It was not changed, as {why}.")
+            notes.append(f"`{name.text}` does not match the new name `{missed[0]}`. It was not changed, because {why}.")
     return (_without_repeats(line) if line != before else line), notes[::-1]
-
-
-def names_of(query: Query, kind: LabelKind) -> list[NamePattern]:
-    if kind == "intent":
-        return list(leaves(query.intents)) if query.intents else []
-    return [slot.label for condition in leaves(query.match) for slot in slot_patterns(condition)]
 
 
 def _respelled(written: str, name: NamePattern, kind: LabelKind, old: str, names: Mapping[str, str]) -> str | None:
@@ -56,7 +47,7 @@ def _respelled(written: str, name: NamePattern, kind: LabelKind, old: str, names
         if kind == "slot":
             return query_label(new)
         spelled = query_intent(new)
-        return f'"{spelled}"' if written[0] in '"“”' and spelled[0] != '"' else spelled
+        return f'"{spelled}"' if written.startswith(QUOTES) and spelled[0] != '"' else spelled
     # `faq/*` follows when all of `faq/…` gets another start.
     family, _, rest = written.partition("/")
     new_family, slash, _ = new.partition("/")

@@ -13,9 +13,9 @@ from slotwise.syntax.query_errors import QueryError
 from slotwise.syntax.query_tree import (
     ANYTHING,
     Boolean,
+    Condition,
     Count,
     Or,
-    Pattern,
     Phrase,
     Query,
     Word,
@@ -100,7 +100,7 @@ def literals(query: Query) -> list[str]:
     return found if all(found) and not _has_free_negation(query) else []
 
 
-def _literal(condition: Pattern | Count) -> str:
+def _literal(condition: Condition) -> str:
     if isinstance(condition, Count):
         return ""
     labels = [slot.label.text for slot in slot_patterns(condition) if len(slot.label.parts) == 1]

@@ -1,6 +1,6 @@
 """Run a query: which samples match, in what order, and where in their text."""
 
-import operator
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import starmap
@@ -12,19 +12,24 @@ from slotwise.corpus.arrays import Ints, Mask, mask_of
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import Slot
 from slotwise.corpus.tokens import fold, sample_tokens
-from slotwise.query.functions import SORT_KEYS, sort_order
+from slotwise.errors import SlotwiseError
+from slotwise.query.checks import validate
+from slotwise.query.fields import matching_rows, unknown_field, values_of
+from slotwise.query.functions import sort_order
+from slotwise.query.regexes import match_counts, match_ranges, matching_texts
 from slotwise.query.spans import Matcher, Spans, truth
-from slotwise.syntax.query import parse_query
-from slotwise.syntax.query_errors import QueryError
+from slotwise.syntax.query import parse_field_name, parse_query
 from slotwise.syntax.query_tree import (
     ANYTHING,
+    COMPARISONS,
+    Condition,
     Count,
+    FieldFilter,
     NamePattern,
     Pattern,
     Phrase,
     Query,
     Regex,
-    Remark,
     SlotPattern,
     leaves,
     pattern_of,
@@ -33,14 +38,7 @@ from slotwise.syntax.query_tree import (
 )
 from slotwise.text.wording import did_you_mean
 
-_COMPARISONS = {
-    "<": operator.lt,
-    "<=": operator.le,
-    "=": operator.eq,
-    "!=": operator.ne,
-    ">=": operator.ge,
-    ">": operator.gt,
-}
+_NONE = "(none)"
 
 TextRange = tuple[int, int]
 
@@ -95,7 +93,7 @@ class Matches:
         """The `subjects`, each with its slots."""
         return self._hits(row, subjects(self.query.match))
 
-    def _hits(self, row: int, conditions: Iterable[Pattern | Count]) -> list[Hit]:
+    def _hits(self, row: int, conditions: Iterable[Condition]) -> list[Hit]:
         found = (hit for condition in conditions for hit in self._hits_of(row, pattern_of(condition)))
         hits: list[Hit] = []
         for hit in sorted(found, key=lambda hit: (hit.start, -hit.end, -len(hit.slots))):
@@ -106,8 +104,6 @@ class Matches:
     def _hits_of(self, row: int, pattern: Pattern) -> Iterator[Hit]:
         index = self.index
         if isinstance(pattern, Regex):
-            from slotwise.query.regexes import match_ranges
-
             yield from starmap(Hit, match_ranges(index.texts[row], pattern.source))
         elif isinstance(pattern, SlotPattern):
             slots, sample = self._slots_of(pattern), index.sample(row)
@@ -128,16 +124,16 @@ class Matches:
                 named = tuple(sample.slots[slot - first_slot] for slot in slots)
                 yield Hit(tokens[start - first_token].start, tokens[end - first_token - 1].end, named)
 
-    def _holds(self, condition: Pattern | Count) -> Mask:
+    def _holds(self, condition: Condition) -> Mask:
         size = self.index.row_count
         if condition == ANYTHING:
             return np.ones(size, bool)
         if isinstance(condition, Regex):
-            from slotwise.query.regexes import matching_texts
-
             return matching_texts(self.index, condition.source)
+        if isinstance(condition, FieldFilter):
+            return matching_rows(self.index, condition)
         if isinstance(condition, Count):
-            holds: Mask = _COMPARISONS[condition.operator](self._counts(condition.pattern), condition.number)
+            holds: Mask = COMPARISONS[condition.operator](self._counts(condition.pattern), condition.number)
             return holds
         if isinstance(condition, SlotPattern):
             return mask_of(self.index.by_slot.row.take(self._slots_of(condition)), size)
@@ -146,8 +142,6 @@ class Matches:
     def _counts(self, pattern: Pattern) -> Ints:
         index = self.index
         if isinstance(pattern, Regex):
-            from slotwise.query.regexes import match_counts
-
             return match_counts(index, pattern.source)
         if isinstance(pattern, SlotPattern):
             rows = index.by_slot.row.take(self._slots_of(pattern))
@@ -170,39 +164,25 @@ class Matches:
         return np.array([any(name.matches(intent) for intent in intents) for intents in sets])
 
 
-def validate(query: Query) -> None:
-    """Raise `QueryError` for what parses but cannot run."""
-    if query.sort and query.sort.key.parts[0] not in SORT_KEYS:
-        key = query.sort.key
-        hint = did_you_mean(key.text, SORT_KEYS) or f" The keys are {', '.join(SORT_KEYS)}."
-        raise QueryError(query.source, f"Unknown sort key `{key.text}`.{hint}", key.columns)
-    for condition in leaves(query.match):
-        values = (leaf for slot in slot_patterns(condition) for leaf in leaves(slot.value))
-        for regex in (part for part in (pattern_of(condition), *values) if isinstance(part, Regex)):
-            from slotwise.query.regexes import regex_fault
-
-            if fault := regex_fault(regex.source):
-                raise QueryError(query.source, f"Bad regular expression: {fault}.", regex.columns)
-
-
-def query_warnings(query: Query, labels: list[str], intents: list[str]) -> list[Remark]:
-    """What may surprise the author, given the labels and intents that exist."""
-    named = [("slot label", slot.label, labels) for leaf in leaves(query.match) for slot in slot_patterns(leaf)]
-    named += [("intent", name, intents) for name in (leaves(query.intents) if query.intents else ())]
-    unknown = [
-        Remark(f"No sample has the {kind} `{name.text}`.{_hint(name, known)}", name.columns)
-        for kind, name, known in named
-        if name.text != "*" and not any(name.matches(candidate) for candidate in known)
-    ]
-    return [*query.remarks, *unknown]
-
-
-def _hint(name: NamePattern, known: list[str]) -> str:
-    """For `faq` where there is `faq/hours`, the whole family."""
-    for separator in "/.":
-        if any(fold(candidate).startswith(fold(name.text) + separator) for candidate in known):
-            return f" Did you mean `{name.text}{separator}*`?"
-    return did_you_mean(name.text, known)
+def group_counts(matches: Matches, by: str) -> Counter[str]:
+    """Count the matches by `intent`, by `match`, by `@field` or by `slot:LABEL`."""
+    index, rows = matches.index, matches.rows.tolist()
+    if by == "intent":
+        return Counter(intent for row in rows for intent in index.intents_of(row) or [_NONE])
+    if by == "match":
+        return Counter(fold(index.texts[row][start:end]) for row in rows for start, end in matches.subjects(row))
+    if by.startswith("@") and (field := parse_field_name(by)):
+        if message := unknown_field([index], field):
+            raise SlotwiseError(message)
+        return Counter(value for row in rows for value in values_of(index, row, field) or [_NONE])
+    label, known = by.removeprefix("slot:"), index.name_counts("slot")
+    ids = [index.labels[candidate] for candidate in known if fold(candidate) == fold(label)]
+    if not ids:
+        hint = did_you_mean(label, ["intent", "match", *known]) or f" To count by a field, write `@{label}`."
+        raise SlotwiseError(f"Cannot group by `{by}`: no sample has that slot.{hint}")
+    slots = index.slots_of(matches.rows)
+    values = index.by_slot.value[slots[np.isin(index.by_slot.label[slots], ids)]]
+    return Counter(fold(index.values.by_id[value]) for value in values.tolist())
 
 
 def _between(ordered: Ints, bounds: Ints, row: int) -> slice:

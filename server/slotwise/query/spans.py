@@ -13,6 +13,7 @@ from slotwise.corpus.columns import NO_SLOT
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import ATTRIBUTES
 from slotwise.query.functions import similar_tokens
+from slotwise.query.regexes import matching_whole
 from slotwise.syntax.query_tree import ANYTHING, And, Boolean, Not, Or, Phrase, Regex, Run, SlotPattern, Word
 
 _Leaf = TypeVar("_Leaf")
@@ -167,9 +168,8 @@ class Matcher:
 
         def fits(leaf: Phrase | Regex) -> Mask:
             if isinstance(leaf, Regex):
-                from slotwise.query.regexes import matching_values
-
-                return matching_values(index, leaf.source).take(index.by_slot.value.take(slots))
+                matching = matching_whole(index, "values", index.values.by_id, leaf.source)
+                return matching.take(index.by_slot.value.take(slots))
             return mask_of(self._fit(leaf.runs, index.by_slot.start[slots], index.by_slot.end[slots])[0], len(slots))
 
         fitting = truth(pattern.value, fits)

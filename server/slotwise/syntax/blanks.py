@@ -10,10 +10,16 @@ from tree_sitter import Node
 
 from slotwise.syntax.grammars import columns_in, nlu_root, nluq_root, unescape
 
-Wanted: TypeAlias = Literal["label", "intent", "value", "attribute", "sort key", "keyword"]
+Wanted: TypeAlias = Literal["label", "intent", "value", "attribute", "field", "sort key", "keyword"]
 
 _IN_LINES: dict[str, Wanted] = {"label": "label", "intent": "intent", "text": "value", "attribute_name": "attribute"}
-_IN_QUERIES: dict[str, Wanted] = {"label": "label", "intent": "intent", "quoted_name": "intent", "sort_key": "sort key"}
+_IN_QUERIES: dict[str, Wanted] = {
+    "label": "label",
+    "intent": "intent",
+    "quoted_name": "intent",
+    "field_name": "field",
+    "sort_key": "sort key",
+}
 _SLOTS = ("slot", "unclosed_slot")
 # The ways to finish a query that stops at the cursor.
 _ENDINGS = ["".join(parts) for parts in product(("", " * }", " }", '" }', '" ) }'), ("", '"'), ("", ")", "))", ")))"))]
@@ -68,12 +74,12 @@ def blank_in_query(line: str, column: int) -> Blank | None:
     for source in (line[:column] + "x" + line[column:], *(head + "x" + ending for ending in _ENDINGS)):
         root = nluq_root(source)
         if not root.has_error:
-            return _in_sound_query(source, root, column)
+            return _in_valid_query(source, root, column)
     start = len(head) - len(head.rpartition(" ")[2])
     return Blank("keyword", start, column)
 
 
-def _in_sound_query(source: str, root: Node, column: int) -> Blank | None:
+def _in_valid_query(source: str, root: Node, column: int) -> Blank | None:
     path = _nodes_at(root, len(source[:column].encode("utf-8", "replace")))
     if name := next((node for node in path if node.type in _IN_QUERIES), None):
         start, end = columns_in(source, name)

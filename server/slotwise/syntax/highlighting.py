@@ -21,6 +21,8 @@ _IN_LINES: dict[str, Role] = _SHARED | {"attributes": "attribute", "unclosed_att
 _IN_QUERIES: dict[str, Role] = _SHARED | {
     "quoted_name": "intent",
     "word": "value",
+    "field_name": "attribute",
+    "field_value": "value",
     "number": "number",
     "regex": "regex",
     "sort_key": "attribute",

@@ -31,6 +31,7 @@ _BARE = re.compile(r"[\w./:-]+")
 _IN_NAME = re.compile(r'[\\{}("“”*\s\0]')
 _IN_WORDS = re.compile(r'[\\{}"“”*^$\n\r\0]')
 _IN_QUOTES = re.compile(r'[\\"“”\n\r\0]')
+_PLAIN_FIELD = re.compile(r"[\w./-]*\w")
 _PLAIN_INTENT = re.compile(r"(?!(not|and|or)\Z)\w[\w./-]*", re.IGNORECASE)
 
 
@@ -135,6 +136,10 @@ def query_label(label: str) -> str:
 
 def query_intent(intent: str) -> str:
     return intent if _PLAIN_INTENT.fullmatch(intent) else f'"{escape(intent, _IN_QUOTES)}"'
+
+
+def query_field(field: str) -> str:
+    return f"@{field}" if _PLAIN_FIELD.fullmatch(field) else f'@"{escape(field, _IN_QUOTES)}"'
 
 
 def query_words(text: str) -> str:

@@ -2,13 +2,26 @@
 
 import fnmatch
 import glob
-from collections.abc import Iterator
+import operator
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Generic, TypeAlias, TypeVar
+from functools import cached_property
+from typing import Any, Generic, TypeAlias, TypeVar
 
+from slotwise.corpus.sample import LabelKind
 from slotwise.corpus.tokens import fold
 
 _Leaf = TypeVar("_Leaf", covariant=True)
+
+COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    "=": operator.eq,
+    "!=": operator.ne,
+    ">=": operator.ge,
+    ">": operator.gt,
+}
 
 
 @dataclass(frozen=True)
@@ -36,16 +49,18 @@ Boolean: TypeAlias = Leaf[_Leaf] | Not[_Leaf] | And[_Leaf] | Or[_Leaf]
 
 @dataclass(frozen=True)
 class NamePattern:
-    """A label or an intent. `parts` is the folded name, cut at each `*`."""
+    """A label, an intent or a value, in which `*` is any characters. `parts` is its folded text, cut at each `*`."""
 
     text: str
     parts: tuple[str, ...]
     columns: tuple[int, int]
 
+    @cached_property
+    def _regex(self) -> re.Pattern[str]:
+        return re.compile(fnmatch.translate("*".join(map(glob.escape, self.parts))))
+
     def matches(self, name: str) -> bool:
-        if len(self.parts) == 1:
-            return fold(name) == self.parts[0]
-        return fnmatch.fnmatchcase(fold(name), "*".join(map(glob.escape, self.parts)))
+        return bool(self._regex.match(fold(name)))
 
 
 @dataclass(frozen=True)
@@ -97,6 +112,20 @@ class Count:
 
 
 @dataclass(frozen=True)
+class FieldFilter:
+    """`@field = value`, or `@field` alone. The parser turns `!=` into `not` and `=`."""
+
+    field: str
+    columns: tuple[int, int]  # Of the field's name.
+    operator: str = "="
+    value: NamePattern | Regex | None = None
+    is_quoted: bool = False  # A quoted value is text, even if it looks like a number.
+
+
+Condition: TypeAlias = Pattern | Count | FieldFilter
+
+
+@dataclass(frozen=True)
 class Sort:
     key: NamePattern
     descending: bool | None  # `None` leaves it to the key.
@@ -104,7 +133,7 @@ class Sort:
 
 @dataclass(frozen=True)
 class Remark:
-    """Something about a query that is worth saying, and the columns that it is about."""
+    """An error or a warning, and the columns of the query that it is about."""
 
     message: str
     columns: tuple[int, int]
@@ -113,11 +142,17 @@ class Remark:
 @dataclass(frozen=True)
 class Query:
     source: str
-    match: Boolean[Pattern | Count]
+    match: Boolean[Condition]
     intents: Boolean[NamePattern] | None = None
     sort: Sort | None = None
     limit: int | None = None
     remarks: tuple[Remark, ...] = ()
+
+    def names(self, kind: LabelKind) -> list[NamePattern]:
+        """The slot labels or the intents that the query mentions."""
+        if kind == "intent":
+            return list(leaves(self.intents)) if self.intents else []
+        return [slot.label for condition in leaves(self.match) for slot in slot_patterns(condition)]
 
 
 def leaves(tree: Boolean[_Leaf], *, negated_too: bool = True) -> Iterator[_Leaf]:
@@ -131,21 +166,23 @@ def leaves(tree: Boolean[_Leaf], *, negated_too: bool = True) -> Iterator[_Leaf]
 
 
 def subjects(tree: Boolean[_Leaf]) -> list[_Leaf]:
-    """The leaves that a query is about: the first of an `and`, and each side of an `or`."""
+    """The leaves that a query is about: the first of an `and`, and each side of an `or`. Fields only filter."""
     if isinstance(tree, Not):
         return []
     if isinstance(tree, And):
         return next((found for operand in tree.operands if (found := subjects(operand))), [])
     if isinstance(tree, Or):
         return [leaf for operand in tree.operands for leaf in subjects(operand)]
-    return [tree.value]
+    return [] if isinstance(tree.value, FieldFilter) else [tree.value]
 
 
-def pattern_of(condition: Pattern | Count) -> Pattern:
+def pattern_of(condition: Condition) -> Pattern:
+    if isinstance(condition, FieldFilter):
+        return ANYTHING
     return condition.pattern if isinstance(condition, Count) else condition
 
 
-def slot_patterns(condition: Pattern | Count) -> Iterator[SlotPattern]:
+def slot_patterns(condition: Condition) -> Iterator[SlotPattern]:
     pattern = pattern_of(condition)
     elements = [element for run in pattern.runs for element in run] if isinstance(pattern, Phrase) else [pattern]
     return (element for element in elements if isinstance(element, SlotPattern))
