@@ -86,7 +86,7 @@ def _choices(corpora: list[LiveCorpus], blank: Blank, typed: str, around: Surrou
         if blank.wanted == "value":
             yield from islice(ranked_values(corpus.index, blank.label, typed, around), _MOST_VALUES)
         elif blank.wanted == "field":
-            yield from (Choice(query_field(name), "") for name in sorted(field_names(corpus.index)))
+            yield from (RankedChoice(query_field(name), "") for name in sorted(field_names(corpus.index)))
         elif blank.wanted in ("label", "intent"):
             kind: LabelKind = "slot" if blank.wanted == "label" else "intent"
             yield from ranked_names(corpus.index, corpus.linter.schema, kind, around)
