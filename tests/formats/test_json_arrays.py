@@ -26,7 +26,7 @@ def test_records(folder, content):
     dataset = read(folder, "a.json", content, "json")
     assert samples_of(dataset) == [sample("to { city Oslo } -> go")]
     assert written(dataset, dataset.layout(0).slots[0]) == "Oslo"
-    assert dataset.documents[0].reader.left_behind()["`id` field"] == 1
+    assert sum(sample.id is not None for sample in dataset.index.samples()) == 1
 
 
 @pytest.mark.parametrize(

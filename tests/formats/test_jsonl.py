@@ -77,7 +77,7 @@ def test_splits_and_rejected_tasks():
         {"text": "c", "split": "Validation", "id": 7},
     )
     assert [dataset.index.split_of(row) for row in dataset.index.rows()] == ["dev", "dev"]
-    assert dataset.documents[0].reader.left_behind() == {"rejected record": 1, "`id` field": 1}
+    assert dataset.documents[0].reader.left_behind() == {"rejected record": 1}
 
 
 @pytest.mark.parametrize(

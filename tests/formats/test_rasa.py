@@ -54,7 +54,6 @@ def test_synonyms_and_what_is_left_behind():
     assert dataset.documents[0].reader.left_behind() == {
         "comment": 2,
         "`stories` section": 1,
-        "metadata field": 2,
         "synonym": 1,
         "regular expression": 1,
         "further entity label": 1,

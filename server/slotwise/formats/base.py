@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from slotwise.corpus.sample import Sample, Scope, Split
 from slotwise.errors import SlotwiseError
@@ -20,6 +20,8 @@ ProblemRule: TypeAlias = Literal[
     "tag-count",  # Tokens and tags differ in number.
     "offset-mismatch",  # Offsets miss the text that they are said to hold.
 ]
+
+NO_FIELD = "none"  # As the name of a field, it says that a file has no labels of that kind.
 
 
 class TextFix(NamedTuple):
@@ -168,7 +170,7 @@ class Reader(ABC):
         return ()
 
     def unread_fields(self) -> Sequence[str]:
-        """The names of the fields or columns that no part of a sample comes from. Ask after `entries`."""
+        """The names of the fields or columns that no text or label comes from. Ask after `entries`."""
         return ()
 
     def unread_labels(self) -> Sequence[Range]:
@@ -176,7 +178,7 @@ class Reader(ABC):
         return ()
 
     def left_behind(self) -> Counter[str]:
-        """What the files hold besides samples, counted by a singular noun: `{"comment": 3}`."""
+        """What the files hold besides samples and their details, counted by a singular noun: `{"comment": 3}`."""
         return Counter()
 
 
@@ -201,6 +203,8 @@ class Writer:
     write_with_splits: Callable[[Sequence[Sample], Path, Sequence[Split | None]], Mapping[Path, str]] | None = None
     # What the user should know about how some samples are written, though they read back the same.
     notes: Callable[[Sequence[Sample]], Sequence[str]] = lambda _samples: ()
+    # Whether it writes one of a sample's `detail_fields`, given the name and the value.
+    holds: Callable[[str, Any], bool] = lambda _name, _value: False
 
 
 @dataclass(frozen=True)

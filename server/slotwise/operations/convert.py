@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from slotwise.corpus.arrays import Ints
-from slotwise.corpus.columns import SPLITS
 from slotwise.corpus.large import Lazy
 from slotwise.corpus.sample import Sample, Split
 from slotwise.errors import SlotwiseError
 from slotwise.formats.base import Fields, Format, Problem, Writer
+from slotwise.formats.details import detail_fields
 from slotwise.formats.registry import all_formats, format_named, suffix_of
 from slotwise.loading.dataset import Dataset
 from slotwise.loading.records import dataset_of
-from slotwise.operations.losses import Fitted, described
+from slotwise.operations.losses import Fitted, content_hash, described
 from slotwise.text.atomic import write_files
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import shown_path
@@ -45,14 +45,16 @@ def export(dataset: Dataset, parts: Mapping[Path, Ints], format_name: str | None
     notes = _losses_in_reading(dataset, lossy)
     contents: dict[Path, bytes] = {}
     counts, lost_splits = {}, Counter[Split]()
+    things = sum((document.reader.left_behind() for document in dataset.documents), Counter[str]())
     for path, rows in parts.items():
-        splits = [SPLITS[split] for split in dataset.index.by_row.split[rows].tolist()] if len(parts) == 1 else []
-        its_contents, counts[path], its_notes = _written_part(dataset, rows, splits, path, format, lossy)
+        splits = list(map(dataset.index.split_of, rows.tolist())) if len(parts) == 1 else []
+        its_contents, fitted, its_notes = _written_part(dataset, rows, splits, path, format, lossy)
+        counts[path] = len(fitted.kept)
+        things += fitted.left_behind
         contents |= {name: _packed(name, data) for name, data in its_contents.items()}
         notes += its_notes
         if len(set(splits)) > 1 and not writer.write_with_splits:
             lost_splits.update(filter(None, splits))
-    things = sum((document.reader.left_behind() for document in dataset.documents), Counter[str]())
     behind = [counted(number, noun) for noun, number in things.items()]
     if lost_splits:
         behind.append(f"the splits ({', '.join(f'{size:,} {split}' for split, size in lost_splits.items())})")
@@ -92,15 +94,15 @@ def _losses_in_reading(dataset: Dataset, lossy: bool) -> list[str]:
 
 def _written_part(
     dataset: Dataset, rows: Ints, splits: Sequence[Split | None], path: Path, format: Format, lossy: bool
-) -> tuple[dict[Path, bytes], int, list[str]]:
-    """The files for one path, which are read back; how many samples they hold; and notes."""
+) -> tuple[dict[Path, bytes], Fitted, list[str]]:
+    """The files for one path, which are read back; the samples that they hold; and notes."""
 
     def place(number: int) -> str:
         file, line = dataset.place(rows.item(number))
         return f"{shown_path(file)}:{line + 1}"
 
     assert format.writer
-    fitted = Fitted(dataset.index.samples(rows), format.writer.fit)
+    fitted = Fitted(dataset.index.samples(rows), format.writer)
     kept = fitted.kept
     contents = _written(format.writer, kept, path, splits)
     notes = list(format.writer.notes(kept))
@@ -111,7 +113,7 @@ def _written_part(
             ending = f"Nothing was written. {advice if kept else 'No sample would be left.'}"
             raise LossError(f"{share} would not stay the same:", *lines, ending)
         notes += [f"{share} did not stay the same:", *lines]
-    return contents, len(kept), notes
+    return contents, fitted, notes
 
 
 def target_format(path: Path, name: str | None) -> tuple[Format, Writer]:
@@ -142,7 +144,8 @@ def _written(writer: Writer, samples: Lazy[Sample], path: Path, splits: Sequence
 
 def _read_back(format: Format, contents: Mapping[Path, bytes]) -> Counter[int]:
     reader = format.reader([TextFile.decode(path, data) for path, data in contents.items()], Fields())
-    return Counter(hash(entry.sample) for entry in reader.entries())
+    samples = (entry.sample for entry in reader.entries() if entry.sample)
+    return Counter(content_hash(sample, detail_fields(sample)) for sample in samples)
 
 
 def _packed(path: Path, data: bytes) -> bytes:

@@ -34,7 +34,8 @@ class _ArraysReader(JsonReader):
                     yield from elements
                     break
             else:
-                self.leave_fields([key])
+                self.left[f"`{key}` field"] += 1
+                self.unused_keys[key] = None
 
     def is_sample(self, value: object) -> bool:
         record = as_record(value)
@@ -64,12 +65,11 @@ class RecordsReader(_ArraysReader):
         fields, outer_labels = without_outer_labels(self.fields_of(record))
         reading = self._parser.read(fields)
         self.unused_keys |= dict.fromkeys(self._parser.unused_keys(fields, reading))
+        self.left.update(self._parser.left_behind(fields, reading))
+        self.leave_labels(record, len(self._parser.unread_label_keys(fields, reading)))
         if reading.sample is not None:
-            self.left.update(f"`{key}` field" for key in self._parser.unwritten_keys(fields, reading))
-            for _ in range(outer_labels):
-                self.leave_label(record, "outer label")
-        elif not reading.faults:
-            self.left["rejected record"] += 1
+            self.leave_labels(record, outer_labels)
+            self.left["outer label"] += outer_labels
         return reading._replace(split=reading.split or _split_in(record.under))
 
     def fields_of(self, record: Found) -> Record:

@@ -23,10 +23,9 @@ class BraunReader(JsonReader):
 
     def read(self, record: Found) -> Reading:
         match record.value:
-            case {"text": str(text), "intent": str(intent), "entities": list(entities), **rest}:
-                training = rest.pop("training", None)
+            case {"text": str(text), "intent": str(intent), "entities": list(entities)}:
+                training = record.value.get("training")
                 split: Split | None = None if training is None else "train" if training else "test"
-                self.leave_fields(map(str, rest))
             case _:
                 raise UnreadableError("A sentence needs a `text`, an `intent` and a list of `entities`.")
         tokens = [token.span() for token in _TOKEN.finditer(text)]
@@ -34,10 +33,12 @@ class BraunReader(JsonReader):
         for entity in entities:
             slot, fault = _slot(text, tokens, entity)
             if any(other.start < slot.end and slot.start < other.end for other in sample.slots):
-                self.leave_label(record, "overlapping entity label")
+                self.leave_labels(record, 1)
+                self.left["overlapping entity label"] += 1
                 continue
             sample = sample.with_slots([*sample.slots, slot])
             faults += [fault] if fault else []
+        sample = self.with_other_fields(sample, record.value, ("text", "intent", "entities", "training"))
         return Reading(sample, faults, split)
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from slotwise.corpus.sample import Sample
 from slotwise.formats.base import Fields, Format, Match
+from slotwise.formats.details import with_details
 from slotwise.formats.exports.chunks import Chunk, chunks_in, joined
 from slotwise.formats.exports.cursor import Cursor, Found
 from slotwise.formats.exports.reader import JsonReader
@@ -42,10 +43,13 @@ class DialogflowReader(JsonReader):
         if record.value.get("isTemplate"):
             self.left["template"] += 1
             return Reading(None)
-        self.unused_keys |= dict.fromkeys(key for key in record.value if key not in _PHRASE_KEYS)
         locale = _locale_in(self.file.path) or record.value.get("languageCode") or record.value.get("lang") or ""
         scope = language_scope(str(locale))._replace(dialogue_states=self._states)
-        return Reading(joined(chunks, record.under, _label), scope=scope)
+        self.unused_keys |= dict.fromkeys(key for key in record.value if key not in _PHRASE_KEYS)
+        # Its other fields, such as `count` and `updated`, are Dialogflow's own bookkeeping.
+        details = {"id": record.value.get("id"), "language": locale}
+        sample = with_details(joined(chunks, record.under, _label), {k: v for k, v in details.items() if v})
+        return Reading(sample, scope=scope)
 
     def pieces(self, record: Found, sample: Sample) -> list[str]:
         return [chunk["text"] for chunk in chunks_in(record.value, *_CHUNK_KEYS)]

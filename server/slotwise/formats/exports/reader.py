@@ -4,7 +4,7 @@ import json
 from abc import abstractmethod
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate, islice
 from pathlib import Path
@@ -12,10 +12,12 @@ from typing import Self
 
 from slotwise.corpus.sample import Sample
 from slotwise.formats.base import Entry, Fields, Layout, Problem, Reader
+from slotwise.formats.details import with_details
 from slotwise.formats.exports.chunks import whole_characters
 from slotwise.formats.exports.cursor import Cursor, Found, find_string
 from slotwise.formats.records.parser import Reading
 from slotwise.formats.records.parts import UnreadableError
+from slotwise.formats.records.shape import Record
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position, Range
 
@@ -52,15 +54,16 @@ class JsonReader(Reader):
         """Why no record is to be read."""
         return ""
 
-    def leave_fields(self, keys: Iterable[str]) -> None:
-        for key in keys:
-            self.left[f"`{key}` field"] += 1
-            self.unused_keys[key] = None
+    def with_other_fields(self, sample: Sample, record: Record, used: Container[str]) -> Sample:
+        """The sample with its record's other fields as details."""
+        fields = {key: value for key, value in record.items() if key not in used}
+        self.unused_keys |= dict.fromkeys(fields)
+        return with_details(sample, {key: value for key, value in fields.items() if value not in (None, "")})
 
-    def leave_label(self, record: Found, noun: str) -> None:
-        """Note a label of a record that its sample cannot hold."""
-        self.left[noun] += 1
-        self._unread_labels.append(self._range(record.start, record.end))
+    def leave_labels(self, record: Found, count: int) -> None:
+        """Note labels of a record that its sample cannot hold."""
+        if count:
+            self._unread_labels += [self._range(record.start, record.end)] * count
 
     def first_records(self) -> list[Found]:
         """Enough to know the format by. The file may be cut short."""
@@ -141,7 +144,6 @@ class JsonReader(Reader):
         span = None if first is None else find_string(self._source, first, record.start, record.end)
         start, end = span or (record.start, record.end)
         problems = tuple(Problem(fault.rule, fault.message, self._range(start, end)) for fault in faults)
-        self._unread_labels += [self._range(start, end) for fault in faults if fault.is_unread_label]
         return Entry(self._position(start), sample, problems, split, scope=scope)
 
     def _range(self, start: int, end: int) -> Range:

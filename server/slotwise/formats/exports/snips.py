@@ -35,10 +35,10 @@ class SnipsReader(JsonReader):
 
     def read(self, record: Found) -> Reading:
         chunks = chunks_in(record.value, "data")
-        self.leave_fields(key for key in record.value if key != "data")
         if types := sum("slot_name" in chunk and chunk.get("entity") != chunk["slot_name"] for chunk in chunks):
             self.left["entity type"] += types
-        return Reading(joined(chunks, record.under, lambda chunk: chunk.get("slot_name") or chunk.get("entity")))
+        sample = joined(chunks, record.under, lambda chunk: chunk.get("slot_name") or chunk.get("entity"))
+        return Reading(self.with_other_fields(sample, record.value, ["data"]))
 
     def pieces(self, record: Found, sample: Sample) -> list[str]:
         return [chunk["text"] for chunk in record.value["data"]]

@@ -124,7 +124,7 @@ class EditPlan:
             edits = [TextEdit(edit.range.moved(-start), edit.text) for edit in example.excerpt.edits(patches)]
             lines = [line[min(indent_of(line), example.position.column) :] for line in own.edited(edits).lines]
         is_list = bool(section.body and section.body.is_list)
-        self._moves[_Target(new.intents[0], is_list, located.item.scope.language)].append(_Move(lines, section))
+        self._moves[_Target(new.intents[0], is_list, located.item.language)].append(_Move(lines, section))
 
     def _remove(self, example: Example) -> None:
         if example.lines is not None:
@@ -150,7 +150,7 @@ class EditPlan:
         for item in self._intent_items() if self._moves else ():
             if body := item.section.body:
                 intent = self._renamed.get(item.node.start, item.name.text) or ""
-                targets[_Target(intent, body.is_list, item.scope.language)] = item.section, body
+                targets[_Target(intent, body.is_list, item.language)] = item.section, body
         appended: dict[int, list[str]] = defaultdict(list)
         new_items: dict[int, list[str]] = defaultdict(list)
         for target, moves in self._moves.items():

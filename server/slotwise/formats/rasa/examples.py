@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Iterator
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from slotwise.corpus.sample import MAX_TEXT_LENGTH, Sample, Scope
+from slotwise.corpus.sample import MAX_TEXT_LENGTH, Sample
 from slotwise.formats.base import Entry, Layout, Problem, TextFix
 from slotwise.formats.rasa.items import Headings, Item, fault_entry, rest_of_line
 from slotwise.formats.rasa.markup import TRIMMED, read_markup
@@ -25,8 +25,7 @@ class Example(NamedTuple):
     excerpt: Excerpt
     lines: range | None = None  # In a body: the lines that it has to itself.
     extent: Range | None = None  # In a string: what to delete to remove it.
-    has_metadata: bool = False
-    scope: Scope | None = None  # If its own metadata says.
+    metadata: dict[str, Any] | None = None
     problems: tuple[Problem, ...] = ()  # Of the YAML around its text.
 
 
@@ -187,8 +186,7 @@ def _element(headings: Headings, written: Node) -> Example | Entry:
             for key, _ in written.pairs()
             if key.value not in ("text", "metadata", "<<")
         )
-        has_metadata = node.get("metadata") is not None
-        return Example(written.start, excerpt, None, None, has_metadata, headings.scope_of(node), problems)
+        return Example(written.start, excerpt, None, None, headings.metadata_of(node), problems)
     if text:
         message = "Rasa requires a string as the `text`. Put it in quotes."
     else:

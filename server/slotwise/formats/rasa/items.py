@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from slotwise.corpus.sample import Scope
 from slotwise.formats.base import Entry, Problem, ProblemRule, TextFix
+from slotwise.formats.languages import stated_scope
 from slotwise.formats.rasa.outline import Outline, Section
 from slotwise.formats.rasa.responses import response_faults
-from slotwise.formats.rasa.yaml_nodes import Node, YamlFault, parse_yaml
+from slotwise.formats.rasa.yaml_nodes import MAX_DEPTH, Node, YamlFault, parse_yaml
 from slotwise.formats.rasa.yaml_text import Excerpt, quoted
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position, Range, TextEdit
@@ -19,8 +19,6 @@ KINDS = ("intent", "synonym", "regex", "lookup")
 NOUNS = {"synonym": "synonym", "regex": "regular expression", "lookup": "lookup table"}
 
 _ITEM_KEYS = (*KINDS, "examples", "metadata")
-_LANGUAGE_KEYS = ("language", "lang", "locale")
-_LANGUAGE_CODE = re.compile(r"([a-z]{2,3})(?:[-_]\w+)*")
 
 
 class Item(NamedTuple):
@@ -30,7 +28,11 @@ class Item(NamedTuple):
     name: Excerpt
     node: Node
     section: Section
-    scope: Scope
+    metadata: dict[str, Any]
+
+    @property
+    def language(self) -> str:
+        return stated_scope(self.metadata).language
 
 
 class Headings:
@@ -67,12 +69,20 @@ class Headings:
     def decoded(self, excerpt: Excerpt) -> Excerpt:
         return excerpt.with_escapes_decoded() if self._outline.decodes_escapes else excerpt
 
-    def scope_of(self, node: Node) -> Scope | None:
-        """If the `metadata` of an item or an example has the code of a language."""
-        metadata = self.resolved(node.get("metadata"))
-        values = (self.resolved(metadata.get(key)) for key in _LANGUAGE_KEYS) if metadata else ()
-        codes = (_LANGUAGE_CODE.fullmatch(value.value.lower()) for value in values if value and value.is_string)
-        return next((Scope(code[1]) for code in codes if code), None)
+    def metadata_of(self, node: Node) -> dict[str, Any]:
+        """The `metadata` of an item or an example. Rasa allows any value there."""
+        value = self._value(metadata) if (metadata := node.get("metadata")) else None
+        return value if isinstance(value, dict) else {} if value is None else {"metadata": value}
+
+    def _value(self, written: Node, depth: int = 0) -> Any:
+        node = self.resolved(written) or written
+        if node.kind == "alias" or depth > MAX_DEPTH:
+            return None
+        if node.kind == "map":
+            return {key.value: self._value(value, depth + 1) for key, value in node.pairs()}
+        if node.kind == "list":
+            return [self._value(child, depth + 1) for child in node.children]
+        return self.excerpt(node).text if node.is_string and "\\" in node.value else node.scalar
 
     def has_label(self, label: str) -> bool:
         return self._outline.has_label(label)
@@ -107,7 +117,7 @@ class Headings:
             else:
                 written = self.excerpt(name)
                 stripped = written.stripped(None) if kind == "intent" else written  # As Rasa does.
-                self.items.append(Item(kind, stripped, node, self.section, self.scope_of(node) or Scope()))
+                self.items.append(Item(kind, stripped, node, self.section, self.metadata_of(node)))
                 self._check_item(self.items[-1], name, (node.get(kind) or name).start)
 
     def _check_keys(self, node: Node, kind: str | None) -> None:

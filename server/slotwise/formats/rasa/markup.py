@@ -10,6 +10,7 @@ from typing import NamedTuple
 from slotwise.corpus.sample import ATTRIBUTES, Slot
 from slotwise.formats.rasa.yaml_text import Patch
 
+KEYS = ("entity", *ATTRIBUTES)
 TRIMMED = " \r\n"  # From both ends of an example. Tabs and no-break spaces stay.
 
 # The tail is optional so that a run of `[` with none is passed over once, not once for each bracket.
@@ -31,6 +32,11 @@ class Tail(NamedTuple):
     @property
     def extra_labels(self) -> int:
         return len(self.further)
+
+    @property
+    def unknown_keys(self) -> list[str]:
+        """Rasa drops them."""
+        return [key for key in members(self.written) if key not in KEYS] if self.written[0] != "(" else []
 
 
 class Further(NamedTuple):
@@ -162,8 +168,8 @@ def _fits_short(slot: Slot) -> bool:
 def _with_members(model: Tail, slot: Slot) -> str:
     """The model's JSON with only those members changed that differ."""
     written = model.written
-    old, new = (model.label, *model.attributes), (slot.label, *slot[3:])
-    for name, before, after in zip(("entity", *ATTRIBUTES), old, new, strict=True):
+    old, new = (model.label, *model.attributes), (slot.label, slot.role, slot.group, slot.value)
+    for name, before, after in zip(KEYS, old, new, strict=True):
         if before == after:
             continue
         found = members(written)
@@ -191,7 +197,7 @@ def _fault_in(written: str) -> str | None:
         return f"This entity is not valid JSON: {getattr(error, 'msg', 'too large').removesuffix(' at').lower()}."
     if "entity" not in found:
         return 'This entity has no `"entity"`, which Rasa requires.'
-    for name in ("entity", *ATTRIBUTES):
+    for name in KEYS:
         if type(found.get(name, "")) not in ((str, int, float) if name == "value" else (str,)):
             return f'Rasa requires a string for `"{name}"`.'
     return None if found["entity"] else 'The `"entity"` is empty.'

@@ -5,13 +5,12 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from slotwise.corpus.sample import ATTRIBUTES, Slot
+from slotwise.corpus.sample import Slot
 from slotwise.formats.base import ProblemRule
-from slotwise.formats.rasa.markup import Mark, Markup, Tail, members, print_tail, read_markup, read_tail
+from slotwise.formats.rasa.markup import KEYS, Mark, Markup, Tail, print_tail, read_markup, read_tail
 from slotwise.formats.rasa.yaml_text import Patch, patched
 from slotwise.text.wording import did_you_mean, shortened
 
-_KEYS = ("entity", *ATTRIBUTES)
 _LABEL = r"[^\W\d][\w./-]*+"
 _WORDS = r"\[[^\[\]]++\]"
 _PADDING = " \t\"'“”‘’"
@@ -136,8 +135,7 @@ def _of_inner_bracket(example: str, mark: Mark) -> Misreading:
 
 def _misspelt_key(tail: Tail) -> tuple[str, str] | None:
     """An unknown key that is close to a known one, and a hint. Others are taken to be meant."""
-    unknown = (key for key in members(tail.written) if key not in _KEYS) if tail.written[0] != "(" else ()
-    return next(((key, hint) for key in unknown if (hint := did_you_mean(key, _KEYS))), None)
+    return next(((key, hint) for key in tail.unknown_keys if (hint := did_you_mean(key, KEYS))), None)
 
 
 def _near_misses(example: str, start: int, end: int) -> Iterator[Misreading]:

@@ -12,7 +12,9 @@ from pathlib import Path
 from slotwise.corpus.sample import Sample
 from slotwise.errors import SlotwiseError
 from slotwise.formats.base import Change, Entry, Fields, Format, Layout, Match, Reader, Reread, Synonym
+from slotwise.formats.details import META_PREFIX, with_details
 from slotwise.formats.inline import narrowed_edit
+from slotwise.formats.languages import stated_scope
 from slotwise.formats.rasa.edits import EditPlan, Located
 from slotwise.formats.rasa.escapes import with_escape_faults
 from slotwise.formats.rasa.examples import Example, entry_of, examples_of, layout_of
@@ -111,11 +113,10 @@ class RasaReader(Reader):
         left = Counter(comment=sum(line.lstrip().startswith("#") for line in self.file.lines))
         for section in self._outline.sections:
             left.update(f"`{key}` section" for key in self._headings(section).other_keys)
-        for _, item in self._items():
-            if item.kind in NOUNS:
-                left[NOUNS[item.kind]] += 1
-            left["metadata field"] += item.node.get("metadata") is not None
-        left["metadata field"] += sum(example.has_metadata for _, _, example in self._examples())
+        left.update(NOUNS[item.kind] for _, item in self._items() if item.kind in NOUNS)
+        for _, _, example in self._examples():
+            marks = read_markup(example.excerpt.text).labelled
+            left.update(f"`{key}` slot field" for mark in marks for key in mark.tail.unknown_keys)
         left["further entity label"] = len(self.unread_labels())
         return +left
 
@@ -169,13 +170,19 @@ class _Parsed(Headings):
 
     def _item_entries(self, item: Item, within: range | None) -> Iterator[Entry]:
         intents, is_intent = (item.name.text,), item.kind == "intent"
+        # An `id` that all examples of an item share is no sample's own.
+        shared = {META_PREFIX + key if key == "id" else key: value for key, value in item.metadata.items()}
         for found in examples_of(self, item, within):
             if not isinstance(found, Example):
                 yield found if is_intent else found._replace(harmless=True)
             elif is_intent:
                 entry = entry_of(found.position, found.excerpt, intents, self.has_label)
-                if found.problems or found.scope or item.scope.language:
-                    entry = entry._replace(problems=entry.problems + found.problems, scope=found.scope or item.scope)
+                if found.problems:
+                    entry = entry._replace(problems=entry.problems + found.problems)
+                if entry.sample and (shared or found.metadata):
+                    sample = with_details(entry.sample, shared | (found.metadata or {}))
+                    scope = stated_scope(found.metadata)
+                    entry = entry._replace(sample=sample, scope=scope if scope.language else stated_scope(sample.meta))
                 yield entry
 
 

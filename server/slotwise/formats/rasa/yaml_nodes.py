@@ -1,5 +1,7 @@
 """YAML as a tree that knows its places. libyaml parses; plain scalars are typed by the rules of YAML 1.2."""
 
+import json
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -43,6 +45,17 @@ class Node:
         if self.kind != "scalar" or self.is_null:
             return False
         return bool(self.style or self.tagged) or not _NOT_A_STRING.fullmatch(self.value)
+
+    @property
+    def scalar(self) -> str | int | float | bool | None:
+        """As a JSON value. What JSON has no form for, such as a date, stays as it is written."""
+        if self.is_string or self.is_null:
+            return None if self.is_null else self.value
+        try:
+            value: float = json.loads(self.value.lower())
+        except ValueError:
+            return self.value
+        return self.value if value in (math.inf, -math.inf) else value
 
     def pairs(self) -> Iterator[tuple["Node", "Node"]]:
         children = self.children if self.kind == "map" else []

@@ -103,8 +103,9 @@ class Excerpt(NamedTuple):
         return quoted(text)[1:-1] if self.style == '"' else text.replace("'", "''") if self.style == "'" else text
 
 
-def quoted(text: str) -> str:
-    as_json = json.dumps(text, ensure_ascii=False).replace("\ufeff", "\\ufeff")
+def quoted(value: object) -> str:
+    """A string in double quotes, or any other value as JSON, which is valid YAML too."""
+    as_json = json.dumps(value, ensure_ascii=False).replace("\ufeff", "\\ufeff")
     return UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", as_json)
 
 

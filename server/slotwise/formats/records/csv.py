@@ -6,9 +6,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice, takewhile
 from pathlib import Path
+from typing import Any
 
-from slotwise.corpus.sample import Sample
+from slotwise.corpus.sample import MAX_TEXT_LENGTH, Sample
 from slotwise.formats.base import CannotEditError, Entry, Fields, Format, Match, Problem, Reread, Writer
+from slotwise.formats.details import as_text, detail_fields
 from slotwise.formats.inline import narrowed_edit
 from slotwise.formats.joined_intents import fit_intents, join_intents
 from slotwise.formats.records import csv_table, reader
@@ -22,6 +24,7 @@ from slotwise.formats.records.parts import Keys, Locate, Updates
 from slotwise.formats.records.reader import RecordReader, Rows
 from slotwise.formats.records.shape import Record
 from slotwise.formats.records.spelling import source_part
+from slotwise.formats.records.unread import could_be_misread
 from slotwise.formats.registry import suffix_of
 from slotwise.text.file import LineChange, TextFile, split_lines
 from slotwise.text.ranges import Position, Range, TextEdit
@@ -186,7 +189,13 @@ def _recognise(path: Path, head: str, fields: Fields) -> Match:
 def _fit(sample: Sample) -> Sample | None:
     text, intents = re.sub(r"[\r\0]", " ", sample.text), fit_intents(sample.intents)
     is_row = (text.strip() or intents) and text.count("\n") < MAX_ROW_LINES and (text, *intents) != _HEADER[:2]
-    return Sample(text, intents, sample.slots) if is_row else None
+    return sample.replace(text=text, intents=intents) if is_row else None
+
+
+def _holds(name: str, value: Any) -> bool:
+    cell = as_text(value)
+    is_sound = name.isprintable() and name == name.rstrip() and not re.search(r"[\r\0\ud800-\udfff]", cell)
+    return is_sound and len(cell) <= MAX_TEXT_LENGTH and cell.count("\n") < MAX_ROW_LINES // 4
 
 
 def _fits_inline(sample: Sample) -> bool:
@@ -202,7 +211,27 @@ def _written_rows(samples: Sequence[Sample]) -> list[tuple[str, ...]]:
         rows = [_HEADER[:2], *zip(marked, (join_intents(sample.intents) for sample in samples), strict=True)]
     else:
         rows = [_HEADER, *((s.text, join_intents(s.intents), dumped(s.to_json()["slots"])) for s in samples)]
-    return rows
+    return [row + cells for row, cells in zip(rows, _detail_rows(samples), strict=True)]
+
+
+def _detail_rows(samples: Sequence[Sample]) -> list[tuple[str, ...]]:
+    """The headings of the columns for ids and metadata, and then each sample's cells."""
+    taken = {
+        name
+        for sample in samples
+        for name, value in (sample.meta or {}).items()
+        if could_be_misread(name, as_text(value), sample.text) or defused(name) != name
+    }
+    records = [
+        {
+            name: as_text(value)
+            for name, value in detail_fields(sample, taken.__contains__).items()
+            if _holds(name, value)
+        }
+        for sample in samples
+    ]
+    names = tuple(dict.fromkeys(name for record in records for name in record))
+    return [names, *(tuple(record.get(name, "") for name in names) for record in records)]
 
 
 def _notes(samples: Sequence[Sample]) -> list[str]:
@@ -226,5 +255,5 @@ FORMAT = Format(
     (*_OWN_SUFFIXES, ".txt"),
     _recognise,
     CsvReader,
-    Writer(_write, _fit, _OWN_SUFFIXES, notes=_notes),
+    Writer(_write, _fit, _OWN_SUFFIXES, notes=_notes, holds=_holds),
 )

@@ -34,7 +34,7 @@ class Table:
     @cached_property
     def _needed(self) -> list[int]:
         """The columns that every row must have."""
-        keys = self.shape._replace(split=None, verdict=None, language=None)
+        keys = self.shape._replace(split=None, verdict=None)
         return [column for column, name in enumerate(self.names) if name in keys]
 
     @cached_property

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 
-from slotwise.formats.base import Fields
+from slotwise.formats.base import NO_FIELD, Fields
 from slotwise.formats.records.markup import usual_markup
 from slotwise.formats.records.parts import Habits, UnreadableError, text_of
-from slotwise.formats.records.shape import NO_FIELD, Record, Shape, key_named, shape_of
+from slotwise.formats.records.shape import Record, Shape, key_named, shape_of
 from slotwise.formats.records.tokens import strings_of
-from slotwise.formats.records.unread import flag_of, is_empty, is_metadata, is_numbering
+from slotwise.formats.records.unread import flag_of, is_empty, is_metadata, is_numbering, looks_like_slots
 from slotwise.formats.tagged.tags import are_single_words, is_tag, scheme_of
 
 _FEWEST_WORD_ROWS = 4
@@ -42,6 +42,8 @@ def _learn_slots(habits: Habits, shaped: Sequence[tuple[Record, Shape]]) -> None
                 texts.append(text_of(record, shape)[1])
             if shape.tags:
                 tags.append(strings_of(record, shape.tags))
+    others = ((key, record[key]) for record, shape in shaped for key in shape.others)
+    habits.slot_keys = frozenset(key for key, value in others if not is_metadata(key) and looks_like_slots(value))
     habits.scheme, habits.markup = scheme_of(tags), usual_markup(texts)
 
 

@@ -6,6 +6,9 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import zip_longest
 from pathlib import Path
+from typing import Any
+
+import msgspec
 
 from slotwise.corpus.sample import Sample, Split
 from slotwise.formats.base import Entry, Fields, Format, Match, Problem, Reread, Writer
@@ -20,7 +23,6 @@ from slotwise.text.file import LineChange, TextFile, split_lines
 from slotwise.text.ranges import Range, TextEdit
 
 _OWN_SUFFIXES = (".jsonl", ".ndjson")
-_decode = json.JSONDecoder().decode
 _UNICODE_ESCAPE = re.compile(r"\\u(?!00[0-7]|202[89]|0085)")
 _LOG_KEYS = frozenset({"level", "levelname", "severity", "logger", "pid"})
 
@@ -101,6 +103,14 @@ class JsonLinesReader(RecordReader):
         return next(telling, "é").isascii()
 
 
+def _decode(line: str) -> Any:
+    """msgspec is twice as fast. `json` also reads NaN and lone surrogates, and tells the column of a fault."""
+    try:
+        return msgspec.json.decode(line)
+    except (msgspec.DecodeError, ValueError):
+        return json.loads(line)
+
+
 def as_record(value: object) -> Record | None:
     """An object, or the same from a pair: spaCy's `[text, {"entities": …}]`, or `[text, intent]`."""
     match value:
@@ -146,5 +156,5 @@ FORMAT = Format(
     (*_OWN_SUFFIXES, ".json"),
     _recognise,
     JsonLinesReader,
-    Writer(_write, suffixes=_OWN_SUFFIXES, write_with_splits=_write),
+    Writer(_write, suffixes=_OWN_SUFFIXES, write_with_splits=_write, holds=lambda _name, _value: True),
 )

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from slotwise.corpus.sample import Sample, Scope, Split
-from slotwise.formats.base import Fields, Layout
-from slotwise.formats.languages import language_scope
+from slotwise.formats.base import NO_FIELD, Fields, Layout
+from slotwise.formats.details import items_in, with_details
+from slotwise.formats.languages import LANGUAGE_FIELDS, stated_scope
 from slotwise.formats.records.habits import habits_of
 from slotwise.formats.records.intents import flag_updates, flagged_intents, intent_places, intent_updates, read_intents
 from slotwise.formats.records.markup import LABEL_FIRST, Markup, doubtful_markup, markup_in, read_marked, remarked
 from slotwise.formats.records.named_values import NamedValues
 from slotwise.formats.records.parts import (
+    Keys,
     Locate,
     RecordFault,
     SlotKeeping,
@@ -22,11 +23,13 @@ from slotwise.formats.records.parts import (
     no_such_field,
     text_of,
 )
-from slotwise.formats.records.shape import NO_FIELD, Record, Shape, key_named, shape_of
-from slotwise.formats.records.spans import CharacterSpans
+from slotwise.formats.records.second_labels import SecondLabels
+from slotwise.formats.records.shape import Record, Shape, key_named, plain_name, shape_of
+from slotwise.formats.records.spans import CharacterSpans, other_span_keys
 from slotwise.formats.records.tokens import TaggedTokens
 from slotwise.formats.records.unread import (
     is_empty,
+    is_metadata,
     may_be_second_intent_field,
     may_hold_intents,
     may_hold_slots,
@@ -36,9 +39,6 @@ from slotwise.formats.records.unread import (
 from slotwise.formats.split_names import split_named
 from slotwise.syntax.line import Fault
 from slotwise.text.ranges import Range
-
-_split_named = lru_cache(maxsize=64)(split_named)
-
 
 _PRODIGY_KEYS = ("_input_hash", "_task_hash", "_view_id")
 _WORD_ROWS = (
@@ -68,6 +68,9 @@ class RecordParser:
         self._named = NamedValues(self.habits)
         self._tokens = TaggedTokens(self.habits)
         self._inline = _InlineSlots(self.habits)
+        self._second = SecondLabels(
+            fields, self.habits, lambda record, shape: self._way(record, shape).read(record, shape)[0]
+        )
         self.refusal = self._refusal(records)  # Why none of the file is to be read.
 
     def read(self, record: Record) -> Reading:
@@ -89,10 +92,29 @@ class RecordParser:
             if intent_keys or slot_keys:
                 message, key = unread_message(intent_keys, slot_keys), [*intent_keys, *slot_keys][0]
                 return Reading(None, [RecordFault("syntax-error", message, (key,))])
-        split = _split_named(str(record[shape.split])) if shape.split else None
-        if shape.language and isinstance(language := record[shape.language], str):
-            return Reading(sample, faults, split, language_scope(language))
-        return Reading(sample, faults, split)
+        split = split_named(str(record[shape.split])) if shape.split else None
+        if sample is None or not (shape.others or (shape.split and not split)):
+            return Reading(sample, faults, split)
+        fields = self._other_fields(record, shape, sample.text, split)
+        for key in self._second.kinds(record, shape, sample):
+            fields.pop(key, None)
+        sample = with_details(sample, fields)
+        return Reading(sample, faults, split, stated_scope(sample.meta))
+
+    def _other_fields(self, record: Record, shape: Shape, text: str | None, split: Split | None) -> dict[str, Any]:
+        """The fields that hold something and that the sample is not made from."""
+        keys = (*shape.others, shape.split) if shape.split and not split else shape.others
+        fields = {}
+        for key in keys:
+            value = record[key]
+            is_blank = value is None or value == "" or value != value  # pandas writes NaN for an empty cell.
+            if not is_blank and (value != text or is_metadata(key)):
+                fields[key] = value
+        for key in self.habits.flag_keys:
+            fields.pop(key, None)
+        if "answer" in fields and self._is_prodigys(record):
+            del fields["answer"]
+        return fields
 
     def _shape(self, record: Record) -> Shape:
         shape = shape_of(record, self.fields, self.habits.tags_key)
@@ -122,6 +144,8 @@ class RecordParser:
         keys = [key for key in without_metadata(shape.others) if key not in habits.flag_keys]
         if "answer" in keys and self._is_prodigys(record):
             keys.remove("answer")
+        if "calls" in keys and shape.intent and items_in("calls", record["calls"]):
+            keys.remove("calls")
         slot_keys = []
         if not (sample.slots or shape.is_marked or shape.tags or fields.slots):
             slot_keys = [key for key in keys if may_hold_slots(key, record[key], text)]
@@ -175,27 +199,44 @@ class RecordParser:
         return updates
 
     def unused_keys(self, record: Record, reading: Reading) -> list[str]:
-        """The fields that hold something which the reading does not."""
-        shape = self._shape(record)
-        unused = {*shape.others} - {*self.habits.flag_keys}
-        if "answer" in unused and self._is_prodigys(record):
-            unused.remove("answer")
-        if shape.split and not reading.split:
-            unused.add(shape.split)
-        if shape.tokens and shape.text and not shape.tags:  # Tokens without tags are only someone's way to cut a text.
-            unused.add(shape.tokens)
-        text = reading.sample.text if reading.sample else None
-        return [key for key, value in record.items() if key in unused and not is_empty(value) and value != text]
+        """The fields that no text, label, split or language comes from."""
+        shape, text = self._shape(record), reading.sample.text if reading.sample else None
+        fields = self._other_fields(record, shape, text, reading.split)
+        keys = [key for key, value in fields.items() if not is_empty(value) and plain_name(key) not in LANGUAGE_FIELDS]
+        return keys + _untagged_tokens(shape)
 
-    def unwritten_keys(self, record: Record, reading: Reading) -> list[str]:
-        """The fields that a conversion loses. The language is read, but no writer keeps it."""
-        language = self._shape(record).language
-        return self.unused_keys(record, reading) + ([language] if language and record[language] else [])
+    def unread_label_keys(self, record: Record, reading: Reading) -> list[Keys]:
+        """Where the record has labels that its sample lacks."""
+        kinds = self._second.kinds(record, self._shape(record), reading.sample) if reading.sample else {}
+        unplaced = [fault.keys for fault in reading.faults if fault.is_unread_label]
+        return unplaced + [(key,) for key, kind in kinds.items() if kind == "unread"]
+
+    def left_behind(self, record: Record, reading: Reading) -> list[str]:
+        """A noun for each thing in the record that is neither in its sample nor in the sample's details."""
+        if reading.sample is None:
+            return [] if reading.faults else ["rejected record"]
+        shape = self._shape(record)
+        keys = [*self._second.kinds(record, shape, reading.sample), *_untagged_tokens(shape)]
+        nouns = [f"`{key}` field" for key in keys if not is_empty(record[key])]
+        return nouns + [f"`{key}` slot field" for key in other_span_keys(record.get(shape.spans or ""))]
 
     def _way(self, record: Record, shape: Shape) -> SlotKeeping:
         if shape.spans:
             return self._named if isinstance(record[shape.spans], dict) else self._spans
         return self._tokens if shape.tags or (shape.tokens and not shape.text) else self._inline
+
+
+def _untagged_tokens(shape: Shape) -> list[str]:
+    """Tokens without tags are only someone's way to cut a text."""
+    return [shape.tokens] if shape.tokens and shape.text and not shape.tags else []
+
+
+def _marked_text(record: Record, shape: Shape) -> tuple[str, str]:
+    """The key and the text. A sample with no slots may leave its field for marked text empty."""
+    key, written = text_of(record, shape)
+    if shape.plain_text and not written.strip() and isinstance(plain := record[shape.plain_text], str):
+        return shape.plain_text, plain
+    return key, written
 
 
 def _may_lack_labels(sample: Sample, shape: Shape) -> bool:
@@ -204,7 +245,7 @@ def _may_lack_labels(sample: Sample, shape: Shape) -> bool:
 
 class _InlineSlots(SlotKeeping):
     def read(self, record: Record, shape: Shape) -> tuple[Sample | None, Sequence[RecordFault]]:
-        key, written = text_of(record, shape)
+        key, written = _marked_text(record, shape)
         sample = read_marked(written, self._usual(shape))
         if isinstance(sample, Fault):
             raise UnreadableError(sample.message, key, part=(sample.start, sample.end))
@@ -217,7 +258,7 @@ class _InlineSlots(SlotKeeping):
         return sample, ()
 
     def layout(self, record: Record, shape: Shape, sample: Sample, locate: Locate) -> Layout:
-        key, written = text_of(record, shape)
+        key, written = _marked_text(record, shape)
         columns = (markup_in(written, self._usual(shape)) or LABEL_FIRST).columns(written)
 
         def text(start: int, end: int) -> Range:
@@ -230,8 +271,7 @@ class _InlineSlots(SlotKeeping):
         return Layout(locate(()), text, slots, [[locate((key,), slot.label)] for slot in columns.slots], ())
 
     def updates(self, record: Record, shape: Shape, old: Sample, new: Sample) -> Updates:
-        key, written = text_of(record, shape)
-        return {key: remarked(written, old, new, self._usual(shape))}
+        return {text_of(record, shape)[0]: remarked(_marked_text(record, shape)[1], old, new, self._usual(shape))}
 
     def _usual(self, shape: Shape) -> Markup | None:
         return self.habits.markup or (LABEL_FIRST if shape.is_marked else None)

@@ -59,6 +59,7 @@ class Habits:
     tags_key: str | None = None
     flag_keys: tuple[str, ...] = ()  # Fields that are named after an intent, and hold 0 or 1.
     not_intents: frozenset[str] = frozenset()  # Fields that were seen to number the records, or beside an intent.
+    slot_keys: frozenset[str] = frozenset()  # Other fields that were seen to hold spans, tags or inline slots.
     has_word_rows: bool = False  # Each record is one word, and not a sample.
 
     def reads_like(self, other: "Habits") -> bool:

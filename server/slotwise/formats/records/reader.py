@@ -91,16 +91,12 @@ class RecordReader(Reader):
         return list(dict.fromkeys(chain.from_iterable(unused)))
 
     def unread_labels(self) -> list[Range]:
-        faults = ((line, fault) for line, _, reading in self._readings() for fault in reading.faults)
-        return [self._locator(line)(fault.keys) for line, fault in faults if fault.is_unread_label]
+        found = ((line, self._parser.unread_label_keys(record, reading)) for line, record, reading in self._readings())
+        return [self._locator(line)(keys) for line, its_keys in found for keys in its_keys]
 
     def left_behind(self) -> Counter[str]:
-        left, noun = Counter[str](), "cell" if self.is_table else "field"
-        for _, record, reading in self._readings():
-            left["rejected record"] += reading.sample is None and not reading.faults
-            if reading.sample is not None:
-                left.update(f"`{key}` {noun}" for key in self._parser.unwritten_keys(record, reading))
-        return +left
+        nouns = (self._parser.left_behind(record, reading) for _, record, reading in self._readings())
+        return Counter(chain.from_iterable(nouns))
 
     def _readings(self) -> Iterator[tuple[int, Record, Reading]]:
         for line, record in self._rows():

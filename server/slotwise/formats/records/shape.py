@@ -5,11 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from slotwise.formats.base import Fields
+from slotwise.formats.base import NO_FIELD, Fields
 
 Record: TypeAlias = Mapping[str, Any]
-
-NO_FIELD = "none"  # As the name of a field, it says that a file has no labels of that kind.
 
 # The usual names, likeliest first.
 _MARKED = (
@@ -28,7 +26,6 @@ _TOKENS = ("tokens", "words", "seq_in")
 _TAGS = ("tags", "ner_tags", "slot_tags", "slot_labels", "bio_tags", "bio", "iob", "seq_out", "slots")
 _EITHER = ("labels", "label")  # Intents, unless they hold spans or tags.
 _SPLIT = ("split", "partition", "dataset")
-_LANGUAGE = ("locale", "language", "lang", "language_code", "languagecode")
 
 _PREFIXED = re.compile(r"[BIESLU]-\S")
 _UNPREFIXED = re.compile(r"O|0|\W+|_")
@@ -46,7 +43,7 @@ class Shape(NamedTuple):
     scope: str | None = None  # The first part of the intent's name, where that has a field of its own.
     split: str | None = None
     verdict: str | None = None  # Says whether the record is to be used at all.
-    language: str | None = None
+    plain_text: str | None = None  # The text without its inline slots, which counts where `text` is empty.
     others: tuple[str, ...] = ()  # The fields that have none of these uses.
 
     @property
@@ -83,6 +80,15 @@ def is_intent_name(key: str) -> bool:
 @lru_cache(maxsize=1024)
 def plain_name(key: str) -> str:
     return re.sub(r"[ .-]+", "_", key.strip().casefold())
+
+
+def has_use(key: str) -> bool:
+    """Whether a field with this name could be read as a part of a sample."""
+    return plain_name(key) in (*_MARKED, *_TEXT, *_INTENT, *_SPANS, *_TOKENS, *_TAGS, *_SPLIT)
+
+
+def is_slots_name(key: str) -> bool:
+    return plain_name(key) in (*_MARKED, *_SPANS, *_TAGS, *_EITHER)
 
 
 def names_text(key: str, fields: Fields) -> bool:
@@ -178,6 +184,6 @@ def _shape(keys: tuple[str, ...], kinds: tuple[_Kind, ...], nulls: tuple[str, ..
         scope=take(["scenario"]) if is_hwu and not fields.intent else None,
         split=take(_SPLIT),
         verdict=take(["status"]) if is_hwu else None,
-        language=take(_LANGUAGE),
+        plain_text=key_named(free, ["answer"] if is_hwu else _TEXT) if text_name in _MARKED else None,
         others=tuple(free),
     )

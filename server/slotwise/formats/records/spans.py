@@ -47,7 +47,9 @@ class CharacterSpans(SlotKeeping):
             raise CannotEditError("a value with no sure place in the text needs a `start` and an `end` first")
         waiting = list(new.slots)
         spans = []
-        for span, slot, successor in zip(written, slots, _successors(slots, waiting), strict=True):
+        for span, slot, successor in zip(
+            written, slots, _successors(slots, waiting, same_text=old.text == new.text), strict=True
+        ):
             if successor and successor[1:] == slot[1:] and new.slot_text(slot) == old.slot_text(slot):
                 # The rest stays as it is written, even a stated text that misses its offsets.
                 spans.append((successor, span.copy()))
@@ -60,6 +62,16 @@ class CharacterSpans(SlotKeeping):
             spans.insert(at, (slot, _respanned(model, slot, new.text, record)))
         updates: Updates = {text_of(record, shape)[0]: new.text}
         return updates | {key: [span for _, span in spans]} if spans or written else updates
+
+
+def other_span_keys(spans: object) -> list[str]:
+    """The keys that no slot can hold, once for each span that has a value there."""
+    found = []
+    for span in spans if isinstance(spans, list) else ():
+        if isinstance(span, dict):
+            known = (*_sound_keys(span)[:4], *ATTRIBUTES, "token_start", "token_end")
+            found += [key for key, value in span.items() if key not in known and value not in (None, "", [], {})]
+    return found
 
 
 def _place(slot: Slot) -> tuple[int, int]:
@@ -144,10 +156,17 @@ def _mismatch(text: str, record: Record, key: str, at: int, slot: Slot, stated: 
     return RecordFault("offset-mismatch", f"{message} The text has {shown}.", (key, at), None, repair)
 
 
-def _successors(old: Sequence[Slot], waiting: list[Slot]) -> list[Slot | None]:
-    """For each old slot, the new one that it becomes. Those are taken out of `waiting`."""
+def _successors(old: Sequence[Slot], waiting: list[Slot], *, same_text: bool) -> list[Slot | None]:
+    """For each old slot, the new one that it becomes and that keeps its other keys. Those leave `waiting`."""
+
+    def overlap(a: Slot, b: Slot) -> bool:
+        return a.start < b.end and b.start < a.end
+
+    def moved(a: Slot, b: Slot) -> bool:
+        return a.label == b.label and (overlap(a, b) or not same_text)
+
     successors: list[Slot | None] = [None] * len(old)
-    for continues in (Slot.__eq__, lambda a, b: _place(a) == _place(b), lambda a, b: a.label == b.label):
+    for continues in (Slot.__eq__, lambda a, b: _place(a) == _place(b), moved, overlap):
         for at, slot in enumerate(old):
             if successors[at] is None and (found := next((new for new in waiting if continues(slot, new)), None)):
                 successors[at] = found

@@ -8,10 +8,14 @@ from typing import Any
 
 from slotwise.corpus.sample import Sample
 from slotwise.corpus.tokens import fold, tokenize
+from slotwise.formats.base import NO_FIELD
+from slotwise.formats.details import META_PREFIX
+from slotwise.formats.languages import LANGUAGE_FIELDS
 from slotwise.formats.records.cell_values import cell_value
-from slotwise.formats.records.markup import read_marked
+from slotwise.formats.records.markup import markup_in, read_marked
 from slotwise.formats.records.offsets import Wanted, sure_places
-from slotwise.formats.records.shape import NO_FIELD, is_intent_name, is_tag_list, plain_name
+from slotwise.formats.records.shape import has_use, is_intent_name, is_tag_list, plain_name
+from slotwise.formats.records.span_keys import keys_of
 from slotwise.text.wording import listed, shortened
 
 _METADATA = re.compile(
@@ -45,8 +49,11 @@ def flag_of(value: object) -> bool | None:
     return _FLAGS.get(value.strip().lower() if isinstance(value, str) else value)
 
 
+@lru_cache(maxsize=1024)
 def is_metadata(key: str) -> bool:
     name = _snake_case(key)
+    if key.startswith(META_PREFIX) or name in LANGUAGE_FIELDS:
+        return True
     return bool(_METADATA.fullmatch(name)) and not _LABEL_NAME.match(name.removesuffix("_count").removesuffix("_score"))
 
 
@@ -71,7 +78,7 @@ def may_hold_intents(key: str, value: object, text: str, *, has_slots: bool) -> 
     if not has_slots:
         return not isinstance(value, float) or value.is_integer()
     is_name = isinstance(value, str) and len(value) <= _LONGEST_NAME and len(value.split()) <= 3
-    return is_name and any(map(str.isalpha, str(value))) and _parsed(value) is value
+    return is_name and any(map(str.isalpha, str(value))) and parsed_cell(value) is value
 
 
 def may_be_second_intent_field(key: str, value: object) -> bool:
@@ -79,7 +86,7 @@ def may_be_second_intent_field(key: str, value: object) -> bool:
 
 
 def may_hold_slots(key: str, value: object, text: str) -> bool:
-    value = _parsed(value)
+    value = parsed_cell(value)
     if not value or value == text or isinstance(value, int | float):
         return False
     if isinstance(value, str):
@@ -88,6 +95,21 @@ def may_hold_slots(key: str, value: object, text: str) -> bool:
     if _SLOT_NAME.search(_snake_case(key)) or (isinstance(value, list) and _are_tags(value, text)):
         return True
     return _holds_span(value, text)
+
+
+def looks_like_slots(value: object) -> bool:
+    """Whether a value has the form of spans, of tags or of a text with inline slots."""
+    value = parsed_cell(value)
+    if isinstance(value, str):
+        return bool(markup_in(value, None)) or (is_tag_list(value.split()) and "B-" in value)
+    return isinstance(value, list) and bool(value) and (is_tag_list(value) or keys_of(value[0]) is not None)
+
+
+def could_be_misread(key: str, cell: str, text: str) -> bool:
+    """Whether metadata in a column with this name could be read as something else."""
+    if has_use(key) or cell == text or key != key.strip() or not key:
+        return True
+    return not is_metadata(key) and (bool(_LABEL_NAME.search(_snake_case(key))) or may_hold_slots(key, cell, text))
 
 
 def unread_message(intent_keys: Sequence[str], slot_keys: Sequence[str]) -> str:
@@ -116,7 +138,7 @@ def _snake_case(key: str) -> str:
     return plain_name(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", key))
 
 
-def _parsed(value: Any) -> Any:
+def parsed_cell(value: Any) -> Any:
     """A cell, or a string in JSON, may itself hold a list or an object."""
     if isinstance(value, str) and value.startswith(("[", "{")):
         with suppress(ValueError, RecursionError):

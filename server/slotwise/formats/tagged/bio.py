@@ -1,19 +1,45 @@
 """BIO and CoNLL columns: a word and its tag on each line, and a blank line after each sample."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from slotwise.corpus.sample import Sample
-from slotwise.formats.base import Change, Entry, Fields, Format, Layout, Match, Problem, Reader, Reread, TextFix, Writer
+from slotwise.formats.base import (
+    NO_FIELD,
+    Change,
+    Entry,
+    Fields,
+    Format,
+    Layout,
+    Match,
+    Problem,
+    Reader,
+    Reread,
+    TextFix,
+    Writer,
+)
+from slotwise.formats.details import as_text, detail_fields, with_details
 from slotwise.formats.joined_intents import join_intents, split_intents
+from slotwise.formats.languages import stated_scope
 from slotwise.formats.registry import suffix_of
 from slotwise.formats.tagged.bio_blocks import Block, extent, read_blocks
 from slotwise.formats.tagged.bio_columns import DOCUMENT_START, Columns
 from slotwise.formats.tagged.bio_edits import block_edits
 from slotwise.formats.tagged.bio_probe import PROBED_LINES, WORD_HEADING, columns_of, headings
 from slotwise.formats.tagged.places import intent_ranges, plain_layout, refusals_at, tag_problem
-from slotwise.formats.tagged.tags import OUTSIDE, are_single_words, fit_to_words, is_tag, read_tags, tagged, write_tags
+from slotwise.formats.tagged.tags import (
+    OUTSIDE,
+    Words,
+    are_single_words,
+    fit_to_words,
+    is_tag,
+    read_tags,
+    tagged,
+    write_tags,
+)
 from slotwise.text.file import LineChange, TextFile, split_lines
 from slotwise.text.ranges import Position, Range, TextEdit
 from slotwise.text.wording import shortened
@@ -21,6 +47,8 @@ from slotwise.text.wording import shortened
 _OWN_SUFFIXES = (".bio", ".conll", ".iob", ".iob2", ".bioes", ".bmes")
 _TABLE_SUFFIXES = (".tsv", ".csv")
 _SHARED_SUFFIXES = (".txt", *_TABLE_SUFFIXES, ".conllu", ".annotated", ".train", ".dev", ".test", ".testa", ".testb")
+# Comments with these names repeat the sample, so they are not its metadata.
+_LABEL_COMMENT = re.compile(r"intents?|labels?|slots|entities", re.IGNORECASE)
 
 
 class BioReader(Reader):
@@ -48,6 +76,11 @@ class BioReader(Reader):
                 "Each row holds one word, but nothing shows where a sentence ends."
                 " Put an empty row after each sentence, or add a column `sentence_id`."
             )
+        if (column := self._columns.unread_intents) is not None:
+            return (
+                f"No intents were read, but column {column + 1} may hold them. To read it, pass"
+                f" `--intent-field {column + 1}`. If there are no intents, pass `--intent-field {NO_FIELD}`."
+            )
         return self._columns.scheme.fault
 
     def _blocks(self, start: int, end: int) -> Iterator[Block]:
@@ -59,7 +92,7 @@ class BioReader(Reader):
 
     def _entry(self, block: Block) -> Entry:
         columns, position = self._columns, Position(block.rows[0], 0)
-        if set(map(len, block.cells)) != {columns.width}:
+        if not block.has_width(columns.width):
             rows = zip(block.rows, block.cells, strict=True)
             return Entry(position, None, (next(self._misshapen(*row) for row in rows if len(row[1]) != columns.width),))
         words, tags = block.words_and_tags(columns)
@@ -72,7 +105,17 @@ class BioReader(Reader):
         intents = split_intents(written[1]) if written else ()
         sample = None if spans is None else Sample(words.text, intents, words.slots(spans))
         problems = [tag_problem(fault, self._cells(block.rows[fault.word])[columns.tag]) for fault in faults]
-        return Entry(position, sample, tuple(problems))
+        if sample is None or not block.comments:
+            return Entry(position, sample, tuple(problems))
+        sample = with_details(sample, self._metadata(block))
+        return Entry(position, sample, tuple(problems), scope=stated_scope(sample.meta))
+
+    def _metadata(self, block: Block) -> dict[str, str]:
+        comments = block.named_comments(self.file.lines, self._columns)
+        fields = {name: value for name, (_, value) in comments.items() if value and not _LABEL_COMMENT.fullmatch(name)}
+        if "text" in fields and Words.within(fields["text"], block.words_and_tags(self._columns)[0].words):
+            del fields["text"]
+        return fields
 
     def _written_intents(self, block: Block) -> tuple[Position, str] | None:
         columns = self._columns
@@ -89,6 +132,8 @@ class BioReader(Reader):
             return Problem("syntax-error", "The row has no sentence id.", self.file.line_range(block.rows[0]))
         intents = block.intent_cells(self._columns)
         first = next(iter(intents.values()), "")
+        if block.intent:
+            first = self._columns.rest_of(self.file.lines, block.intent)
         for line, intent in intents.items():
             if intent != first:
                 message = f"This row has the intent `{shortened(intent, 40)}`, but its sentence starts with another."
@@ -153,6 +198,9 @@ class BioReader(Reader):
         comments = {number for number, line in enumerate(lines) if line.startswith("#")}
         for block in self._blocks(0, len(lines)) if comments else ():
             comments.difference_update(block.rows, [block.intent.line] if block.intent else ())
+            if block.has_width(self._columns.width):
+                named = block.named_comments(lines, self._columns)
+                comments.difference_update(named[name][0].line for name in self._metadata(block))
         starts = sum(DOCUMENT_START in line for line in lines)
         return +Counter({"comment": len(comments), "document start": starts, "extra column": len(self.unread_fields())})
 
@@ -198,10 +246,23 @@ def _fit(sample: Sample) -> Sample | None:
     return fitted if fitted.text and DOCUMENT_START not in fitted.text else None
 
 
+def _holds(name: str, value: Any) -> bool:
+    cell = as_text(value)
+    is_one_line = (name + cell).isprintable() and cell == cell.strip()
+    return is_one_line and "=" not in name and DOCUMENT_START not in name + cell
+
+
+def _is_taken(name: str) -> bool:
+    return name == "text" or bool(_LABEL_COMMENT.fullmatch(name)) or not re.fullmatch(r"[\w.-]+", name)
+
+
 def _written(sample: Sample) -> str:
+    comments = {name: as_text(value) for name, value in detail_fields(sample, _is_taken).items() if _holds(name, value)}
+    if sample.intents:
+        comments["intent"] = join_intents(sample.intents)
     words, spans = tagged(sample)
-    rows = "".join(f"{word}\t{tag}\n" for word, tag in zip(words, write_tags(spans, len(words)), strict=True))
-    return f"# intent = {join_intents(sample.intents)}\n{rows}\n" if sample.intents else rows + "\n"
+    rows = (f"{word}\t{tag}\n" for word, tag in zip(words, write_tags(spans, len(words)), strict=True))
+    return "".join(f"# {name} = {value}\n" for name, value in comments.items()) + "".join(rows) + "\n"
 
 
 def _write(samples: Sequence[Sample], path: Path) -> dict[Path, str]:
@@ -214,5 +275,5 @@ FORMAT = Format(
     _OWN_SUFFIXES + _SHARED_SUFFIXES,
     _recognise,
     BioReader,
-    Writer(_write, _fit, (".bio", ".conll", ".iob", ".iob2")),
+    Writer(_write, _fit, (".bio", ".conll", ".iob", ".iob2"), holds=_holds),
 )

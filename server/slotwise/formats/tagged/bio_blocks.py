@@ -9,7 +9,7 @@ from slotwise.formats.tagged.bio_columns import Columns
 from slotwise.formats.tagged.tags import Words
 from slotwise.text.ranges import Position
 
-METADATA = re.compile(r"#\s*[\w.-]+\s*[:=]")
+METADATA = re.compile(r"#\s*(meta\.[^=]*?(?= = )|[\w.-]+)\s*[:=][ \t]*")
 
 
 class Block(NamedTuple):
@@ -18,10 +18,22 @@ class Block(NamedTuple):
     intent: Position | None  # Where its intents start. They fill the rest of that line.
     comments: Sequence[int]
 
+    def has_width(self, width: int) -> bool:
+        return set(map(len, self.cells)) == {width}
+
     def words_and_tags(self, columns: Columns) -> tuple[Words, Sequence[str]]:
         by_column = list(zip(*self.cells, strict=True))
         words = by_column[columns.word]
         return Words.joined(list(map(columns.unquoted, words)) if columns.has_quotes else words), by_column[columns.tag]
+
+    def named_comments(self, lines: Sequence[str], columns: Columns) -> dict[str, tuple[Position, str]]:
+        """Where the value of each comment such as `# id = 7` starts, and that value. The first of a name counts."""
+        named: dict[str, tuple[Position, str]] = {}
+        for line in self.comments:
+            if found := METADATA.match(lines[line]):
+                place = Position(line, found.end())
+                named.setdefault(found[1], (place, columns.rest_of(lines, place)))
+        return named
 
     def intent_cells(self, columns: Columns) -> dict[int, str]:
         """What the column of intents has, by line."""

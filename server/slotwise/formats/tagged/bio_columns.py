@@ -27,6 +27,7 @@ class Columns:
     intent_key: str | None = None
     header: str | None = None  # The line that names the columns.
     intent_column: int | None = None
+    unread_intents: int | None = None  # A column with no heading that may hold the intents.
     other_tags: tuple[int, ...] = ()  # Columns with more slots, such as nested ones, which are not read.
     sentence_columns: tuple[SentenceColumn, ...] = ()  # Where there are any, a blank line does not end a sample.
     has_quotes: bool = False  # Whether a cell may stand in quotes, as spreadsheets write it.

@@ -1,5 +1,6 @@
 """Change or remove one sample of a BIO file."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from rapidfuzz.distance import Levenshtein
@@ -10,15 +11,17 @@ from slotwise.formats.inline import narrowed_edit
 from slotwise.formats.joined_intents import rejoined
 from slotwise.formats.tagged.bio_blocks import METADATA, Block, extent
 from slotwise.formats.tagged.bio_columns import DOCUMENT_START, Columns
-from slotwise.formats.tagged.tags import require_spaced, require_unspaced, retagged
+from slotwise.formats.tagged.tags import Words, require_spaced, require_unspaced, retagged, tagged
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position, Range, TextEdit
+
+_SLOT_ITEM = re.compile(r"(\d+:\d+):[^\s,]+")
 
 
 def block_edits(file: TextFile, columns: Columns, block: Block, old: Sample, new: Sample | None) -> list[TextEdit]:
     if new is None:
         return _removal(file, columns, block)
-    rows = list(_row_edits(file, columns, block, new))
+    rows = [*_comment_edits(file, columns, block, old, new), *_row_edits(file, columns, block, new)]
     if columns.intent_column is not None and not block.intent:
         return rows
     intents = _intent_edits(file, columns, block, new.intents) if old.intents != new.intents else []
@@ -34,6 +37,36 @@ def _removal(file: TextFile, columns: Columns, block: Block) -> list[TextEdit]:
         end = extent(file.lines, block.rows[0], block.rows[0], columns)[1]
         gone += [end] if end < len(file.lines) and DOCUMENT_START not in file.lines[end] else []
     return [_deletion(file, line) for line in sorted(gone)]
+
+
+def _comment_edits(file: TextFile, columns: Columns, block: Block, old: Sample, new: Sample) -> Iterator[TextEdit]:
+    """Keep true the comments that repeat the sample: `# text = to Oslo` and `# slots: 3:7:city`."""
+    comments = block.named_comments(file.lines, columns)
+    text = new.text
+    if "text" in comments:
+        place, written = comments["text"]
+        if Words.within(written, old.text.split()):
+            text = written if old.text == new.text else new.text
+            yield from narrowed_edit(file.path, *place, written, text)
+    if "slots" in comments and old.slots != new.slots:
+        place, written = comments["slots"]
+        padding = " " * (not written and not file.lines[place.line].endswith(" "))
+        yield from narrowed_edit(file.path, *place, written, padding + _slots_comment(written, old, new, text))
+
+
+def _slots_comment(written: str, old: Sample, new: Sample, text: str) -> str:
+    """Its offsets count in `text`, which may have less space between the words than the sample's text has."""
+    items = list(_SLOT_ITEM.finditer(written))
+    if _SLOT_ITEM.sub("", written).strip(", "):
+        raise CannotEditError("the `slots` comment would no longer be true, so change it by hand or remove it")
+    words, spans = tagged(new)
+    slots = (Words.within(text, words) or Words.joined(words)).slots(spans)
+    offsets = [f"{slot.start}:{slot.end}" for slot in slots]
+    if len(items) == len(old.slots) and old.text == new.text:  # A slot that stays in its place keeps its numbers.
+        kept = {(slot.start, slot.end): item[1] for slot, item in zip(old.slots, items, strict=True)}
+        offsets = [kept.get((slot.start, slot.end), fresh) for slot, fresh in zip(new.slots, offsets, strict=True)]
+    separator = ", " if ", " in written else ","
+    return separator.join(f"{place}:{slot.label}" for place, slot in zip(offsets, slots, strict=True))
 
 
 def _intent_edits(file: TextFile, columns: Columns, block: Block, intents: tuple[str, ...]) -> list[TextEdit]:
@@ -78,7 +111,7 @@ def _table_edits(
     """For rows that also hold something of their whole sentence, and so cannot come or go."""
     if len(words) != len(block.rows):
         raise CannotEditError("a word cannot be added to this table or removed from it")
-    intent_cells = {} if block.intent else block.intent_cells(columns) or {block.rows[0]: ""}
+    intent_cells = block.intent_cells(columns) or ({} if block.intent else {block.rows[0]: ""})
     for line, word, tag in zip(block.rows, words, tags, strict=True):
         row = _row(file.lines[line], columns, word, tag)
         if columns.intent_column is not None and line in intent_cells:

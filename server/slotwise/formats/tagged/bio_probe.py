@@ -8,6 +8,8 @@ from itertools import groupby
 from typing import Literal
 
 from slotwise.formats.base import Fields
+from slotwise.formats.languages import is_language
+from slotwise.formats.tagged.bio_blocks import read_blocks
 from slotwise.formats.tagged.bio_columns import DOCUMENT_START, Columns, bare, split_quoted
 from slotwise.formats.tagged.sentence_ends import Cells, sentence_columns
 from slotwise.formats.tagged.tags import OUTSIDE, is_tag, scheme_of
@@ -48,11 +50,34 @@ def columns_of(lines: Sequence[str], fields: Fields, *, is_table: bool = False) 
     columns = replace(columns, scheme=scheme, intent_key=fields.intent)
     others = [at for at in range(columns.width) if at not in (columns.word, columns.tag, columns.intent_column)]
     if ends := sentence_columns(list(filter(None, whole)), headings(columns), others):
-        return replace(columns, sentence_columns=ends)
-    return replace(
+        return _with_intent_column(replace(columns, sentence_columns=ends), head, others)
+    columns = replace(
         columns,
         intent_line=_intent_line(blocks, columns) if intent_line else None,
         has_no_breaks=len(blocks) == 1 and _is_too_long(blocks[0], head, columns, is_table),
+    )
+    return _with_intent_column(columns, head, others)
+
+
+def _with_intent_column(columns: Columns, head: Sequence[str], others: Sequence[int]) -> Columns:
+    """Look for a column with no heading that has one name for each sample. In xSID it repeats the intent's comment."""
+    if not others or columns.header is not None or columns.intent_column is not None:
+        return columns
+    blocks = [block for block in read_blocks(head, 0, len(head), columns) if block.has_width(columns.width)]
+    stated = [(block, columns.rest_of(head, block.intent)) for block in blocks if block.intent]
+    for at in others:
+        if 2 * sum(block.cells[0][at] == intent for block, intent in stated) > len(stated):
+            return replace(columns, intent_column=at)
+        if not stated and not columns.intent_key and _may_be_intents([[row[at] for row in b.cells] for b in blocks]):
+            return replace(columns, unread_intents=at)
+    return columns
+
+
+def _may_be_intents(by_sample: Sequence[Cells]) -> bool:
+    names = {cells[0] for cells in by_sample}
+    is_constant = all(len(set(cells)) == 1 for cells in by_sample) and any(len(cells) > 1 for cells in by_sample)
+    return is_constant and any(
+        not (re.search(r"\d|^[\W_]*$", name) or is_tag(name) or is_language(name)) for name in names
     )
 
 
@@ -91,7 +116,7 @@ def _guess(lines: Sequence[str], separator: str | None, fields: Fields) -> Colum
     at = _header_row(rows, fields)
     header, body = ((), rows) if at is None else (rows[at], rows[at + 1 :] or rows)
     by_column = list(zip(*body, strict=True))
-    intent = _named(fields.intent, header) if fields.intent and header else _headed(_INTENT_HEADING, header)
+    intent = _named(fields.intent, header or [""] * width) if fields.intent else _headed(_INTENT_HEADING, header)
     tag = _named(fields.tags, header or rows[0])
     tag = _tag_column(by_column, header, intent) if tag is None else tag
     word = _named(fields.tokens or fields.text, header or rows[0])

@@ -30,7 +30,12 @@ from slotwise.text.ranges import Position, Range, TextEdit
 from slotwise.text.wording import counted
 
 _NAMES = ("seq.in", "seq.out", "label")
-_NAME = re.compile(r"(.+[._-])?(?:seq\.in|seq\.out|label)(\.gz)?")
+# The names that a file of intents may have. Of several, the first is read.
+_INTENT_NAMES = (
+    "label", "seq.label", "label.txt", "intent", "seq.intent", "intent.txt",
+    "labels", "labels.txt", "intents", "intents.txt",
+)  # fmt: skip
+_NAME = re.compile(rf"(.+?[._-])??(?:{'|'.join(map(re.escape, _NAMES + _INTENT_NAMES))})(\.gz)?")
 _PROBED_LINES = 300
 _LAST_LINE = 1 << 30
 
@@ -154,20 +159,23 @@ def _word_ranges(file: TextFile | None, line: int) -> list[Range]:
     return [Range.on_line(file.path, line, *word.span()) for word in WORD.finditer(file.lines[line])] if file else []
 
 
-def _siblings(path: Path) -> list[Path]:
-    """The three files' paths, from any one of them. They may share a stem, as in `train.seq.in`."""
+def _siblings(path: Path, names: Sequence[str] = _NAMES) -> list[Path]:
+    """The paths of the files with these names, from any one of them. They may share a stem, as in `train.seq.in`."""
     found = _NAME.fullmatch(path.name)
     stem, packed = found.groups("") if found else ("", "")
-    return [path.with_name(stem + name + packed) for name in _NAMES]
+    return [path.with_name(stem + name + packed) for name in names]
 
 
 def _files(path: Path) -> tuple[Path, ...]:
-    paths = _siblings(path)
-    return tuple(filter(Path.is_file, paths)) if paths[0].is_file() else tuple(paths)
+    texts, tags, labels = _siblings(path)
+    if not texts.is_file():
+        return texts, tags, labels
+    labels = next(filter(Path.is_file, _siblings(path, _INTENT_NAMES)), labels)
+    return tuple(filter(Path.is_file, (texts, tags, labels)))
 
 
 def _recognise(path: Path, _head: str, _fields: Fields) -> Match:
-    if not _NAME.fullmatch(path.name):
+    if not _NAME.fullmatch(path.name) or path not in (*_siblings(path), *_files(path)):
         return Match.NO
     return Match.CERTAIN if _siblings(path)[0].is_file() else Match.POSSIBLE
 
@@ -190,7 +198,7 @@ def _write(samples: Sequence[Sample], path: Path) -> dict[Path, str]:
 FORMAT = Format(
     "seq",
     "A folder of seq.in, seq.out and label",
-    ("", ".in", ".out", ".label"),
+    ("", ".in", ".out", ".label", ".intent", ".labels", ".intents", ".txt"),
     _recognise,
     SeqReader,
     Writer(_write, _fit, ("",)),

@@ -285,4 +285,4 @@ def fit_to_words(sample: Sample) -> Sample:
     words, spans = tagged(sample.replace(text=text))
     joined = Words.joined(words)
     slots = joined.slots((re.sub(r"[\s\0]", "_", label), first, end) for label, first, end in spans)
-    return Sample(joined.text, fit_intents(sample.intents), slots)
+    return sample.replace(text=joined.text, intents=fit_intents(sample.intents), slots=slots)
