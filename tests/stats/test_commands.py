@@ -115,7 +115,7 @@ def test_text_stays_text_in_the_page_and_it_loads_nothing(slotwise, folder, mark
 
 def test_the_page_leads_with_what_to_fix_and_has_the_three_figures(slotwise):
     text = Page(slotwise("report", "data", "-o", "-").stdout).text
-    parts = ["Thin intents", "Overview", "Oslo: 3 (60%)", "to: 3 (60%)", "Key words by tf-idf"]
+    parts = ["Intents with few samples", "Overview", "Oslo: 3 (60%)", "to: 3 (60%)", "Key words by tf-idf"]
     assert all(part in text for part in parts)
     assert text.index(parts[0]) < text.index(parts[1])
 

@@ -135,7 +135,7 @@ def test_narrow_intents():
     lines = [f"timer w{n} -> timer" for n in range(30)] + [f"w{n} -> chat" for n in range(30)] + ["timer -> rare"]
     assert concerns([*lines, "timer -> chat"]) == [
         ("thin-intent", "rare", "Only 1 sample; the median intent has 30."),
-        ("one-word", "timer", "“timer” is in 100% of its 30 samples, and rare in other intents."),
+        ("one-word", "timer", "“timer” is in 100% of its 30 samples, and is rare in other intents."),
     ]
 
 

@@ -26,8 +26,12 @@ _CONCERNS_OF_A_KIND = 3
 @click.option("--slot", metavar="LABEL", help="Show one slot's values and contexts.")
 @click.option("--intent", metavar="NAME", help="Show one intent's key words and slots.")
 @click.option("--query", metavar="QUERY", help="Measure only the samples that a query matches.")
-@click.option("--top", type=click.IntRange(0), default=15, metavar="N", help="Rows in each table (15); 0 for all.")
-@click.option("--context", type=click.IntRange(1), default=1, metavar="N", help="Tokens in a slot's context (1).")
+@click.option(
+    "--top", type=click.IntRange(0), default=15, metavar="N", help="Rows in each table (default 15). 0 shows all."
+)
+@click.option(
+    "--context", type=click.IntRange(1), default=1, metavar="N", help="Tokens on each side of a slot (default 1)."
+)
 @click.option("--format", "output", type=click.Choice(["text", "json"]), default="text")
 @read_options
 def command(
@@ -40,7 +44,7 @@ def command(
     output: str,
     reading: ReadOptions,
 ) -> None:
-    """Measure a corpus, an intent, a slot, or what a query matches. The options combine.
+    """Measure a corpus, an intent, a slot, or what a query matches. You can combine the options.
 
     \b
     slotwise stats data/
@@ -122,4 +126,4 @@ def _concerns(concerns: list[Concern], top: int | None) -> Iterator[Iterator[str
 
 
 def _more(rows: int, top: int | None) -> str:
-    return f"{rows - top:,} more; --top 0 shows all" if top and rows > top else ""
+    return f"{rows - top:,} more. Use --top 0 to show all." if top and rows > top else ""

@@ -20,8 +20,8 @@ _RowKeys: TypeAlias = Callable[[Index, Ints], Ints | Sequence[float | str]]
 
 _similarity: tuple[Similarity, float] | None = None
 SORT_KEYS: dict[str, _RowKeys] = {
-    "length": lambda index, rows: index.by_row.token_bounds[rows + 1] - index.by_row.token_bounds[rows],
-    "slots": lambda index, rows: index.slot_counts(rows),
+    "length": Index.token_counts,
+    "slots": Index.slot_counts,
     "alpha": lambda index, rows: [fold(index.texts[row]) for row in rows.tolist()],
 }
 

@@ -1,4 +1,4 @@
-"""Lay a replacement over what a query matched. Only annotations change, never the words."""
+"""Apply a replacement to what a query matched. Only annotations change, never the words."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -47,7 +47,7 @@ class Rewritten:
     skipped: dict[int, str] = field(default_factory=dict)  # Rows that were left alone, and why.
 
 
-class _MisfitError(Exception):
+class _DoesNotFitError(Exception):
     pass
 
 
@@ -57,7 +57,7 @@ def parse_replacement(source: str) -> Replacement:
     if isinstance(parsed, Fault):
         raise QueryError(source, parsed.message, (parsed.start, parsed.end))
     if parsed is None or parsed == Sample(""):
-        raise QueryError(source, "The replacement is empty. `*` removes the matched slots.", (0, 0))
+        raise QueryError(source, "The replacement is empty. Write `*` to remove the matched slots.", (0, 0))
     columns = line_columns(source)
     steps: list[_Step | str] = []
     for number, (start, end) in enumerate(pieces(parsed)):
@@ -80,9 +80,9 @@ def rewrite(matches: Matches, replacement: Replacement) -> Rewritten:
         hits = [Hit(0, len(old.text))] if whole_text else matches.hits(row)
         try:
             for hit in hits if replacement.steps else ():
-                new = _laid_over(new, hit, replacement)
-        except _MisfitError as misfit:
-            result.skipped[row] = str(misfit)
+                new = _applied(new, hit, replacement)
+        except _DoesNotFitError as error:
+            result.skipped[row] = str(error)
             continue
         if replacement.intents:
             intents = (old.intents if intent == "*" else (intent,) for intent in replacement.intents)
@@ -116,8 +116,8 @@ def _has_free_negation(query: Query) -> bool:
     return any(not subjects(operand) for tree in trees if isinstance(tree, Or) for operand in tree.operands)
 
 
-def _laid_over(sample: Sample, hit: Hit, replacement: Replacement) -> Sample:
-    """Slots that the query named give way to the replacement's; those that it only passed over stay."""
+def _applied(sample: Sample, hit: Hit, replacement: Replacement) -> Sample:
+    """The slots that the query names are replaced. Those that a `*` only passes over stay."""
     start, end, named = hit
     inside = []
     for slot in sample.slots:
@@ -125,7 +125,7 @@ def _laid_over(sample: Sample, hit: Hit, replacement: Replacement) -> Sample:
         if not (sample.text[slot.start : start] + sample.text[end : slot.end]).strip():
             inside += [slot] if slot.start <= end and slot.end >= start else []
         elif slot.start < end and slot.end > start:
-            raise _MisfitError(f"the match is only part of a `{slot.label}` slot")
+            raise _DoesNotFitError(f"the match is only part of a `{slot.label}` slot")
     tokens = [token for a, b in pieces(sample) for token in tokenize(sample.text, max(a, start), min(b, end))]
     marks = _align(replacement.steps, tokens, named)
     result = sample.with_slots(slot for slot in sample.slots if slot not in named)
@@ -140,7 +140,7 @@ def _inherit(slot: Slot, old_slots: Sequence[Slot]) -> Slot:
     old = next((old for old in old_slots if old.start < slot.end and old.end > slot.start), None)
     if old is None:
         if slot.label == "*":
-            raise _MisfitError("there is no slot whose label `*` could keep")
+            raise _DoesNotFitError("the label `*` means the old label, and these words had no slot")
         return slot
     label = old.label if slot.label == "*" else slot.label
     same_words = (old.start, old.end) == (slot.start, slot.end)
@@ -169,7 +169,7 @@ def _align(steps: tuple[_Step | str, ...], tokens: list[Token], old_slots: Seque
             states[state] = _better(states.get(state), ways)
     _, best = states.get((len(tokens), False), (0, frozenset()))
     if len(best) != 1:
-        raise _MisfitError("the replacement fits in more than one way" if best else "the replacement does not fit")
+        raise _DoesNotFitError("the replacement fits in more than one way" if best else "the replacement does not fit")
     return next(iter(best))
 
 

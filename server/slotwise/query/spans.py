@@ -160,8 +160,7 @@ class Matcher:
 
     def _has_label(self, pattern: SlotPattern, labels: Ints) -> Mask:
         wanted = [id for label, id in self.index.labels.items() if pattern.label.matches(label)]
-        size = len(self.index.labels)
-        return np.ones(len(labels), bool) if len(wanted) == size else is_in(labels, wanted, size)
+        return is_in(labels, wanted, len(self.index.labels))
 
     def _has_value(self, pattern: SlotPattern, slots: Ints) -> Mask:
         index = self.index

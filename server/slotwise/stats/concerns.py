@@ -1,4 +1,4 @@
-"""Judge where a corpus is so narrow that a model would learn a shortcut."""
+"""Find the slots and intents whose samples are too few, or too alike, for a model to learn well."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, TypeAlias
@@ -38,19 +38,20 @@ class Advice(NamedTuple):
 
 ADVICE: dict[Kind, Advice] = {
     "thin-intent": Advice(
-        "Thin intents", "A classifier will rarely predict these. Add samples, or merge them into a neighbour."
+        "Intents with few samples",
+        "A model will rarely predict such an intent. Add samples, or merge it with a similar intent.",
     ),
     "one-context": Advice(
-        "Slots with one dominant context",
-        "A tagger can learn the neighbour and ignore the slot. Add samples that phrase or place it differently.",
+        "Slots that nearly always have the same context",
+        "A model may learn only the word beside the slot. Add samples with other wording or another word order.",
     ),
     "few-values": Advice(
         "Slots with few values",
-        "A tagger can memorise the values and miss new ones. Unless the list is closed, add other values.",
+        "A model may memorise these values and miss new ones. If the slot can have other values, add some.",
     ),
     "one-word": Advice(
-        "Intents that hang on one word",
-        "A classifier can go by that word alone. Add samples without it, and use it in other intents.",
+        "Intents that depend on one word",
+        "A model may learn only this word. Add samples without it, and use it in other intents too.",
     ),
 }
 
@@ -71,7 +72,7 @@ def intent_concerns(intent: IntentProfile, usual_size: int = 0) -> list[Concern]
         concerns.append(Concern("thin-intent", name, f"Only {counted(size, 'sample')}{comparison}.", (), "", size))
     cue = intent.cue
     if cue and min(cue.share, cue.precision) >= DOMINANT and size >= ENOUGH_TO_JUDGE:
-        after = f" is in {cue.share:.0%} of its {size:,} samples, and rare in other intents."
+        after = f" is in {cue.share:.0%} of its {size:,} samples, and is rare in other intents."
         concerns.append(Concern("one-word", name, "", (cue.token,), after, round(cue.share * size)))
     return concerns
 
@@ -81,10 +82,10 @@ def _narrow_values(slot: SlotProfile) -> Iterator[Concern]:
     if values.distinct <= FEW_VALUES:
         first, before = values.distinct, f"Only {counted(values.distinct, 'value')} in {spans}: "
     elif values.share() >= 0.5:
-        first, before = 1, f"One of {values.distinct:,} values fills {values.share():.0%} of {spans}: "
+        first, before = 1, f"One of its {values.distinct:,} values is in {values.share():.0%} of {spans}: "
     elif values.share(FEW_VALUES) >= 0.5 and values.distinct >= 4 * FEW_VALUES:
         first = FEW_VALUES
-        before = f"{first} of {values.distinct:,} values fill {values.share(first):.0%} of {spans}: "
+        before = f"{first} of its {values.distinct:,} values are in {values.share(first):.0%} of {spans}: "
     else:
         return
     names, counts = zip(*values.top[:first], strict=True)

@@ -12,6 +12,8 @@ from slotwise.corpus.index import Index
 
 @dataclass(frozen=True)
 class Frequencies:
+    """How often some things occur. Only the commonest are listed."""
+
     total: int
     distinct: int
     top: list[tuple[str, int]]  # Commonest first.
@@ -20,11 +22,8 @@ class Frequencies:
     def of(cls, counts: Ints, name: Callable[[int], str], most: int | None) -> "Frequencies":
         """`counts[i]` is how often the thing `name(i)` occurs."""
         used = np.flatnonzero(counts)
-        distinct = len(used)
-        if most is not None and 0 < most < distinct:
-            used = used[counts[used] >= np.partition(counts[used], -most)[-most]]
         top = used[np.argsort(-counts[used], kind="stable")][:most]
-        return cls(int(counts.sum()), distinct, [(name(item), counts.item(item)) for item in top.tolist()])
+        return cls(int(counts.sum()), len(used), [(name(item), counts.item(item)) for item in top.tolist()])
 
     @property
     def others(self) -> int:

@@ -34,15 +34,21 @@ class Chart(NamedTuple):
 def figures(summary: Summary) -> list[Figure]:
     lengths, estimated = summary.lengths, summary.estimated
     splits = ", ".join(f"{size:,} {split}" for split, size in summary.splits.items())
-    spread = f"tokens a sample; median {lengths.median:g}, {lengths.shortest} to {lengths.longest:,}" if lengths else ""
-    overlap = "needs train and test splits" if summary.coverage is None else "how near test samples are to training"
+    spread = (
+        f"tokens per sample; median {lengths.median:g}, {lengths.shortest} to {lengths.longest:,}" if lengths else ""
+    )
+    overlap = (
+        "needs a train and a test split"
+        if summary.coverage is None
+        else "how similar the test samples are to the training samples"
+    )
     return [
         Figure("Samples", f"{summary.samples:,}", splits),
         Figure("Intents", f"{summary.intents:,}"),
         Figure("Slots", f"{summary.slots:,}", counted(summary.spans, "span") if summary.spans else ""),
         Figure("Length", f"{lengths.mean:.1f}" if lengths else "-", spread),
-        Figure("Vocabulary", f"{summary.vocabulary:,}", f"distinct among {counted(summary.words, 'word')}"),
-        Figure("TTR", ratio(summary.ttr), "distinct words per word in an intent"),
+        Figure("Vocabulary", f"{summary.vocabulary:,}", f"different words in {counted(summary.words, 'word')}"),
+        Figure("TTR", ratio(summary.ttr), "type-token ratio: the share of different words in an intent"),
         Figure("Diversity", ratio(summary.diversity, "diversity" in estimated), "how much an intent's samples differ"),
         Figure("Coverage", ratio(summary.coverage, "coverage" in estimated), overlap),
     ]
@@ -52,8 +58,8 @@ def caveats(summary: Summary) -> list[str]:
     notes = []
     if sampled := sum(bool(each.estimated) for each in summary.classes):
         notes.append(
-            f"≈ marks an estimate: {counted(sampled, 'class is', 'classes are')} too large to compare every pair,"
-            f" so {SAMPLED_ROWS:,} samples stand for each."
+            f"≈ marks an estimate. {counted(sampled, 'class is', 'classes are')} too large to compare all samples."
+            f" The figure comes from {SAMPLED_ROWS:,} random samples of each."
         )
     if lacks_spaces(summary.tokens, summary.words):
         notes.append(

@@ -35,7 +35,7 @@ class SlotProfile:
 def slot_profile(
     index: Index, label: str, rows: Ints | None = None, *, top: int | None = 10, n: int = 1
 ) -> SlotProfile:
-    """`label` is spelled as in the corpus; `slot_named` gives that spelling."""
+    """`label` is spelled as in the corpus; `Index.spelling_of` gives that spelling."""
     slots = index.slots_labelled(label, rows)
     owners = index.by_slot.row[slots]
     owners = owners[run_starts(owners)]

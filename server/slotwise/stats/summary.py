@@ -1,6 +1,6 @@
 """The figures that describe a whole corpus."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from statistics import fmean
 
@@ -61,15 +61,17 @@ def summarise(index: Index, rows: Ints | None = None, *, only: str | None = None
     """With `only`, samples that have several intents count in that one alone."""
     rows = rows_or_all(index, rows)
     members = {intent: its_rows for intent, its_rows in classes(index, rows).items() if only in (None, intent)}
-    train_and_test = [_train_and_test(index, its_rows) for its_rows in members.values()]
-    diversity_limits = _limits([len(its_rows) for its_rows in members.values()], None)
-    coverage_limits = _limits([len(test) for _, test in train_and_test], [len(train) for train, _ in train_and_test])
+    # Samples of no split count as training data, as `nlu.yml` does beside `test.yml`.
+    train = [own[index.are_in_split(own, None, "train")] for own in members.values()]
+    test = [own[index.are_in_split(own, "test")] for own in members.values()]
+    diversity_limits = _limits(members.values(), members.values())
+    coverage_limits = _limits(test, train)
     lengths, word_count = index.token_counts(rows), sum(len(index.texts[row].split()) for row in map(int, rows))
     has_words = not lacks_spaces(int(lengths.sum()), word_count)
     vocabulary: set[str] = set()
     summaries = []
-    for (intent, its_rows), (train, test), most, most_tested in zip(
-        members.items(), train_and_test, diversity_limits, coverage_limits, strict=True
+    for (intent, its_rows), its_train, its_test, most, most_tested in zip(
+        members.items(), train, test, diversity_limits, coverage_limits, strict=True
     ):
         words = words_in(index, its_rows)
         vocabulary |= words.types
@@ -80,7 +82,7 @@ def summarise(index: Index, rows: Ints | None = None, *, only: str | None = None
                 len(words.types),
                 words.ttr if has_words else None,
                 diversity(index, its_rows, most) if has_words else None,
-                coverage(index, train, test, most_tested) if has_words and len(train) and len(test) else None,
+                coverage(index, its_train, its_test, most_tested) if has_words else None,
                 ["diversity"] * bool(most) + ["coverage"] * bool(most_tested),
             )
         )
@@ -113,15 +115,10 @@ def _described(lengths: Ints) -> Lengths:
     return Lengths(float(lengths.mean()), float(np.median(lengths)), int(lengths.min()), int(lengths.max()))
 
 
-def _train_and_test(index: Index, rows: Ints) -> tuple[Ints, Ints]:
-    """Samples of no split count as training data, as `nlu.yml` does beside `test.yml`."""
-    splits = index.by_row.split[rows]
-    return rows[np.isin(splits, [SPLITS.index(None), SPLITS.index("train")])], rows[splits == SPLITS.index("test")]
-
-
-def _limits(sizes: Sequence[int], partners: Sequence[int] | None) -> list[int | None]:
+def _limits(measured: Iterable[Ints], compared_with: Iterable[Ints]) -> list[int | None]:
     """For each class, the rows to sample, or `None` for all. The cheapest classes are the first to be exact."""
-    costs = np.multiply(sizes, sizes if partners is None else partners)
+    sizes = list(map(len, measured))
+    costs = np.multiply(sizes, list(map(len, compared_with)))
     order = np.argsort(costs, kind="stable")
     spent = np.empty_like(costs)
     spent[order] = np.cumsum(costs[order])

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from statistics import median_low
 from typing import Any
 
-from slotwise.corpus.arrays import Ints, distinct
+from slotwise.corpus.arrays import Ints
 from slotwise.corpus.index import Index
 from slotwise.stats.concerns import ADVICE, FEW_VALUES, Concern, intent_concerns, slot_concerns
 from slotwise.stats.counts import classes, label_frequencies, rows_or_all
@@ -51,7 +51,7 @@ def survey(
         rows = index.rows_with("intent", intent, rows)
     if slot is not None:
         slot = index.spelling_of("slot", slot)
-        rows = distinct(index.by_slot.row[index.slots_labelled(slot, rows)])
+        rows = index.rows_with("slot", slot, rows)
     summary = summarise(index, rows, only=intent)
     labels = [label for label, _ in label_frequencies(index, rows).top] if slot is None else [slot]
     slots = {label: slot_profile(index, label, rows, top=top and max(top, FEW_VALUES), n=n) for label in labels}

@@ -64,8 +64,10 @@ def diversity(index: Index, rows: Ints, most: int | None = None) -> float:
     return max(0.0, float(1 - (own / measured + others * (size - 1)) / size))
 
 
-def coverage(index: Index, train: Ints, test: Ints, most: int | None = None) -> float:
+def coverage(index: Index, train: Ints, test: Ints, most: int | None = None) -> float | None:
     """The mean similarity of a test row to its nearest training row. With `most`, of so many test rows."""
+    if not (len(train) and len(test)):
+        return None
     known, _ = _distinct_texts(index, train)
     asked, weights = _distinct_texts(index, subsample(test, most))
     grams = _gram_matrices(asked + known)

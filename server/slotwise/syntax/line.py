@@ -13,7 +13,6 @@ MAX_LINE_LENGTH = 10 * MAX_TEXT_LENGTH
 
 _TEXT, _SLOT, _INTENTS = (NLU.id_for_node_kind(kind, True) for kind in ("text", "slot", "intents"))
 _LINES_PER_TREE = 200
-_MAX_KNOWN_SLOTS = 30_000
 
 
 class Fault(NamedTuple):
@@ -31,7 +30,7 @@ class MarkupColumns(NamedTuple):
 
 
 class LineColumns(NamedTuple):
-    """Where the parts of a sound line stand. `starts` and `ends` are by character of the text."""
+    """Where the parts of a valid line stand. `starts` and `ends` are by character of the text."""
 
     starts: list[int]
     ends: list[int]
@@ -52,14 +51,12 @@ def parse_line(line: str) -> Sample | Fault | None:
 
 def parse_lines(lines: Sequence[str]) -> Iterator[tuple[int, Sample | Fault]]:
     """The number and the sample or fault of each line that has one."""
-    # Slots and intents repeat, and walking into a node costs more than looking it up.
-    known_slots: dict[str, _SlotParts] = {}
-    known_intents: dict[str, tuple[str, ...]] = {}
     for first in range(0, len(lines), _LINES_PER_TREE):
         chunk = [line if len(line) <= MAX_LINE_LENGTH else "}" for line in lines[first : first + _LINES_PER_TREE]]
         source = "\n".join(chunk)
-        if len(known_slots) > _MAX_KNOWN_SLOTS:
-            known_slots.clear()
+        # Slots and intents repeat, and walking into a node costs more than looking it up.
+        known_slots: dict[str, _SlotParts] = {}
+        known_intents: dict[str, tuple[str, ...]] = {}
         for node in _parse(source):
             row, column = node.start_point
             try:
@@ -194,20 +191,18 @@ def _intents(node: Node, source: str) -> tuple[str, ...]:
 
 def _stray(node: Node, source: str) -> _FaultError:
     if node.type == "unclosed_slot":
-        later = [sibling.type for sibling in _siblings_after(node)]
+        siblings = node.parent.children if node.parent else []
+        later = [sibling.type for sibling in siblings if sibling.start_byte >= node.end_byte]
         if "stray_brace" in later and later[0] == "slot":
-            return _FaultError("Slots cannot nest: close this one before the next `{`.", node)
+            return _FaultError(
+                "A slot cannot be inside another slot. Close this one with `}` before the next `{`.", node
+            )
         return _FaultError("This slot is not closed: expected `}`. Write `\\{` for a brace in the text.", node)
     if node.type == "stray_arrow":
         return _FaultError("A line has only one `->`. Write `\\->` for an arrow in the text.", node)
     if node.type == "stray_backslash":
-        return _FaultError("This backslash escapes nothing. Write `\\\\` for a backslash.", node)
+        return _FaultError("Nothing follows this backslash. Write `\\\\` for a backslash.", node)
     if node.parent and node.parent.kind_id == _INTENTS:
         brace = source[node.start_byte]
         return _FaultError(f"Slots go before the `->`. Write `\\{brace}` for a brace in a name.", node)
-    return _FaultError("This `}` closes no slot. Write `\\}` for a brace in the text.", node)
-
-
-def _siblings_after(node: Node) -> list[Node]:
-    siblings = node.parent.children if node.parent else []
-    return [sibling for sibling in siblings if sibling.start_byte >= node.end_byte]
+    return _FaultError("This `}` has no `{` before it. Write `\\}` for a brace in the text.", node)
