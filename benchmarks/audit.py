@@ -16,14 +16,17 @@ from sklearn.metrics import average_precision_score
 from threadpoolctl import threadpool_limits
 
 from benchmarks.audit_peer import peer_scores
-from benchmarks.audit_trials import Trial, evidence_about, misread, remembered, slipped
+from benchmarks.audit_trials import Trial, cached, findings_about, misread, slipped
 from benchmarks.corpora import data_folder, public
-from slotwise.audit.ranking import Audit, audit
+from slotwise.audit.ranking import audit
+from slotwise.audit.source import AuditOptions
+from slotwise.corpus.index import Index
 from slotwise.corpus.sample import Sample
 from slotwise.model.options import ModelOptions
+from slotwise.stats.audit_result import AuditResult
 from slotwise.syntax.printer import print_line
 
-# None of these has had a part in the weights. The first two, with other errors, set the rate of misreadings.
+# None of these has had a part in the weights. The first two, with other errors, set the rate of plausible errors.
 HELD_OUT = {
     "MIT Restaurant": "mit-restaurant/restauranttrain.bio",
     "WNUT-17": "wnut17/wnut17train.conll",
@@ -41,20 +44,22 @@ def timed(work: Callable[[], _Result]) -> tuple[_Result, float]:
         return work(), time.process_time() - started
 
 
-def audited(samples: list[Sample], options: ModelOptions) -> Audit:
-    return audit(samples, evidence_about(samples), options)
+def audited(samples: list[Sample], options: ModelOptions) -> AuditResult:
+    index = Index.of(samples)
+    return audit(index, index.rows(), findings_about(samples), AuditOptions(options))
 
 
 def compare(name: str, trial: Trial, options: ModelOptions, cache: Path | None, first: int = 0) -> None:
     """Only the samples from `first` on are ranked."""
     samples, originals = trial
     result, seconds = timed(partial(audited, samples, options))
-    peer, peer_seconds = remembered(cache, "peer", samples, lambda: timed(partial(peer_scores, samples)))
-    wrong = [number in originals for number in range(first, len(samples))]
-    ours, theirs = (average_precision_score(wrong, scores[first:]) for scores in (result.scores, peer))
-    ranked = result.ranked()
-    found = [number for number in ranked[ranked >= first][:_TOP].tolist() if originals.get(number)]
-    restored = np.mean([result.verdict(n).suggestion == originals[n] for n in found]) if found else None
+    peer, peer_seconds = cached(cache, "peer", samples, lambda: timed(partial(peer_scores, samples)))
+    ranking = [scored for scored in result.ranking if scored.row >= first]
+    wrong = [scored.row in originals for scored in ranking]
+    ours = average_precision_score(wrong, [scored.score for scored in ranking])
+    theirs = average_precision_score(wrong, [peer[scored.row] for scored in ranking])
+    found = [scored for scored in ranking[:_TOP] if originals.get(scored.row)]
+    restored = np.mean([scored.suggestion == originals[scored.row] for scored in found]) if found else None
     cells = [f"{ours:.3f}", f"{theirs:.3f}", f"{seconds:.1f} s", f"{peer_seconds:.0f} s"]
     print("|", " | ".join([name, *cells, "–" if restored is None else f"{restored:.0%}"]), "|", flush=True)
 
@@ -79,9 +84,9 @@ def real_errors() -> Trial:
 def read(name: str, options: ModelOptions) -> None:
     samples = public(name)
     result = audited(samples, options)
-    print(f"{len(result.suspects())} suspects in {len(samples)} samples")
-    for number, score, reason, suggestion in map(result.verdict, result.ranked()[:25].tolist()):
-        print(f"{score:.2f} {reason}\n  - {print_line(samples[number])}\n  + {suggestion and print_line(suggestion)}")
+    print(f"{len(list(result.suspects()))} suspects in {len(samples)} samples")
+    for _, sample, score, reason, suggestion, *_ in result.ranking[:25]:
+        print(f"{score:.2f} {reason}\n  - {print_line(sample)}\n  + {suggestion and print_line(suggestion)}")
 
 
 def main() -> None:

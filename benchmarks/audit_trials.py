@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 from benchmarks.corpora import public
 from benchmarks.lint_accuracy import dataset_of
 from benchmarks.spoil import spoiled
-from slotwise.audit.evidence import RuleEvidence, rule_evidence
+from slotwise.audit.findings import RuleFindings, rule_findings
 from slotwise.corpus.sample import Sample, Slot
 from slotwise.corpus.tokens import tokenize
 from slotwise.model import kinds
@@ -22,7 +22,7 @@ from slotwise.model.scorer import ignore_progress
 from slotwise.model.training import distinct_examples
 from slotwise.operations.checking import linter_for
 
-_NOVICE_SAMPLES = 300
+_WEAK_TAGGER_SAMPLES = 300
 _Result = TypeVar("_Result")
 
 
@@ -59,18 +59,18 @@ def misread(name: str, seed: int, size: int | None = None) -> Trial:
     """3% of the samples have the mistakes of a tagger that has learned little, and these are plausible."""
     clean, generator = _part(name, seed, size), random.Random(seed)
     labels = Labels.of(clean)
-    lessons = distinct_examples(generator.sample(clean, _NOVICE_SAMPLES), labels)
-    novice = kinds.fit(lessons, labels, ModelOptions(seed=seed), None, ignore_progress)
+    examples = distinct_examples(generator.sample(clean, _WEAK_TAGGER_SAMPLES), labels)
+    weak = kinds.fit(examples, labels, ModelOptions(seed=seed), None, ignore_progress)
     numbers = generator.sample(range(len(clean)), len(clean) // 4)
     right = [labels.example(clean[number]) for number in numbers]
-    intents = map(labels.best_intents, intent_probabilities(novice, [Example(example.words) for example in right]))
+    intents = map(labels.best_intents, intent_probabilities(weak, [Example(example.words) for example in right]))
     guesses = [Example(example.words, guess) for example, guess in zip(right, intents, strict=True)]
     trial = Trial(list(clean), {})
-    for number, example, guess, parsed in zip(numbers, right, guesses, parse(novice, guesses), strict=True):
+    for number, example, guess, parsed in zip(numbers, right, guesses, parse(weak, guesses), strict=True):
         if guess._replace(spans=tuple(parsed.spans)) != example and len(trial.originals) < 0.03 * len(clean):
             text = clean[number].text
             slots = tuple(labels.slot(span, tokenize(text)) for span in parsed.spans)
-            trial.samples[number] = Sample(text, tuple(labels.intents[intent] for intent in guess.intents), slots)
+            trial.samples[number] = Sample(text, labels.intent_names(guess.intents), slots)
             trial.originals[number] = clean[number]
     return trial
 
@@ -79,12 +79,12 @@ def _part(name: str, seed: int, size: int | None) -> list[Sample]:
     return random.Random(seed).sample(public(name), size) if size else public(name)
 
 
-def evidence_about(samples: Sequence[Sample]) -> RuleEvidence:
+def findings_about(samples: Sequence[Sample]) -> RuleFindings:
     dataset = dataset_of(samples)
-    return rule_evidence(linter_for(dataset), dataset.index.rows())
+    return rule_findings(linter_for(dataset), dataset.index.rows())
 
 
-def remembered(folder: Path | None, name: str, samples: Sequence[Sample], compute: Callable[[], _Result]) -> _Result:
+def cached(folder: Path | None, name: str, samples: Sequence[Sample], compute: Callable[[], _Result]) -> _Result:
     """With a folder, nothing is computed twice for the same samples."""
     if folder is None:
         return compute()

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from slotwise import Corpus
-from slotwise.audit.ranking import SUSPECT
 from slotwise.operations import auditing
+from slotwise.stats.audit_result import SUSPECT
 from tests.audit.travel import travel_lines
 from tests.support import sample, write
 
@@ -127,7 +127,7 @@ def test_the_report_shows_suspects_and_pairs_as_text(slotwise, folder):
     page = slotwise("report", "a.nlu", "-o", "-").stdout
     assert "Top suspects" in page and "a.nlu:1" in page and "Confused intents" in page
     assert "&lt;script&gt;" in page and "<script" not in page
-    assert "Doubtful labels" not in slotwise("report", "a.nlu", "-o", "-", "--no-audit").stdout
+    assert "Possible label errors" not in slotwise("report", "a.nlu", "-o", "-", "--no-audit").stdout
 
 
 def test_the_report_of_a_large_corpus_audits_a_part_and_says_so(corpus, monkeypatch):

@@ -5,17 +5,20 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.audit_trials import evidence_about
+from benchmarks.audit_trials import findings_about
 from benchmarks.spoil import spoiled
-from slotwise.audit import hearing
-from slotwise.audit.evidence import Objection, RuleEvidence
-from slotwise.audit.folds import TooSmallError, divide
-from slotwise.audit.phrasebook import Phrasebook, folded
-from slotwise.audit.ranking import SUSPECT, audit
-from slotwise.audit.signals import familiarity
+from slotwise.audit import out_of_fold
+from slotwise.audit.candidates import Candidate
+from slotwise.audit.counts import Counts
+from slotwise.audit.findings import RuleFinding, RuleFindings
+from slotwise.audit.folds import Folds, TooSmallError
+from slotwise.audit.weights import rare_label_discount
+from slotwise.corpus.index import Index
 from slotwise.corpus.sample import Sample, Scope
 from slotwise.model.labels import Example, Labels
+from slotwise.stats.audit_result import SUSPECT
 from slotwise.syntax.printer import print_line
+from tests.audit.support import audited
 from tests.audit.travel import travel_lines
 from tests.support import load, sample, samples
 
@@ -31,7 +34,7 @@ MISTAKES = [
     (
         "kindly play { artist Nina Simone } -> weather",
         "kindly play { artist Nina Simone } -> play",
-        "This reads like `play`, not `weather`",
+        "This looks like `play`, not `weather`",
     ),
     (
         "kindly tell me the weather { city in Rome } { day today } -> weather",
@@ -52,68 +55,90 @@ MISTAKES = [
 UNFAMILIAR = ["play { artist Zxqv Blorfington } -> play", "order a { dish pizza } -> food"]
 
 
+def by_row(result):
+    return sorted(result.ranking)
+
+
+def scores(result):
+    return np.array([scored.score for scored in by_row(result)])
+
+
+def first_rows(result, count):
+    return [scored.row for scored in result.ranking[:count]]
+
+
+def outcome(result, row):
+    scored = by_row(result)[row]
+    return scored.score, scored.reason, scored.suggestion
+
+
+def folds_of(corpus):
+    index = Index.of(corpus)
+    return Folds(index, index.rows(), Labels.of(corpus), seed=0)
+
+
 @pytest.fixture(scope="module")
 def result():
-    return audit([*(sample(wrong) for wrong, _, _ in MISTAKES), *map(sample, UNFAMILIAR), *CLEAN])
+    return audited([*(sample(wrong) for wrong, _, _ in MISTAKES), *map(sample, UNFAMILIAR), *CLEAN])
 
 
 def test_the_mistakes_lead(result):
-    assert set(result.ranked()[: len(MISTAKES)].tolist()) == set(range(len(MISTAKES)))
+    assert set(first_rows(result, len(MISTAKES))) == set(range(len(MISTAKES)))
 
 
 @pytest.mark.parametrize("number", range(len(MISTAKES)))
 def test_a_mistake_gets_its_correction_and_a_reason(result, number):
     _, right, reason = MISTAKES[number]
-    verdict = result.verdict(number)
-    assert verdict.suggestion == sample(right)
-    assert reason in verdict.reason
-    assert verdict in result.suspects()
+    scored = by_row(result)[number]
+    assert scored.suggestion == sample(right)
+    assert reason in scored.reason
+    assert scored in result.suspects()
 
 
 @pytest.mark.parametrize("line", UNFAMILIAR)
 def test_unfamiliar_is_not_wrong(result, line):
-    assert result.scores[len(MISTAKES) + UNFAMILIAR.index(line)] < SUSPECT
+    assert scores(result)[len(MISTAKES) + UNFAMILIAR.index(line)] < SUSPECT
 
 
 @pytest.mark.parametrize("stripped", [{"slots": ()}, {"intents": ()}], ids=["intents only", "slots only"])
 def test_one_kind_of_label_is_enough(stripped):
     clean = [each.replace(**stripped) for each in CLEAN]
     noisy, key = spoiled(clean, seed=3)
-    found = audit(noisy)
-    assert len(key.keys() & set(found.ranked()[: len(key)].tolist())) >= 0.8 * len(key)
+    found = audited(noisy)
+    assert len(key.keys() & set(first_rows(found, len(key)))) >= 0.8 * len(key)
 
 
 def test_no_model_judges_what_it_has_learned(monkeypatch):
     def letters(example):
         return "".join(filter(str.isalnum, example.words)).lower()
 
-    fit, contests, learned, judged = hearing.kinds.fit, hearing.contests, set(), []
+    fit, taggers, learned, scored = out_of_fold.kinds.fit, out_of_fold._Taggers, set(), []
 
     def spy_on_fit(examples, *rest):
         learned.clear()
         learned.update(map(letters, examples))
         return fit(examples, *rest)
 
-    def spy_on_contests(examples, *rest):
+    def spy_on_taggers(scorers, examples, *rest):
         assert learned and learned.isdisjoint(map(letters, examples))
-        judged.extend(examples)
-        return contests(examples, *rest)
+        scored.extend(examples)
+        return taggers(scorers, examples, *rest)
 
-    monkeypatch.setattr(hearing.kinds, "fit", spy_on_fit)
-    monkeypatch.setattr(hearing, "contests", spy_on_contests)
+    monkeypatch.setattr(out_of_fold.kinds, "fit", spy_on_fit)
+    monkeypatch.setattr(out_of_fold, "_Taggers", spy_on_taggers)
     part = CLEAN[:40]
-    audit([*part, *part, *(each.replace(text=each.text.upper() + " !") for each in part)])
-    assert len(judged) == 120
+    audited([*part, *part, *(each.replace(text=each.text.upper() + " !") for each in part)])
+    assert len(scored) == 120
 
 
 def test_copies_do_not_vouch_for_each_other():
-    found = audit([sample(MISTAKES[1][0])] * 30 + CLEAN)
-    assert found.scores[:30].min() > max(SUSPECT, found.scores[30:].max())
+    found = audited([sample(MISTAKES[1][0])] * 30 + CLEAN)
+    assert scores(found)[:30].min() > max(SUSPECT, scores(found)[30:].max())
 
 
 def test_near_copies_share_a_fold():
     texts = ["turn on the hall light", "Turn on the hall light!", "please turn on the hall light"]
-    folds = divide([*(Sample(text, ("on",)) for text in texts), *CLEAN], seed=0)
+    folds = folds_of([*(Sample(text, ("on",)) for text in texts), *CLEAN])
     assert len(set(folds.group_of[:3])) == 1
     assert folds.group_of[0] not in folds.group_of[3:]
 
@@ -122,10 +147,10 @@ def test_each_language_is_judged_alone():
     own, lone = CLEAN[:60], sample(MISTAKES[1][0])
     other = [each.replace(intents=("play",) if each.intents == ("fly",) else ("fly",)) for each in CLEAN]
     scopes = [Scope("de")] * len(own) + [Scope("tr")] * len(other) + [Scope("pl")]
-    found = audit([*own, *other, lone], scopes=scopes)
-    assert found.scores[: len(own)].tolist() == audit(own).scores.tolist()
-    assert found.small_languages == ("pl",)
-    assert found.verdict(len(scopes) - 1)[1:] == (0, "Its language has too few samples to audit.", None)
+    found = audited([*own, *other, lone], scopes=scopes)
+    assert scores(found)[: len(own)].tolist() == scores(audited(own)).tolist()
+    assert found.note.endswith("too few samples for a model: `pl`.")
+    assert outcome(found, len(scopes) - 1) == (0, "Its language has too few samples to audit.", None)
 
 
 def test_no_intent_of_another_dialogue_state_is_suggested():
@@ -137,62 +162,52 @@ def test_no_intent_of_another_dialogue_state_is_suggested():
         *CLEAN,
     ]
     scopes = [Scope("", ("cancelling",))] * 9 + [Scope()] * (len(corpus) - 9)
-    assert audit(corpus).verdict(0).suggestion == Sample("yes sure", ("book",))
-    assert audit(corpus, scopes=scopes).verdict(0)[1:] == (0, "Nothing speaks against this annotation.", None)
+    assert by_row(audited(corpus))[0].suggestion == Sample("yes sure", ("book",))
+    assert outcome(audited(corpus, scopes=scopes), 0) == (0, "No problem was found in this annotation.", None)
 
 
 def test_a_suggestion_keeps_a_value_or_follows_the_peers():
     corpus = [sample(line.replace("city Rome", 'city(value="ROM") Rome')) for line in travel_lines()]
     wrong = ['oh will it rain { city(value="OSL") in Oslo } -> weather', "oh will it rain in Rome -> weather"]
-    found = audit([*map(sample, wrong), *corpus])
-    assert [print_line(found.verdict(number).suggestion) for number in (0, 1)] == [
+    found = audited([*map(sample, wrong), *corpus])
+    assert [print_line(by_row(found)[number].suggestion) for number in (0, 1)] == [
         'oh will it rain in { city(value="OSL") Oslo } -> weather',
         'oh will it rain in { city(value="ROM") Rome } -> weather',
     ]
 
 
 def test_no_suggestion_labels_broken_markup():
-    verdict = audit([sample("play [Nina Simone(artist) -> play"), *CLEAN]).verdict(0)
-    assert verdict.suggestion is None
-    assert "broken markup" in verdict.reason
-
-
-def test_the_phrasebook_forgets_exactly():
-    labels = Labels.of(CLEAN)
-    examples = [folded(labels.example(each)) for each in CLEAN]
-    whole, rest = Phrasebook(examples), Phrasebook(examples[20:])
-    before = list(map(whole.fluency, examples))
-    with whole.without(examples[:20]):
-        assert list(map(whole.fluency, examples)) == list(map(rest.fluency, examples))
-    assert list(map(whole.fluency, examples)) == before
+    scored = by_row(audited([sample("play [Nina Simone(artist) -> play"), *CLEAN]))[0]
+    assert scored.suggestion is None
+    assert "broken markup" in scored.reason
 
 
 def test_every_fold_has_its_share_of_a_rare_intent():
-    folds = divide([*CLEAN, *(Sample(f"rare {word}", ("rare",)) for word in "abcd")], seed=0)
-    assert len(set(folds.fold_of[folds.group_of[len(CLEAN) :]])) == 4
+    folds = folds_of([*CLEAN, *(Sample(f"rare {word}", ("rare",)) for word in "abcd")])
+    assert sum(max(fold.rows) >= len(CLEAN) for fold in folds) == 4
 
 
 def test_a_huge_corpus_is_learned_in_part_and_judged_whole(monkeypatch):
     monkeypatch.setattr("slotwise.model.selection.MAX_CHARACTERS", {"fast": 3000})
     corpus = [*CLEAN, sample(MISTAKES[1][0])]
-    assert len(divide(corpus, 0).training()) < len(corpus) / 2
-    found = audit(corpus)
-    assert found.judged.all()
-    assert found.ranked()[0] == len(CLEAN)
+    assert len(folds_of(corpus).examples) < len(corpus) / 2
+    found = audited(corpus)
+    assert not any("no annotation" in scored.reason for scored in found.ranking)
+    assert found.ranking[0].row == len(CLEAN)
 
 
 def test_rules_and_people_have_their_say():
     fix = CLEAN[1].replace(intents=("unheard of",))
-    evidence = RuleEvidence({2: [Objection("unknown-label", True, "Not in the schema.", fix)]}, frozenset([0]))
-    found = audit([sample(MISTAKES[1][0]), *CLEAN[:80]], evidence)
-    assert found.verdict(0)[1:] == (0, "Recorded as intended.", None)
-    assert found.verdict(2) in found.suspects()
-    assert found.verdict(2)[2:] == ("Not in the schema.", fix)
+    evidence = RuleFindings({2: [RuleFinding(True, "Not in the schema.", fix)]}, frozenset([0]))
+    found = audited([sample(MISTAKES[1][0]), *CLEAN[:80]], evidence)
+    assert outcome(found, 0) == (0, "Recorded as intended.", None)
+    assert by_row(found)[2] in found.suspects()
+    assert outcome(found, 2)[1:] == ("Not in the schema.", fix)
 
 
 def test_unannotated_samples_are_not_suspects():
-    found = audit([Sample("play Bach"), Sample(""), *CLEAN[:60]])
-    assert [found.verdict(number)[1:] for number in (0, 1)] == [(0, "There is no annotation to judge.", None)] * 2
+    found = audited([Sample("play Bach"), Sample(""), *CLEAN[:60]])
+    assert [outcome(found, number) for number in (0, 1)] == [(0, "There is no annotation to check.", None)] * 2
 
 
 def test_confused_pairs_name_their_words():
@@ -200,7 +215,7 @@ def test_confused_pairs_name_their_words():
     nouns = [f"thing{letter}" for letter in "abcdefghijklmnopqrstuvwx"]
     lines = [f"cancel the {noun} -> {'weather' if number % 4 else 'fly'}" for number, noun in enumerate(nouns)]
     lines += [f"{noun} near {{ {generator.choice(['city', 'artist'])} Boston }} -> play" for noun in nouns]
-    intents, *_ = confusions = audit([*CLEAN, *map(sample, lines)]).confusions
+    intents, *_ = confusions = audited([*CLEAN, *map(sample, lines)]).confusions
     assert (intents.kind, intents.first, intents.second, intents.words[0][0]) == ("intent", "fly", "weather", "cancel")
     slots = next(pair for pair in confusions if pair.kind == "slot")
     assert ({slots.first, slots.second}, slots.words[0][0]) == ({"city", "artist"}, "boston")
@@ -208,27 +223,27 @@ def test_confused_pairs_name_their_words():
 
 def test_too_few_different_samples():
     with pytest.raises(TooSmallError, match=r"at least 20 different annotated samples, and the corpus has 5 such"):
-        audit(CLEAN[:5] * 10)
+        audited(CLEAN[:5] * 10)
 
 
 def test_progress_can_cancel():
     def cancel(progress):
         assert 0 < progress.done <= progress.total
-        if "judging" in progress.stage:
+        if "scoring" in progress.stage:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        audit(CLEAN, report=cancel)
+        audited(CLEAN, on_progress=cancel)
 
 
 @settings(max_examples=12)
 @given(st.lists(samples(), max_size=12), st.sampled_from([{}, {"slots": ()}, {"intents": ()}]))
 def test_any_samples_get_scores_and_sound_suggestions(odd, stripped):
     corpus = [*odd, *(each.replace(**stripped) for each in CLEAN[:24])]
-    found = audit(corpus)
-    assert ((found.scores >= 0) & (found.scores <= 1)).all()
+    found = audited(corpus)
+    assert ((scores(found) >= 0) & (scores(found) <= 1)).all()
     for number, original in enumerate(corpus):
-        if suggestion := found.verdict(number).suggestion:
+        if suggestion := by_row(found)[number].suggestion:
             assert suggestion != original
             assert suggestion.text == original.text
             assert sample(print_line(suggestion)) == suggestion
@@ -237,19 +252,22 @@ def test_any_samples_get_scores_and_sound_suggestions(odd, stripped):
 def test_planted_errors_in_a_public_corpus(data):
     clean = list(load(data / "atis/dev").index.samples())
     noisy, key = spoiled(clean, seed=7, share=0.06)
-    top = audit(noisy, evidence_about(noisy)).ranked()[: len(key)]
+    top = first_rows(audited(noisy, findings_about(noisy)), len(key))
     assert np.isin(top, list(key)).mean() >= 0.6
 
 
-def test_doubts_about_a_small_intent_count_for_less():
+def test_leaving_a_small_intent_is_discounted():
     small, large = Example(("a",), (0,)), Example(("a",), (1,))
-    book = Phrasebook([small] * 10 + [large] * 1000)
-    assert familiarity(small, large, book) < 0.2 < 0.9 < familiarity(large, small, book)
+    counts = Counts()
+    counts.count(small, 10)
+    counts.count(large, 1000)
+    to_large, to_small = (Candidate(0, *pair, [], [], None, None, 1) for pair in [(small, large), (large, small)])
+    assert rare_label_discount(to_large, counts) < 0.2 < 0.9 < rare_label_discount(to_small, counts)
 
 
-def test_labels_that_nothing_tells_apart_raise_fewer_doubts_than_one_slip():
+def test_labels_that_nothing_tells_apart_score_lower_than_one_slip():
     generator = random.Random(0)
     names = ("".join(generator.choices("abcdefghij", k=6)) for _ in range(150))
     lines = [f"queue {{ {generator.choice(['track'] * 3 + ['album'])} {name} }} -> play" for name in names]
-    found = audit([sample(MISTAKES[0][0]), *map(sample, lines), *CLEAN])
-    assert [verdict.number for verdict in found.suspects()] == [0]
+    found = audited([sample(MISTAKES[0][0]), *map(sample, lines), *CLEAN])
+    assert [suspect.row for suspect in found.suspects()] == [0]

@@ -1,10 +1,17 @@
+import json
+
+import msgspec
 import pytest
 
 from slotwise.ide.acceptances import keep_as_intended
+from slotwise.ide.audit_job import request_for, work
 from slotwise.ide.loading import Reload
 from slotwise.ide.name_tracking import examples_of_labels
-from slotwise.ide.review import Outcome, Review, Suspect
+from slotwise.ide.review import ReviewQueue
+from slotwise.model.scorer import ignore_progress
+from slotwise.stats.audit_result import AuditResult, ScoredSample
 from slotwise.text.ranges import Position
+from tests.audit.travel import travel_lines
 from tests.ide.corpora import TRAVEL
 from tests.support import sample, write
 
@@ -15,15 +22,17 @@ LINES = ["fly to rome -> book", "rain in oslo -> book", "hello -> greet"]
 def shown(scene):
     shown = scene("\n".join(LINES).replace("rain", "ra‸in") + "\n")
     suspects = [
-        Suspect(sample(LINES[1]), 0.9, "It reads like `weather`.", sample("rain in oslo -> weather")),
-        Suspect(sample(LINES[0]), 0.5, "Odd.", None),
+        ScoredSample(0, sample(LINES[1]), 0.9, "It reads like `weather`.", sample("rain in oslo -> weather")),
+        ScoredSample(0, sample(LINES[0]), 0.5, "Odd.", None),
     ]
-    shown.workspace.review = Review(shown.corpus.id, Outcome(suspects, []), examples_of_labels(shown.corpus.index))
+    shown.workspace.review = ReviewQueue(
+        shown.corpus.id, AuditResult(suspects, []), examples_of_labels(shown.corpus.index)
+    )
     return shown
 
 
 def queue(shown):
-    return [shown.corpus.index.by_row.line[row] + 1 for row, _, _ in shown.workspace.waiting()]
+    return [shown.corpus.index.line_of(suspect.row) + 1 for suspect in shown.workspace.waiting().values()]
 
 
 def test_suspects_follow_their_lines_leave_when_changed_and_return_on_undo(shown):
@@ -49,7 +58,7 @@ def test_skipping_and_keeping(shown):
     first, second = shown.workspace.waiting()
     shown.workspace.review.skip(first)
     assert queue(shown) == [1, 2]
-    keep_as_intended(shown.workspace, shown.corpus, second)
+    keep_as_intended(shown.workspace, shown.corpus, shown.workspace.waiting()[second])
     assert queue(shown) == [2]
 
 
@@ -68,8 +77,8 @@ def replace_all(shown, old, new):
 def audited(scene):
     shown = scene(f"{TRAVEL}rain in {{ CITY oslo }} -> book\n")
     wrong, right = (sample(f"rain in {{ CITY oslo }} -> {intent}") for intent in ("book", "forecast"))
-    outcome = Outcome([Suspect(wrong, 0.9, "It reads like `forecast`.", right)], [])
-    shown.workspace.review = Review(shown.corpus.id, outcome, examples_of_labels(shown.corpus.index))
+    result = AuditResult([ScoredSample(0, wrong, 0.9, "It reads like `forecast`.", right)], [])
+    shown.workspace.review = ReviewQueue(shown.corpus.id, result, examples_of_labels(shown.corpus.index))
     return shown
 
 
@@ -87,20 +96,20 @@ def test_the_queue_follows_renames_and_their_undoing(audited, renames, expected)
     (before,) = audited.workspace.waiting()
     for old, new in renames:
         replace_all(audited, old, new)
-        (waiting,) = audited.workspace.waiting()
-    assert (waiting.id, waiting.suspect.suggestion) == (before.id, sample(f"rain in {expected}"))
-    assert waiting.suspect.reason == f"It reads like `{expected.split()[-1]}`."
+        [(after, suspect)] = audited.workspace.waiting().items()
+    assert (after, suspect.suggestion) == (before, sample(f"rain in {expected}"))
+    assert suspect.reason == f"It reads like `{expected.split()[-1]}`."
 
 
 def test_a_merge_settles_a_doubt_between_the_two_labels(audited):
     replace_all(audited, "-> forecast", "-> book")
-    assert audited.workspace.waiting() == []
+    assert audited.workspace.waiting() == {}
 
 
 def test_a_label_that_is_gone_is_not_suggested(audited):
     replace_all(audited, " -> forecast", "")
-    (waiting,) = audited.workspace.waiting()
-    assert waiting.suspect.suggestion is None
+    (suspect,) = audited.workspace.waiting().values()
+    assert suspect.suggestion is None
 
 
 def test_an_accepted_finding_is_no_review(audited, folder):
@@ -109,3 +118,13 @@ def test_an_accepted_finding_is_no_review(audited, folder):
     Reload(audited.workspace, {folder / "slotwise-accepted.jsonl"}).run()
     assert audited.corpus.linter.accepted.rows("intent-conflict")
     assert len(audited.workspace.waiting()) == 1
+
+
+def test_the_result_of_the_child_process_arrives_whole_as_json(scene):
+    wrong = 'kindly play { artist(value="NS") Nina Simone } -> weather'
+    shown = scene("\n".join([wrong, "oh put on something by { artist Abba } -> weather", *travel_lines()]) + "\n")
+    result = work(json.loads(request_for(shown.corpus, top=10)), ignore_progress)
+    arrived = msgspec.convert(json.loads(json.dumps(msgspec.to_builtins(result))), AuditResult)
+    assert arrived == result
+    assert arrived.confusions
+    assert sample(wrong.replace("weather", "play")) in [suspect.suggestion for suspect in arrived.ranking]

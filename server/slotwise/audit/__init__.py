@@ -1,1 +1,1 @@
-"""Rank samples by how likely their annotation is wrong. `ranking.audit` is the way in."""
+"""Rank samples by how likely their annotation is wrong. Start at `ranking.audit`."""

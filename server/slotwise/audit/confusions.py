@@ -6,13 +6,11 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 from typing import TypeAlias
 
-from slotwise.audit.edits import changed_spans
-from slotwise.audit.reasons import kind_name, overlap
-from slotwise.audit.rivals import Contest
+from slotwise.audit.candidates import Candidate
 from slotwise.corpus.sample import LabelKind, Sample
 from slotwise.corpus.tokens import fold, tokenize
 from slotwise.model.labels import Example, Labels
-from slotwise.stats.doubts import Confusion
+from slotwise.stats.audit_result import ConfusedPair
 
 _FEWEST_SAMPLES = 2
 _MOST_PAIRS = 50
@@ -34,59 +32,59 @@ class _Swaps:
         self._samples[swap] += 1
         self._words[swap].update(words)
 
-    def commonest(self, blame: Callable[[_Swap, str, int], float]) -> list[Confusion]:
+    def commonest(self, blame: Callable[[_Swap, str, int], float]) -> list[ConfusedPair]:
         """`blame` is given a word, and the number of swapped samples that have it."""
         samples = self._samples
         totals = {(a, b): n + samples[b, a] for (a, b), n in samples.items() if (n, b) > (samples[b, a], a)}
         pairs = sorted((pair for pair in totals if totals[pair] >= _FEWEST_SAMPLES), key=lambda p: (-totals[p], p))
         return [self._confusion(*pair, blame) for pair in pairs[:_MOST_PAIRS]]
 
-    def _confusion(self, first: str, second: str, blame: Callable[[_Swap, str, int], float]) -> Confusion:
+    def _confusion(self, first: str, second: str, blame: Callable[[_Swap, str, int], float]) -> ConfusedPair:
         forth, back = (first, second), (second, first)
         counts = self._words[forth] + self._words[back]
         blames = {word: sum(blame(swap, word, self._words[swap][word]) for swap in (forth, back)) for word in counts}
         repeated = [word for word in blames if blames[word] and counts[word] > 1]
         worst = sorted(repeated or blames, key=lambda word: (-blames[word], word))[:_MOST_WORDS]
         words = tuple((word, counts[word]) for word in worst if blames[word] > _LEAST_BLAME * blames[worst[0]])
-        return Confusion(self._kind, first, second, self._samples[forth], self._samples[back], words)
+        return ConfusedPair(self._kind, first, second, self._samples[forth], self._samples[back], words)
 
 
-class Confusions:
+class ConfusionCounter:
     """Counts the samples that have one label, and to which the taggers would give another."""
 
     def __init__(self, labels: Labels) -> None:
         self._labels = labels
         self._intents, self._slots = _Swaps("intent"), _Swaps("slot")
 
-    def add(self, sample: Sample, contest: Contest) -> None:
-        if contest.rivals[0].log_probability <= contest.given.log_probability:
+    def add(self, sample: Sample, likeliest: Candidate) -> None:
+        if likeliest.score.total <= likeliest.given_score.total:
             return
-        given, rival, labels = contest.given.example, contest.rivals[0].example, self._labels
-        if given.intents != rival.intents:
-            lost, gained = set(given.intents) - set(rival.intents), set(rival.intents) - set(given.intents)
-            for first, second in product(lost, gained):
-                self._intents.add((labels.intents[first], labels.intents[second]), _words(given))
+        labels = self._labels
+        if likeliest.changes_intents:
+            before, after = set(likeliest.given.intents), set(likeliest.corrected.intents)
+            for first, second in product(before - after, after - before):
+                self._intents.add((labels.intents[first], labels.intents[second]), _words(likeliest.given))
             return
         tokens, values = tokenize(sample.text), defaultdict(set)
-        for old, new in product(*changed_spans(given, rival)):
-            if old.kind != new.kind and overlap(old, new):
+        for old, new in product(likeliest.removed, likeliest.added):
+            if old.kind != new.kind and old.overlaps(new):
                 start, end = tokens[max(old.start, new.start)].start, tokens[min(old.end, new.end) - 1].end
-                values[kind_name(old.kind, labels), kind_name(new.kind, labels)].add(fold(sample.text[start:end]))
+                values[labels.kind_name(old.kind), labels.kind_name(new.kind)].add(fold(sample.text[start:end]))
         for swap, texts in values.items():
             self._slots.add(swap, texts)
 
-    def of_slots(self) -> list[Confusion]:
-        """The words are the values that are disputed most often."""
+    def of_slots(self) -> list[ConfusedPair]:
+        """The words are the values that are confused most often."""
         return self._slots.commonest(lambda swap, value, samples: samples)
 
-    def of_intents(self, examples: Sequence[Example]) -> list[Confusion]:
+    def of_intents(self, examples: Sequence[Example]) -> list[ConfusedPair]:
         """The words are those of the confused samples that are typical of the other intent, and not of all."""
         sizes: Counter[str] = Counter()
         everywhere: Counter[str] = Counter()
         uses: dict[str, Counter[str]] = defaultdict(Counter)
         for example in examples:
             everywhere.update(words := _words(example))
-            for intent in map(self._labels.intents.__getitem__, example.intents):
+            for intent in self._labels.intent_names(example.intents):
                 sizes[intent] += 1
                 uses[intent].update(words)
 
@@ -104,9 +102,9 @@ def _words(example: Example) -> set[str]:
     return {fold(word) for word in example.words if any(map(str.isalnum, word))}
 
 
-def summed(confusions: Iterable[Confusion]) -> list[Confusion]:
+def summed(confusions: Iterable[ConfusedPair]) -> list[ConfusedPair]:
     """One for each pair, from those of several languages. Intents come first, and among them the commonest."""
-    pairs: dict[tuple[str, frozenset[str]], Confusion] = {}
+    pairs: dict[tuple[str, frozenset[str]], ConfusedPair] = {}
     for pair in confusions:
         key = pair.kind, frozenset([pair.first, pair.second])
         if known := pairs.get(key):

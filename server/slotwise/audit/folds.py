@@ -1,14 +1,13 @@
-"""Divide a corpus so that no model meets a sample, or a copy of it, that it has learned."""
+"""Cross-validation folds in which no model scores a sample that it has trained on, or a copy of one."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from slotwise.corpus.arrays import Ints, Vocabulary, in_batches
 from slotwise.corpus.index import Index
-from slotwise.corpus.large import Lazy
 from slotwise.corpus.sample import Sample, Scope
 from slotwise.corpus.tokens import fold
 from slotwise.errors import SlotwiseError
@@ -19,62 +18,59 @@ from slotwise.model.selection import annotated_places, capped_places
 from slotwise.text.wording import counted
 
 MIN_TEXTS = 20
+FEWEST_FOLDS = 3
 
 _FOLDS_BY_SIZE = ((500, 8), (2000, 5))
-_FEWEST_FOLDS = 3
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
 class TooSmallError(SlotwiseError):
-    """The corpus has too few annotated samples to judge one by the others."""
+    """The corpus has too few annotated samples to compare one with the others."""
 
 
-@dataclass(frozen=True)
+class Fold(NamedTuple):
+    training: list[Example]  # From all other folds.
+    rows: list[int]  # The samples to score, with copies side by side.
+
+
 class Folds:
-    """A *group* is the samples whose texts differ at most in case, spacing, punctuation and one word."""
+    """Each fold has an even share of every intent, and whole groups of copies.
 
-    labels: Labels
-    count: int
-    numbers: Ints  # The annotated samples.
-    group_of: Ints  # By sample, for those.
-    fold_of: Ints  # By group.
-    learned: dict[int, list[Example]]  # By group: its distinct examples, if models learn from it.
+    A *group* is the samples whose texts differ at most in case, spacing, punctuation and one word.
+    """
 
-    def training(self, without: int | None = None) -> list[Example]:
-        """What is learned, from all folds or from all but one."""
-        return [e for group, examples in self.learned.items() if self.fold_of[group] != without for e in examples]
+    def __init__(self, index: Index, rows: Ints, labels: Labels, seed: int, most_folds: int | None = None) -> None:
+        self.rows = rows[annotated_places(index.samples(rows))]
+        samples = index.samples(self.rows)
+        groups = _groups(samples)
+        firsts = np.unique(groups, return_index=True)[1]
+        if len(firsts) < MIN_TEXTS:
+            raise TooSmallError(
+                f"An audit needs at least {MIN_TEXTS} different annotated samples, and the corpus has"
+                f" {counted(len(firsts), 'such sample')}. Add more samples, or run `slotwise check`."
+            )
+        count = next((count for size, count in _FOLDS_BY_SIZE if len(firsts) <= size), FEWEST_FOLDS)
+        self.count = min(count, most_folds or count)
+        intents = Vocabulary[tuple[str, ...]]().ids(samples[first].intents for first in firsts.tolist())
+        by_intent = np.lexsort((np.random.default_rng(seed).random(len(firsts)), intents))
+        self._fold_of_group = np.argsort(by_intent) % self.count
+        self.group_of = np.zeros(index.row_count, np.int32)  # By row.
+        self.group_of[self.rows] = groups
 
-    def held_out(self, number: int) -> Ints:
-        """A fold's samples, with copies side by side."""
-        held = self.numbers[self.fold_of[self.group_of[self.numbers]] == number]
-        return np.take(held, np.argsort(self.group_of[held], kind="stable"))
+        # By group: its distinct examples. A large corpus is only learned in part.
+        self.training: dict[int, list[Example]] = {}
+        for place in capped_places(samples, ModelOptions(seed=seed)).tolist():
+            example = labels.example(samples[place])
+            if example.words and example not in self.training.setdefault(groups.item(place), []):
+                self.training[groups.item(place)].append(example)
+        self.examples = [example for examples in self.training.values() for example in examples]
 
-
-def divide(samples: Sequence[Sample], seed: int, most_folds: int | None = None) -> Folds:
-    """Each fold gets an even share of every intent."""
-    numbers = annotated_places(samples)
-    judged = Lazy(samples.__getitem__, numbers)
-    groups = _groups(judged)
-    firsts = np.unique(groups, return_index=True)[1]
-    labels = Labels.of(samples)
-    if len(firsts) < MIN_TEXTS:
-        raise TooSmallError(
-            f"An audit needs at least {MIN_TEXTS} different annotated samples, and the corpus has"
-            f" {counted(len(firsts), 'such sample')}. `slotwise check` works on any number."
-        )
-    count = next((count for size, count in _FOLDS_BY_SIZE if len(firsts) <= size), _FEWEST_FOLDS)
-    count = min(count, most_folds or count)
-    intents = Vocabulary[tuple[str, ...]]().ids(judged[first].intents for first in firsts.tolist())
-    fold_of = np.argsort(np.lexsort((np.random.default_rng(seed).random(len(firsts)), intents))) % count
-
-    learned: dict[int, list[Example]] = {}
-    for place in capped_places(judged, ModelOptions(seed=seed)).tolist():
-        example = labels.example(judged[place])
-        if example.words and example not in learned.setdefault(groups.item(place), []):
-            learned[groups.item(place)].append(example)
-    group_of = np.zeros(len(samples), np.int32)
-    group_of[numbers] = groups
-    return Folds(labels, count, numbers, group_of, fold_of, learned)
+    def __iter__(self) -> Iterator[Fold]:
+        rows = self.rows[np.argsort(self.group_of[self.rows], kind="stable")]
+        for number in range(self.count):
+            is_held_out = self._fold_of_group == number
+            training = [e for group, examples in self.training.items() if not is_held_out[group] for e in examples]
+            yield Fold(training, rows[is_held_out[self.group_of[rows]]].tolist())
 
 
 def _groups(samples: Sequence[Sample]) -> Ints:

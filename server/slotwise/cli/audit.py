@@ -1,27 +1,23 @@
 """`slotwise audit`."""
 
 import heapq
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, takewhile
-from typing import NamedTuple
 
 import click
-import numpy as np
 
 from slotwise.audit.folds import TooSmallError
-from slotwise.audit.ranking import SUSPECT, Audit, Verdict
 from slotwise.cli.inputs import describe_reading, note, paths_argument, read_options
 from slotwise.cli.output import echo_lines, json_list, paint
 from slotwise.cli.progress import progress_bar
-from slotwise.corpus.arrays import Mask
 from slotwise.corpus.sample import Sample
 from slotwise.errors import SlotwiseError
 from slotwise.lint.phrasing import quoted
+from slotwise.loading.dataset import Dataset
 from slotwise.loading.discovery import ReadOptions
-from slotwise.operations.auditing import audit_options, audit_rows, unjudged_languages
+from slotwise.operations.auditing import audit_dataset
 from slotwise.operations.checking import CheckedCorpus, corpora_to_check
-from slotwise.stats.doubts import Confusion
+from slotwise.stats.audit_result import SUSPECT, AuditResult, ConfusedPair, ScoredSample, one_for_each_conflict
 from slotwise.syntax.printer import print_line
 from slotwise.text.display import printable
 from slotwise.text.ranges import relative_path
@@ -32,23 +28,16 @@ _SHOWN_PAIRS = 5
 _LONGEST_LINE = 400
 
 
-class _Place(NamedTuple):
-    path: str
-    line: int
-    sample: Sample
-
-
-class _Entry(NamedTuple):
-    place: _Place
-    verdict: Verdict
-    conflict: _Place | None  # The other sample of a pair that has one text and two annotations.
-
-
 @click.command()
 @paths_argument
-@click.option("--top", type=click.IntRange(1), metavar="N", help="Give the first N samples (20 suspects; JSON: all).")
+@click.option(
+    "--top",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Show the first N samples. By default, 20 suspects, or all samples in JSON.",
+)
 @click.option("--format", "output", type=click.Choice(["text", "json"]), default="text")
-@click.option("--model", "kind", type=click.Choice(["fast", "transformer"]), help="The tagger (fast).")
+@click.option("--model", "kind", type=click.Choice(["fast", "transformer"]), help="The tagger. By default, fast.")
 @click.option("--seed", type=click.IntRange(0, (1 << 32) - 1), metavar="N", help="The same seed gives the same result.")
 @read_options
 def command(
@@ -56,7 +45,7 @@ def command(
 ) -> None:
     """Rank samples by how likely their annotation is wrong, with a reason and a correction.
 
-    The rules' evidence is joined with that of models, which judge only samples that they have not learned.
+    The audit combines the rules' findings with the predictions of models. It changes no file.
 
     \b
     slotwise audit data/
@@ -64,102 +53,100 @@ def command(
     """
     audited = list(_audited(paths, reading, kind, seed))
     if output == "json":
-        echo_lines(json_list(map(_record, islice(_ranked(audited, every_sample=True), top))))
+        echo_lines(json_list(_record(*entry) for entry in islice(_merged(audited, every_sample=True), top)))
         return
-    scores = np.concatenate([result.scores[_asked(corpus)] for corpus, result in audited])
-    suspects = int(np.count_nonzero(scores >= SUSPECT))
-    entries = _ranked(audited, every_sample=False)
+    entries = _merged(audited, every_sample=False)
     shown = islice(entries, top) if top else islice(takewhile(_is_suspect, entries), _USUAL_TOP)
-    echo_lines(line for entry in shown for line in _block(entry))
+    echo_lines(line for entry in shown for line in _block(*entry))
+    suspects = total = 0
     for corpus, result in audited:
-        echo_lines(_confusions(result.confusions, f" in {printable(corpus.name)}" * (len(audited) > 1)))
+        echo_lines(_confusions(result.confusions, f" in {printable(corpus.name)}" if len(audited) > 1 else ""))
+        asked = _asked_rows(corpus)
+        suspects += sum(suspect.row in asked for suspect in result.suspects())
+        total += len(asked)
     more = f" See them all with --top {suspects}." if any(map(_is_suspect, islice(entries, 1))) else ""
-    note(f"{suspects:,} of {counted(len(scores), 'sample')} scored {SUSPECT} or more.{more}")
+    note(f"{suspects:,} of {counted(total, 'sample')} scored {SUSPECT} or more.{more}")
 
 
 def _audited(
     paths: Iterable[str], reading: ReadOptions, kind: str | None, seed: int | None
-) -> Iterator[tuple[CheckedCorpus, Audit]]:
+) -> Iterator[tuple[CheckedCorpus, AuditResult]]:
     """A corpus that is too small stops nothing, unless all are."""
-    refusals, any_audited = [], False
+    too_small, any_audited = [], False
     for corpus in corpora_to_check(paths, reading):
         dataset = corpus.dataset
         describe_reading(dataset, reading, f"Auditing {corpus.name}:")
         if unreadable := dataset.first_unreadable():
             note(f"warning: left out {unreadable}")
         try:
-            with progress_bar() as report:
-                result = audit_rows(dataset, dataset.index.rows(), audit_options(dataset, kind, seed), report)
-        except TooSmallError as error:
-            refusals.append(f"{corpus.name}: {error}")
-            result = Audit.of_nothing(len(dataset.index), "The corpus is too small to audit.")
-        else:
+            with progress_bar() as on_progress:
+                result = audit_dataset(dataset, kind=kind, seed=seed, on_progress=on_progress)
             any_audited = True
-            if unjudged := unjudged_languages(result):
-                note(f"warning: {unjudged}")
+        except TooSmallError as error:
+            too_small.append(f"{corpus.name}: {error}")
+            index, reason = dataset.index, "The corpus is too small to audit."
+            result = AuditResult([ScoredSample(row, index.sample(row), 0, reason) for row in index.rows().tolist()])
+        if result.note:
+            note(f"warning: {result.note}")
         yield corpus, result
     if not any_audited:
-        raise SlotwiseError(*refusals)
-    for refusal in refusals:
-        note(f"warning: {refusal}")
+        raise SlotwiseError(*too_small)
+    note(*(f"warning: {message}" for message in too_small))
 
 
-def _asked(corpus: CheckedCorpus) -> Mask:
-    """For each sample, whether it is in a file that the user named. The others are only evidence."""
-    index = corpus.dataset.index
-    return np.array([source.path in corpus.asked for source in corpus.dataset.sources])[
-        index.by_row.document[index.rows()]
-    ]
+def _asked_rows(corpus: CheckedCorpus) -> set[int]:
+    """Those in the files that the user named. The others are only evidence."""
+    documents = [number for number, source in enumerate(corpus.dataset.sources) if source.path in corpus.asked]
+    rows = corpus.dataset.index.rows()
+    return set(rows[corpus.dataset.index.are_in_documents(rows, documents)].tolist())
 
 
-def _ranked(audited: list[tuple[CheckedCorpus, Audit]], *, every_sample: bool) -> Iterator[_Entry]:
-    """Unless `every_sample` is wanted, two samples that conflict are one entry."""
-    entries = (_entries(corpus, result, every_sample) for corpus, result in audited)
-    return iter(heapq.merge(*entries, key=lambda entry: -entry.verdict.score))
+def _merged(
+    audited: list[tuple[CheckedCorpus, AuditResult]], *, every_sample: bool
+) -> Iterator[tuple[Dataset, ScoredSample]]:
+    """One ranking of all corpora. Unless `every_sample` is wanted, two samples that conflict are one entry."""
+
+    def entries(corpus: CheckedCorpus, result: AuditResult) -> Iterator[tuple[Dataset, ScoredSample]]:
+        asked = _asked_rows(corpus)
+        ranking = (scored for scored in result.ranking if scored.row in asked)
+        return ((corpus.dataset, scored) for scored in (ranking if every_sample else one_for_each_conflict(ranking)))
+
+    return iter(heapq.merge(*(entries(*each) for each in audited), key=lambda entry: -entry[1].score))
 
 
-def _is_suspect(entry: _Entry) -> bool:
-    return not entry.verdict.is_weak
+def _is_suspect(entry: tuple[Dataset, ScoredSample]) -> bool:
+    return not entry[1].is_weak
 
 
-def _entries(corpus: CheckedCorpus, result: Audit, every_sample: bool) -> Iterator[_Entry]:
-    dataset, rows, ranked = corpus.dataset, corpus.dataset.index.rows(), result.ranked()
-    shown = cache(relative_path)
-
-    def place(number: int) -> _Place:
-        path, line = dataset.place(row := rows.item(number))
-        return _Place(shown(path), line + 1, dataset.index.sample(row))
-
-    numbers = ranked[_asked(corpus)[ranked]].tolist()
-    for number in numbers if every_sample else result.one_for_each_conflict(numbers):
-        other = result.conflicts.get(number)
-        yield _Entry(place(number), result.verdict(number), None if other is None else place(other))
+def _place(dataset: Dataset, row: int) -> dict[str, object]:
+    path, line = dataset.place(row)
+    return {"path": relative_path(path), "line": line + 1}
 
 
-def _record(entry: _Entry) -> dict[str, object]:
-    _, score, reason, suggestion = entry.verdict
-    return {
-        "path": entry.place.path,
-        "line": entry.place.line,
-        "score": float(f"{score:.9g}"),
-        "weak": entry.verdict.is_weak,
-        "reason": reason,
-        "sample": entry.place.sample.to_json(),
-        "suggestion": suggestion and suggestion.to_json(),
-        "conflict": entry.conflict and {"path": entry.conflict.path, "line": entry.conflict.line},
+def _record(dataset: Dataset, scored: ScoredSample) -> dict[str, object]:
+    return _place(dataset, scored.row) | {
+        "score": float(f"{scored.score:.9g}"),
+        "weak": scored.is_weak,
+        "reason": scored.reason,
+        "sample": scored.sample.to_json(),
+        "suggestion": scored.suggestion and scored.suggestion.to_json(),
+        "conflict": None if scored.conflict is None else _place(dataset, scored.conflict),
     }
 
 
-def _block(entry: _Entry) -> Iterator[str]:
-    _, score, reason, suggestion = entry.verdict
-    heading = f"{score:.2f} (weak)" if entry.verdict.is_weak else paint(f"{score:.2f}", bold=True)
-    yield f"{heading} {printable(entry.place.path)}:{entry.place.line}: {printable(reason)}"
-    for sign, sample, colour in (("-", entry.place.sample, "red"), ("+", suggestion, "green")):
-        if sample:
-            line = _shown(sample)
-            yield paint(f"   {sign} {line}", colour) if suggestion else f"     {line}"
-    if other := entry.conflict:
-        yield f"     It conflicts with {printable(other.path)}:{other.line}: {_shown(other.sample)}"
+def _block(dataset: Dataset, scored: ScoredSample) -> Iterator[str]:
+    def place(row: int) -> str:
+        return printable("{path}:{line}".format_map(_place(dataset, row)))
+
+    score = f"{scored.score:.2f} (weak)" if scored.is_weak else paint(f"{scored.score:.2f}", bold=True)
+    yield f"{score} {place(scored.row)}: {printable(scored.reason)}"
+    if scored.suggestion:
+        yield paint(f"   - {_shown(scored.sample)}", "red")
+        yield paint(f"   + {_shown(scored.suggestion)}", "green")
+    else:
+        yield f"     {_shown(scored.sample)}"
+    if scored.conflict is not None:
+        yield f"     It conflicts with {place(scored.conflict)}: {_shown(dataset.index.sample(scored.conflict))}"
     yield ""
 
 
@@ -167,12 +154,12 @@ def _shown(sample: Sample) -> str:
     return printable(shortened(print_line(sample), _LONGEST_LINE))
 
 
-def _confusions(confusions: list[Confusion], where: str) -> Iterator[str]:
+def _confusions(confusions: Sequence[ConfusedPair], where: str) -> Iterator[str]:
     for kind in ("intent", "slot"):
         if pairs := [pair for pair in confusions if pair.kind == kind][:_SHOWN_PAIRS]:
             yield paint(f"Confused {kind}s{where}", bold=True)
             for pair in pairs:
                 words = ", ".join(quoted(word) for word, _ in pair.words)
                 line = f"  `{pair.first}` and `{pair.second}`: {counted(pair.samples, 'sample')}"
-                yield printable(f"{line}, over {words}" if words else line)
+                yield printable(f"{line}, because of {words}" if words else line)
             yield ""

@@ -8,13 +8,14 @@ from slotwise.ide.buffer import is_untitled
 from slotwise.ide.code_actions import findings_in
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.proposal import Proposal
-from slotwise.ide.review import Waiting, finding_of
+from slotwise.ide.review import finding_of
 from slotwise.ide.unsaved import follow_acceptances
 from slotwise.ide.workspace import Workspace
 from slotwise.lint.accepted import acceptance_of
 from slotwise.lint.finding import Finding
 from slotwise.lint.rule import rules_named
 from slotwise.operations.checking import accept
+from slotwise.stats.audit_result import ScoredSample
 from slotwise.text.diff import edits_between
 from slotwise.text.ranges import Range, shown_path
 from slotwise.text.wording import counted
@@ -33,12 +34,12 @@ def accept_findings(workspace: Workspace, selection: Range, rule: str | None) ->
     return _record(workspace, corpus, found) if found else Recording("There is no finding here to accept.")
 
 
-def keep_as_intended(workspace: Workspace, corpus: LiveCorpus, waiting: Waiting) -> Recording:
+def keep_as_intended(workspace: Workspace, corpus: LiveCorpus, suspect: ScoredSample) -> Recording:
     """An audit's suspect is right as it is, so the rules' doubts about its annotation are settled too."""
     results = corpus.results()
     rules = {rule.name for rule in rules_named(["slots", "intents"])}
-    doubts = [f for f in results.findings(results.on_rows([waiting.row])) if f.rule in rules]
-    return _record(workspace, corpus, [finding_of(corpus, waiting), *doubts])
+    doubts = [f for f in results.findings(results.on_rows([suspect.row])) if f.rule in rules]
+    return _record(workspace, corpus, [finding_of(corpus, suspect), *doubts])
 
 
 def _record(workspace: Workspace, corpus: LiveCorpus, found: list[Finding]) -> Recording:

@@ -8,11 +8,11 @@ from slotwise.corpus.sample import Sample
 from slotwise.formats.registry import format_named
 from slotwise.ide.buffer import is_untitled
 from slotwise.ide.live import LiveCorpus
-from slotwise.ide.review import Outcome, Suspect
 from slotwise.loading.dataset import Dataset
 from slotwise.loading.discovery import ReadOptions, SourceFinder
 from slotwise.loading.source import OpenSource, Source
 from slotwise.settings.file import settings_for
+from slotwise.stats.audit_result import AuditResult, ScoredSample
 from slotwise.text.file import TextFile
 
 if TYPE_CHECKING:
@@ -25,21 +25,19 @@ def request_for(corpus: LiveCorpus, top: int) -> bytes:
     return json.dumps({"sources": sources, "unsaved": unsaved, "top": top}).encode()
 
 
-def work(request: dict[str, Any], report: "OnProgress") -> Outcome:
-    from slotwise.operations.auditing import audit_options, audit_rows
+def work(request: dict[str, Any], report: "OnProgress") -> AuditResult:
+    from slotwise.operations.auditing import audit_dataset
 
     def read(path: Path) -> TextFile:
         text = request["unsaved"].get(str(path))
         return TextFile.read(path) if text is None else TextFile.of(path, text)
 
     dataset = Dataset(OpenSource(_source(Path(path), format), read) for path, format in request["sources"])
-    rows = dataset.index.rows()
-    result = audit_rows(dataset, rows, audit_options(dataset), report)
-    suspects: dict[Sample, Suspect] = {}
-    for number, score, reason, suggestion in result.suspects():
-        sample = dataset.index.sample(rows.item(number))
-        suspects.setdefault(sample, Suspect(sample, score, reason, suggestion))
-    return Outcome(list(suspects.values())[: request["top"]], result.confusions)
+    result = audit_dataset(dataset, on_progress=report)
+    suspects: dict[Sample, ScoredSample] = {}
+    for suspect in result.suspects():
+        suspects.setdefault(suspect.sample, suspect)  # The queue finds a sample's copies by itself.
+    return result._replace(ranking=list(suspects.values())[: request["top"]])
 
 
 def _source(path: Path, format: str) -> Source:

@@ -2,9 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeAlias
+from typing import TypeAlias, get_args
 
-from slotwise.corpus.arrays import Ints, distinct
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import LabelKind, Sample
 
@@ -16,12 +15,12 @@ _EXAMPLES = 20
 
 
 def examples_of_labels(index: Index) -> Examples:
-    rows_of: dict[Label, Ints] = {
-        ("intent", name): index.rows_with("intent", name) for name in index.name_counts("intent")
-    }
-    for name in index.name_counts("slot"):
-        rows_of["slot", name] = distinct(index.by_slot.row[index.slots_labelled(name)])
-    return {label: list(index.samples(rows[:: len(rows) // _EXAMPLES + 1])) for label, rows in rows_of.items()}
+    examples: Examples = {}
+    for kind in get_args(LabelKind):
+        for name in index.name_counts(kind):
+            rows = index.rows_with(kind, name)
+            examples[kind, name] = list(index.samples(rows[:: len(rows) // _EXAMPLES + 1]))
+    return examples
 
 
 def labels_in(sample: Sample) -> Iterator[Label]:

@@ -6,9 +6,7 @@ They also follow a label that is renamed, so a suggestion never brings back a na
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 
-from slotwise.audit.evidence import RULE
 from slotwise.corpus.arrays import Ints
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import Sample
@@ -17,76 +15,51 @@ from slotwise.ide.live import LiveCorpus
 from slotwise.ide.name_tracking import Examples, Label, labels_in, new_names, with_new_names
 from slotwise.lint.context import Evidence
 from slotwise.lint.finding import Finding, Fix, Severity
-from slotwise.stats import doubts
+from slotwise.stats.audit_result import RULE, AuditResult, ScoredSample
 from slotwise.syntax.printer import print_line
-from slotwise.text.ranges import shown_path
 from slotwise.text.wording import shortened
 
 _MOST_MARKED = 200
-_MOST_REPORTED = 30
 
 
-class Suspect(NamedTuple):
-    sample: Sample
-    score: float
-    reason: str
-    suggestion: Sample | None
-
-
-class Outcome(NamedTuple):
-    suspects: list[Suspect]  # The likeliest first.
-    confusions: list[doubts.Confusion]
-
-
-class Waiting(NamedTuple):
-    """A suspect that nobody has dealt with, and where its sample now is."""
-
-    row: int
-    suspect: Suspect
-    id: int  # It stays the same through edits and renames.
-
-
-class Review:
-    def __init__(self, corpus_id: str, outcome: Outcome, examples: Examples) -> None:
+class ReviewQueue:
+    def __init__(self, corpus_id: str, result: AuditResult, examples: Examples) -> None:
         """`examples` are from the corpus as it was audited."""
-        self.corpus_id, self._confusions, self._examples = corpus_id, outcome.confusions, examples
-        self._suspects = dict(enumerate(outcome.suspects))  # In the queue's order.
+        self.corpus_id, self._result, self._examples = corpus_id, result, examples
+        self._suspects = dict(enumerate(result.ranking))  # In the queue's order.
         self._rows: _Rows | None = None
         self._renamed: dict[Label, str] = {}
         self._gone: set[Label] = set()
         self._current = self._suspects.copy()  # With today's names.
 
-    def waiting(self, corpus: LiveCorpus) -> list[Waiting]:
-        rows, alive = self._follow(corpus), corpus.index.by_row.alive
-        settled, found = set(corpus.linter.accepted.rows(RULE)), []
+    def waiting(self, corpus: LiveCorpus) -> dict[int, ScoredSample]:
+        """The suspects that nobody has dealt with, on their present rows. Their ids last through edits and renames."""
+        rows, settled, found = self._follow(corpus), set(corpus.linter.accepted.rows(RULE)), {}
         for number in self._suspects:
             suspect = self._current[number]
             if suspect.suggestion == suspect.sample:  # Two labels were merged.
                 continue
-            for copy, row in enumerate(row for row in rows.of(suspect.sample) if alive[row]):
+            for copy, row in enumerate(rows.of(suspect.sample)):
                 if row not in settled:
                     settled.add(row)
-                    found.append(Waiting(row, suspect, number + copy * len(self._suspects)))
+                    found[number + copy * len(self._suspects)] = suspect._replace(row=row, conflict=None)
         return found
 
-    def skip(self, waiting: Waiting) -> None:
-        number = waiting.id % len(self._suspects)
+    def skip(self, suspect_id: int) -> None:
+        number = suspect_id % len(self._suspects)
         self._suspects[number] = self._suspects.pop(number)
 
-    def for_report(self, corpus: LiveCorpus) -> doubts.Doubts:
-        placed = ((corpus.dataset.place(row), suspect) for row, suspect, _ in self.waiting(corpus)[:_MOST_REPORTED])
-        suspects = [doubts.Suspect(f"{shown_path(path)}:{line + 1}", *suspect) for (path, line), suspect in placed]
-        return doubts.Doubts(suspects, self._confusions)
+    def for_report(self, corpus: LiveCorpus) -> AuditResult:
+        return self._result._replace(ranking=list(self.waiting(corpus).values())).for_report(corpus.dataset.place)
 
     def findings(self, corpus: LiveCorpus, path: Path) -> list[Finding]:
         """For those of the next suspects that are in a file, unless a rule already marks them."""
         if corpus.id != self.corpus_id:
             return []
-        waiting, results = self.waiting(corpus)[:_MOST_MARKED], corpus.results()
-        marked = set(results.rows[results.on_rows([each.row for each in waiting])].tolist())
-        return [
-            finding_of(corpus, w) for w in waiting if w.row not in marked and corpus.dataset.place(w.row)[0] == path
-        ]
+        suspects, results = list(self.waiting(corpus).values())[:_MOST_MARKED], corpus.results()
+        marked = set(results.rows[results.on_rows([suspect.row for suspect in suspects])].tolist())
+        unmarked = (suspect for suspect in suspects if suspect.row not in marked)
+        return [finding_of(corpus, suspect) for suspect in unmarked if corpus.dataset.place(suspect.row)[0] == path]
 
     def _follow(self, corpus: LiveCorpus) -> "_Rows":
         if self._rows is None or self._rows.index is not corpus.index:
@@ -101,20 +74,22 @@ class Review:
                 self._current = {number: self._updated(suspect) for number, suspect in self._suspects.items()}
         return self._rows
 
-    def _updated(self, suspect: Suspect) -> Suspect:
-        sample, score, reason, suggestion = suspect
+    def _updated(self, suspect: ScoredSample) -> ScoredSample:
+        suggestion = suspect.suggestion
         if suggestion and not self._gone.isdisjoint(labels_in(suggestion)):
             suggestion = None
         names = {f"`{old}`": f"`{new}`" for (_, old), new in self._renamed.items()}
-        reason = re.sub("`[^`]*`", lambda quoted: names.get(quoted[0], quoted[0]), reason)
-        suggestion = suggestion and with_new_names(suggestion, self._renamed)
-        return Suspect(with_new_names(sample, self._renamed), score, reason, suggestion)
+        return suspect._replace(
+            sample=with_new_names(suspect.sample, self._renamed),
+            reason=re.sub("`[^`]*`", lambda quoted: names.get(quoted[0], quoted[0]), suspect.reason),
+            suggestion=suggestion and with_new_names(suggestion, self._renamed),
+        )
 
 
-def finding_of(corpus: LiveCorpus, waiting: Waiting) -> Finding:
-    row, (_, score, reason, suggestion), _ = waiting
+def finding_of(corpus: LiveCorpus, suspect: ScoredSample) -> Finding:
+    row, suggestion = suspect.row, suspect.suggestion
     fix = suggestion and Fix(f"Change to: {shortened(print_line(suggestion), 90)}", suggestion)
-    message = f"{reason} (Score: {score:.2f})"
+    message = f"{suspect.reason} (Score: {suspect.score:.2f})"
     return Finding(RULE, Severity.INFO, corpus.dataset.locate(row, Part()), message, fix=fix, row=row)
 
 
@@ -130,11 +105,13 @@ class _Rows(Evidence):
             if (by_sample := self._by_text.get(self.index.texts[row])) is not None:
                 by_sample.setdefault(self.index.sample(row), []).append(row)
 
+    def retire(self, rows: Ints) -> None:
+        for row in rows.tolist():
+            if (by_sample := self._by_text.get(self.index.texts[row])) is not None:
+                by_sample[self.index.sample(row)].remove(row)
+
     def of(self, sample: Sample) -> list[int]:
-        """Retired rows too."""
         return self._by_text[sample.text].get(sample, [])
 
     def samples_with_text(self, text: str) -> list[Sample]:
-        return [
-            sample for sample, rows in self._by_text[text].items() if any(self.index.by_row.alive[row] for row in rows)
-        ]
+        return [sample for sample, rows in self._by_text[text].items() if rows]

@@ -11,9 +11,10 @@ from msgspec import Meta, Struct
 from slotwise.errors import SlotwiseError
 from slotwise.ide.buffer import SAMPLES, Buffer
 from slotwise.ide.live import LiveCorpus
-from slotwise.ide.review import Review, Waiting
+from slotwise.ide.review import ReviewQueue
 from slotwise.lint.finding import Finding
 from slotwise.settings.file import EditorTable
+from slotwise.stats.audit_result import ScoredSample
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position, shown_path
 from slotwise.text.wording import listed
@@ -73,7 +74,7 @@ class Workspace:
         self.corpora: list[LiveCorpus] = []
         self.by_path: dict[Path, LiveCorpus] = {}
         self.unread: dict[Path, Finding] = {}  # For files that look like training data, but are not loaded.
-        self.review: Review | None = None
+        self.review: ReviewQueue | None = None
         self.revision = 0  # Grows whenever samples or their places may have changed.
         self.unseen = UnseenChanges()
         self._touched: Path | None = None
@@ -184,9 +185,9 @@ class Workspace:
         """The corpus that the review queue is about."""
         return next((corpus for corpus in self.corpora if self.review and corpus.id == self.review.corpus_id), None)
 
-    def waiting(self) -> list[Waiting]:
+    def waiting(self) -> dict[int, ScoredSample]:
         corpus = self.reviewed()
-        return self.review.waiting(corpus) if self.review and corpus else []
+        return self.review.waiting(corpus) if self.review and corpus else {}
 
     def _touch(self, path: Path) -> None:
         self.buffers[path].revision, self.buffers[path].is_saved = next(self._buffer_revisions), False

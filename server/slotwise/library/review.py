@@ -3,17 +3,16 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-import numpy as np
-
-from slotwise.audit.ranking import SUSPECT
 from slotwise.corpus.arrays import Ints
 from slotwise.library.sample import SampleHandle, owned, unowned
 from slotwise.library.working_copy import WorkingCopy
-from slotwise.operations.auditing import audit_options, audit_rows
-from slotwise.stats.doubts import Confusion
+from slotwise.operations.auditing import audit_dataset
+from slotwise.stats.audit_result import SUSPECT, ConfusedPair
 
 
 class Review(NamedTuple):
+    """A `ScoredSample` whose sample belongs to the user's corpus, so that it can be changed."""
+
     sample: SampleHandle
     score: float
     reason: str
@@ -21,7 +20,7 @@ class Review(NamedTuple):
 
     @property
     def is_weak(self) -> bool:
-        """Whether too little speaks against the sample to make it a suspect."""
+        """Whether the score is too low to make the sample a suspect."""
         return self.score < SUSPECT
 
     def accept(self) -> None:
@@ -33,19 +32,19 @@ class Review(NamedTuple):
 class Reviews(list[Review]):
     """One for each sample, the likeliest to be wrong first."""
 
-    def __init__(self, reviews: Iterable[Review], confusions: list[Confusion]) -> None:
+    def __init__(self, reviews: Iterable[Review], confusions: Iterable[ConfusedPair]) -> None:
         super().__init__(reviews)
-        self.confusions = confusions
+        self.confusions = list(confusions)
 
 
 def reviews(copy: WorkingCopy, numbers: Ints, model: str | None, seed: int | None) -> Reviews:
     """Of some samples, with all of the corpus as evidence."""
     dataset = copy.dataset()
-    rows = np.sort(dataset.index.rows())
-    result = audit_rows(dataset, rows, audit_options(dataset, model, seed))
-    verdicts = map(result.verdict, np.searchsorted(rows, copy.rows_in(dataset, numbers)).tolist())
-    found = (
-        Review(owned(copy, number), score, reason, unowned(suggestion) if suggestion else None)
-        for number, (_, score, reason, suggestion) in zip(numbers.tolist(), verdicts, strict=True)
-    )
-    return Reviews(sorted(found, key=lambda review: -review.score), result.confusions)
+    result = audit_dataset(dataset, kind=model, seed=seed)
+    number_of = dict(zip(copy.rows_in(dataset, numbers), numbers.tolist(), strict=True))
+    found = []
+    for scored in result.ranking:
+        if scored.row in number_of:
+            suggestion = unowned(scored.suggestion) if scored.suggestion else None
+            found.append(Review(owned(copy, number_of[scored.row]), scored.score, scored.reason, suggestion))
+    return Reviews(found, result.confusions)

@@ -11,10 +11,11 @@ from slotwise.errors import SlotwiseError
 from slotwise.ide.audit_job import request_for
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.name_tracking import Examples, examples_of_labels
-from slotwise.ide.review import Outcome, Review
+from slotwise.ide.review import ReviewQueue
 from slotwise.ide.workspace import Workspace
 from slotwise.lsp.child import Child, StoppedError
 from slotwise.lsp.client import Client
+from slotwise.stats.audit_result import AuditResult
 from slotwise.text.wording import counted
 
 
@@ -44,9 +45,9 @@ class Auditor:
         except SlotwiseError as error:
             self.state, self.message = "none" if isinstance(error, StoppedError) else "failed", str(error)
         else:
-            outcome = msgspec.convert(found, Outcome)
-            self._workspace.review = Review(corpus_id, outcome, examples)
-            self.state, self.message = "done", f"Found {counted(len(outcome.suspects), 'sample')} to review."
+            result = msgspec.convert(found, AuditResult)
+            self._workspace.review = ReviewQueue(corpus_id, result, examples)
+            self.state, self.message = "done", f"Found {counted(len(result.ranking), 'sample')} to review."
         # A client with commands of its own hears of it in the status.
         if not self._client.commands:
             failed = self.state == "failed"

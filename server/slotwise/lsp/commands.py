@@ -97,10 +97,10 @@ async def report(session: Session, asked: CorpusArgument) -> Json:
     from slotwise.stats.report.page import report_page
 
     corpus, review = await corpus_in(session, asked), session.workspace.review
-    doubts = review.for_report(corpus) if review and review.corpus_id == corpus.id else None
+    audit = review.for_report(corpus) if review and review.corpus_id == corpus.id else None
     async with session.client.progress(f"Measuring {corpus.name}"):
         findings = finding_groups(findings_on(corpus.dataset, corpus.linter, corpus.index.rows(), Severity.WARNING))
-        page = partial(report_page, corpus.index.snapshot(), title=corpus.name, findings=findings, doubts=doubts)
+        page = partial(report_page, corpus.index.snapshot(), title=corpus.name, findings=findings, audit=audit)
         html = await in_background(page)
     return {"title": corpus.name, "html": html}
 

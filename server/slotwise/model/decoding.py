@@ -1,7 +1,7 @@
 """The likeliest intents and slots for words, under the annotations that they already have."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -11,6 +11,9 @@ from slotwise.model.scorer import Scorer
 
 _RIVAL_INTENTS = 3
 _RIVAL_PROBABILITY = 0.01
+_BATCH_CHARACTERS = 25_000
+
+_Item = TypeVar("_Item")
 
 
 class Parse(NamedTuple):
@@ -81,3 +84,16 @@ def parse(scorer: Scorer, examples: Sequence[Example]) -> list[Parse]:
         }
         parses.append(Parse(spans, chain.marginals[chain.bounds[number] + np.arange(len(tags)), tags]))
     return parses
+
+
+def in_batches(items: Iterable[_Item], text_of: Callable[[_Item], str]) -> Iterator[list[_Item]]:
+    """Runs of items whose texts together are short enough to decode at once."""
+    batch, size = [], 0
+    for item in items:
+        batch.append(item)
+        size += len(text_of(item)) + 1
+        if size >= _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

@@ -27,6 +27,9 @@ class Span(NamedTuple):
     start: int
     end: int
 
+    def overlaps(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
+
 
 class Example(NamedTuple):
     """A sample as models see it."""
@@ -41,6 +44,13 @@ class Example(NamedTuple):
             if kind is not None:
                 tags[start:end] = span_tags(kind, end - start)
         return tags
+
+    def word_kinds(self) -> list[int | None]:
+        """For each word, the kind of slot that it is in, or None."""
+        kinds: list[int | None] = [None] * len(self.words)
+        for kind, start, end in self.spans:
+            kinds[start:end] = [kind] * (end - start)
+        return kinds
 
 
 class Labels(Struct, frozen=True, dict=True):
@@ -96,6 +106,14 @@ class Labels(Struct, frozen=True, dict=True):
         assert span.kind is not None
         label, role = self.kinds[span.kind]
         return Slot(label, tokens[span.start].start, tokens[span.end - 1].end, role)
+
+    def intent_names(self, intents: Intents) -> tuple[str, ...]:
+        return tuple(self.intents[intent] for intent in intents)
+
+    def kind_name(self, kind: int | None) -> str:
+        assert kind is not None
+        label, role = self.kinds[kind]
+        return label if role is None else f"{label}(role={role})"
 
     def intent_targets(self, examples: Sequence[Example]) -> Scores:
         targets = np.zeros((len(examples), len(self.intents)), np.float32)

@@ -7,7 +7,6 @@ from itertools import accumulate, chain
 import numpy as np
 
 from slotwise.corpus.arrays import Ints, no_ints, run_starts
-from slotwise.corpus.columns import SPLITS
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import Sample, Split
 from slotwise.model.options import ModelOptions
@@ -71,4 +70,4 @@ def capped_places(samples: Sequence[Sample], options: ModelOptions) -> Ints:
 
 def _rows_in(index: Index, rows: Ints | None, *splits: Split | None) -> Ints:
     rows = index.rows() if rows is None else rows
-    return rows[np.isin(index.by_row.split[rows], list(map(SPLITS.index, splits)))]
+    return rows[index.are_in_split(rows, *splits)]

@@ -17,7 +17,6 @@ from slotwise.model.robust import robust_spans
 from slotwise.model.scorer import Scorer
 from slotwise.model.suggestion import Stretch, Suggestion
 
-_BATCH_CHARACTERS = 25_000
 _KNOWN_IF_LEARNED = 0.9
 _WORTH_A_GUESS = 0.3  # A slot that is less likely than this costs more in precision than it adds in recall.
 
@@ -50,7 +49,7 @@ class Tagger:
 
     def predict(self, samples: Iterable[Sample]) -> Iterator[Suggestion]:
         """The best guess for each sample, with no regard to the threshold."""
-        for batch in _batches(samples):
+        for batch in decoding.in_batches(samples, lambda sample: sample.text):
             tokens = [tokenize(sample.text) for sample in batch]
             examples = list(map(self.labels.example, batch, tokens))
             yield from map(self._suggestion, batch, tokens, examples, self.guess(examples))
@@ -123,15 +122,3 @@ class Tagger:
         words = [token.text for token in tokens]
         oov = (stretch(at, at + 1) for at, is_new in enumerate(self.memory.unknown(words)) if is_new)
         return tuple(oov), tuple(stretch(*run) for run in self.memory.new_patterns(words, spans))
-
-
-def _batches(samples: Iterable[Sample]) -> Iterator[list[Sample]]:
-    batch, size = [], 0
-    for sample in samples:
-        batch.append(sample)
-        size += len(sample.text) + 1
-        if size >= _BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch

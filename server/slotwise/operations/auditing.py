@@ -1,61 +1,44 @@
-"""Audit loaded corpora with their settings. The editor, the command line and the library all start here."""
-
-from itertools import islice
+"""Audit a loaded corpus with its settings. The command line, the library, the report and the editors all start here."""
 
 import numpy as np
 
-from slotwise.audit.evidence import rule_evidence
+from slotwise.audit.findings import rule_findings
 from slotwise.audit.folds import TooSmallError
-from slotwise.audit.ranking import Audit, audit
+from slotwise.audit.ranking import audit
+from slotwise.audit.source import AuditOptions
 from slotwise.corpus.arrays import Ints
-from slotwise.corpus.large import Lazy
 from slotwise.loading.dataset import Dataset
-from slotwise.model.options import ModelOptions
 from slotwise.model.scorer import OnProgress, ignore_progress
 from slotwise.operations.checking import linter_for
-from slotwise.stats.doubts import Doubts, Suspect
-from slotwise.text.ranges import shown_path
-from slotwise.text.wording import counted
+from slotwise.stats.audit_result import AuditResult
 
 QUICK_SAMPLES = 3000
 
-_REPORTED_SUSPECTS = 30
+
+def audit_dataset(
+    dataset: Dataset,
+    rows: Ints | None = None,
+    *,
+    kind: str | None = None,
+    seed: int | None = None,
+    quick: bool = False,
+    on_progress: OnProgress = ignore_progress,
+) -> AuditResult:
+    """Of some rows, or of all. A `quick` audit uses fewer folds, and only a random part of a large corpus."""
+    # A transformer takes so long that it must be asked for each time, whatever the settings say.
+    model = dataset.settings.values.model.changed(kind=kind or "fast", seed=seed)
+    rows, note = dataset.index.rows() if rows is None else rows, ""
+    if quick and len(rows) > QUICK_SAMPLES:
+        note = f"This audit used a random {QUICK_SAMPLES:,} of the {len(rows):,} samples. Add --audit to use them all."
+        rows = rows[np.sort(np.random.default_rng(model.seed).choice(len(rows), QUICK_SAMPLES, replace=False))]
+    findings = rule_findings(linter_for(dataset), rows)
+    result = audit(dataset.index, rows, findings, AuditOptions(model, quick, on_progress))
+    return result._replace(note=f"{note} {result.note}".strip())
 
 
-def audit_options(dataset: Dataset, kind: str | None = None, seed: int | None = None) -> ModelOptions:
-    """The corpus's own, except that a transformer takes so long that it must be asked for each time."""
-    options = dataset.settings.values.model
-    return options.changed(kind=kind or "fast", seed=seed)
-
-
-def audit_rows(
-    dataset: Dataset, rows: Ints, options: ModelOptions, report: OnProgress = ignore_progress, *, quick: bool = False
-) -> Audit:
-    """Sample `n` of the result is `rows[n]`."""
-    evidence = rule_evidence(linter_for(dataset), rows)
-    scopes = Lazy(dataset.index.scope_of, rows)
-    return audit(dataset.index.samples(rows), evidence, options, report, quick=quick, scopes=scopes)
-
-
-def doubts_about(dataset: Dataset, rows: Ints, *, whole: bool = False, report: OnProgress = ignore_progress) -> Doubts:
-    """For a report. Unless `whole`, a large corpus is judged by a random part of it."""
-    options, note = audit_options(dataset), ""
-    if len(rows) > QUICK_SAMPLES and not whole:
-        note = f"From a random {QUICK_SAMPLES:,} of the {counted(len(rows), 'sample')}; --audit judges all, and better."
-        rows = rows[np.sort(np.random.default_rng(options.seed).choice(len(rows), QUICK_SAMPLES, replace=False))]
+def audit_for_report(dataset: Dataset, rows: Ints, *, quick: bool, on_progress: OnProgress) -> AuditResult:
+    """A corpus that is too small to audit still gets its report."""
     try:
-        result = audit_rows(dataset, rows, options, report, quick=not whole)
+        return audit_dataset(dataset, rows, quick=quick, on_progress=on_progress).for_report(dataset.place)
     except TooSmallError as error:
-        return Doubts(note=str(error))
-    suspects = []
-    numbers = result.one_for_each_conflict(verdict.number for verdict in result.suspects())
-    for number, score, reason, suggestion in map(result.verdict, islice(numbers, _REPORTED_SUSPECTS)):
-        path, line = dataset.place(row := rows.item(number))
-        suspects.append(Suspect(f"{shown_path(path)}:{line + 1}", dataset.index.sample(row), score, reason, suggestion))
-    return Doubts(suspects, result.confusions, f"{note} {unjudged_languages(result)}".strip())
-
-
-def unjudged_languages(result: Audit) -> str:
-    """A sentence about the languages that no model has judged, if there are any."""
-    names = ", ".join(f"`{language}`" if language else "the unnamed one" for language in result.small_languages)
-    return names and f"Only the rules have judged these languages, which have too few samples for a model: {names}."
+        return AuditResult(note=str(error))

@@ -8,7 +8,7 @@ from slotwise.lint.finding import Finding, Severity
 from slotwise.lint.phrasing import COMPARE
 from slotwise.loading.dataset import Dataset
 from slotwise.model.scorer import OnProgress, ignore_progress
-from slotwise.operations.auditing import doubts_about
+from slotwise.operations.auditing import audit_for_report
 from slotwise.operations.checking import findings_on, linter_for
 from slotwise.stats.report.page import FindingGroup, report_page
 from slotwise.text.ranges import shown_place
@@ -21,8 +21,8 @@ def report_on(
 ) -> str:
     """With `audit` true, models judge all samples; with `None`, a random part of a large corpus; with false, none."""
     findings = finding_groups(findings_on(dataset, linter_for(dataset), rows, Severity.WARNING))
-    doubts = None if audit is False else doubts_about(dataset, rows, whole=bool(audit), report=on_progress)
-    return report_page(dataset.index, rows, title=title, findings=findings, doubts=doubts)
+    audited = None if audit is False else audit_for_report(dataset, rows, quick=not audit, on_progress=on_progress)
+    return report_page(dataset.index, rows, title=title, findings=findings, audit=audited)
 
 
 def finding_groups(findings: Iterable[Finding]) -> list[FindingGroup]:

@@ -12,10 +12,10 @@ from markupsafe import Markup
 from slotwise.corpus.arrays import Ints
 from slotwise.corpus.index import Index
 from slotwise.stats import display
+from slotwise.stats.audit_result import AuditResult
 from slotwise.stats.concerns import ADVICE
 from slotwise.stats.counts import intent_frequencies, label_frequencies, rows_or_all
 from slotwise.stats.display import Bar, Chart
-from slotwise.stats.doubts import Doubts
 from slotwise.stats.report.svg import bar_chart, column_chart, legible
 from slotwise.stats.survey import survey
 from slotwise.syntax.printer import print_line
@@ -42,7 +42,7 @@ def report_page(
     *,
     title: str = "Corpus",
     findings: Sequence[FindingGroup] = (),
-    doubts: Doubts | None = None,
+    audit: AuditResult | None = None,
 ) -> str:
     rows = rows_or_all(index, rows)
     measured = survey(index, rows, top=_BARS)
@@ -58,7 +58,7 @@ def report_page(
         title=title,
         survey=measured,
         findings=findings,
-        doubts=doubts,
+        audit=audit,
         print_line=lambda sample: shortened(print_line(sample), _LONGEST_LINE),
         concerns=[(ADVICE[kind], list(group)) for kind, group in groupby(measured.concerns, lambda each: each.kind)],
         lengths=_length_chart(index.token_counts(rows)),
