@@ -139,3 +139,11 @@ def test_the_commands_filter_on_the_split(folder, slotwise):
     assert slotwise("query", "*", "data", "--group-by", "@split").stdout.split() == ["2", "train", "1", "test"]
     assert json.loads(slotwise("stats", "data", "--query", "@split = train", "--format", "json").stdout)["samples"] == 2
     assert "The fields are @split." in slotwise("query", "@annotator", "data").stderr
+
+
+def test_a_rewrite_of_a_file_follows_its_records_fields(folder, slotwise):
+    records = [{"id": n, "text": "to oslo", "intents": ["book"], "annotator": name} for n, name in enumerate("ab")]
+    write(folder, {"a.jsonl": "".join(json.dumps(record) + "\n" for record in records)})
+    assert slotwise("rewrite", "@annotator = B", "-> travel", "a.jsonl", "--write").exit_code == 0
+    written = list(map(json.loads, (folder / "a.jsonl").read_text().splitlines()))
+    assert written == [records[0], records[1] | {"intents": ["travel"]}]
