@@ -1,9 +1,9 @@
 """What a rule is given."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar, TypeVarTuple
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from slotwise.corpus.arrays import BATCH_ROWS, Ints, in_batches
 from slotwise.corpus.index import Index
 from slotwise.corpus.large import give_back_free_memory
 from slotwise.corpus.schema import Schema
-from slotwise.formats.base import Format, Part, Problem, Synonym
+from slotwise.formats.base import Format, Part, Problem, ProblemRule, Synonym
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Range
 
@@ -44,7 +44,7 @@ class Lintable(Protocol):
 
 
 class Evidence:
-    """Counts that follow the index. They are all that lasts from one run of the rules to the next."""
+    """Counts that follow the edits of a corpus, so that a run of the rules costs only what has changed."""
 
     def __init__(self, index: Index) -> None:
         self.index = index
@@ -79,24 +79,27 @@ class Evidence:
 
 _Evidence = TypeVar("_Evidence", bound=Evidence)
 _Result = TypeVar("_Result")
+_Arguments = TypeVarTuple("_Arguments")
 
 
 @dataclass(frozen=True)
-class Context:
+class RuleContext:
     corpus: Lintable
     schema: Schema | None
     sensitivity: float
-    kept: dict[type[Evidence], Any]  # From run to run.
-    computed: dict[Callable[..., Any], Any]  # For this run.
+    kept: dict[Hashable, Any]  # From run to run.
+    computed: dict[Hashable, Any]  # For this run.
 
     @property
     def index(self) -> Index:
         return self.corpus.index
 
-    def evidence(self, kind: type[_Evidence]) -> _Evidence:
-        if kind not in self.kept:
-            self.kept[kind] = kind(self.index)
-        evidence: _Evidence = self.kept[kind]
+    def evidence(self, kind: Callable[[Index, *_Arguments], _Evidence], *arguments: *_Arguments) -> _Evidence:
+        """Counts that are up to date. They are made when they are first asked for with these arguments."""
+        key = (kind, *arguments)
+        if key not in self.kept:
+            self.kept[key] = kind(self.index, *arguments)
+        evidence: _Evidence = self.kept[key]
         if evidence.is_behind:
             is_large_step = evidence.rows_behind > BATCH_ROWS
             evidence.catch_up()
@@ -104,9 +107,22 @@ class Context:
                 give_back_free_memory()
         return evidence
 
-    def shared(self, analysis: Callable[["Context"], _Result]) -> _Result:
+    def shared(self, analysis: Callable[["RuleContext"], _Result]) -> _Result:
         """The result of an analysis that several rules use. It must not depend on `sensitivity`."""
         if analysis not in self.computed:
             self.computed[analysis] = analysis(self)
         result: _Result = self.computed[analysis]
         return result
+
+    def problems(self, rule: ProblemRule) -> list[Problem]:
+        """The faults of one kind that the formats' readers found."""
+        return [problem for problem in self.shared(_all_problems) if problem.rule == rule]
+
+
+def _all_problems(context: RuleContext) -> list[Problem]:
+    return context.corpus.problems()
+
+
+def is_rasa(corpus: Lintable, document: int) -> bool:
+    """Whether a document is in one of Rasa's formats."""
+    return corpus.documents[document].source.format.name.partition("-")[0] == "rasa"

@@ -1,12 +1,9 @@
 """What rules report."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-import numpy as np
-
-from slotwise.corpus.arrays import Ints
 from slotwise.corpus.sample import Sample
 from slotwise.formats.base import Part, TextFix
 from slotwise.text.ranges import Range
@@ -34,6 +31,8 @@ class Fix(NamedTuple):
 
 
 class Related(NamedTuple):
+    """Another sample that helps to understand a finding."""
+
     row: int
     note: str
 
@@ -48,26 +47,6 @@ class Report(NamedTuple):
     pattern: Hashable = None  # Equal for the findings of one rule that have one cause and one cure.
 
 
-class Flags(NamedTuple):
-    """Many findings of one rule as arrays. Only those that someone reads are put into words.
-
-    `evidence` has a row of integers for each finding. Given the index's row and those integers,
-    `describe` must always give the same report, because reports are cached by them.
-    """
-
-    rows: Ints
-    severities: Ints | Severity
-    evidence: Ints
-    describe: Callable[..., Report]
-    labels: Ints | None = None  # The slot label that each is about, for the `allow` setting.
-    # Given the numbers of some findings: more evidence, which is costly to look up, such as examples.
-    examples: Callable[[Ints], Ints] | None = None
-    # Where two samples conflict and neither has a majority, one finding stands for both: the other's row, or -1.
-    tied_with: Ints | None = None
-    # Given what `describe` gets: a fix in another file, to use in place of the report's. It is never cached.
-    text_fix: Callable[..., TextFix | None] | None = None
-
-
 class Finding(NamedTuple):
     """A finding with its place. `row` is `None` if it is about markup and not about a sample."""
 
@@ -79,9 +58,4 @@ class Finding(NamedTuple):
     fix: Fix | TextFix | None = None
     row: int | None = None
     pattern: Hashable = None
-    tied_with: int | None = None  # See `Flags`.
-
-
-def no_evidence(rows: Ints) -> Ints:
-    """For findings whose report depends on their sample alone."""
-    return np.zeros((len(rows), 0), np.int32)
+    tied_with: int | None = None  # Where two samples conflict and neither has a majority, one finding stands for both.

@@ -1,30 +1,41 @@
 """Run the rules on a corpus, again after each edit."""
 
-from collections.abc import Callable, Collection, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection, Hashable, Iterator
+from functools import cache, partial
+from itertools import pairwise
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from cachetools import FIFOCache
 
 from slotwise.corpus.arrays import Ints, Mask, mask_of, no_ints, offsets
 from slotwise.corpus.schema import Schema
 from slotwise.formats.base import Part
 from slotwise.lint.accepted import Accepted
 from slotwise.lint.attributes import tangles_markup
-from slotwise.lint.context import Context, Evidence, Lintable
-from slotwise.lint.finding import Finding, Flags, Report, Severity
+from slotwise.lint.candidates import Flagged
+from slotwise.lint.context import Lintable, RuleContext
+from slotwise.lint.evidence.positions import documents_of, have_any_intent, lines_of
+from slotwise.lint.finding import Finding, Report, Severity
 from slotwise.lint.options import LintOptions, RuleOptions
 from slotwise.lint.phrasing import compare
 from slotwise.lint.rule import Rule
+from slotwise.text.ranges import Range
 
 _MAX_REPORTS = 20_000
-_WHOLE = Part()
+_NO_FINDING = 0  # In place of a severity.
+_SEVERITIES = {int(severity): severity for severity in Severity}
+_Reports: TypeAlias = FIFOCache[Hashable, Report]
 
 
-class _Raised(NamedTuple):
-    rule: Rule
-    flags: Flags
-    kept: Ints  # The numbers of the flags that settings do not silence.
+class _RuleFindings(NamedTuple):
+    rule: str
+    flagged: list[Flagged]
+    # One element for each finding.
+    candidate: Ints  # Its number among all of the rule's candidates.
+    rows: Ints
     severities: Ints
+    tied_with: Ints
 
 
 class Linter:
@@ -32,59 +43,77 @@ class Linter:
 
     def __init__(self, corpus: Lintable, options: LintOptions, schema: Schema | None, accepted: Accepted) -> None:
         self.corpus, self.options, self.schema, self.accepted = corpus, options, schema, accepted
-        self._evidence: dict[type[Evidence], Any] = {}
-        self._reports: dict[tuple[object, ...], Report] = {}
+        self._evidence: dict[Hashable, Any] = {}
+        self._judgements: dict[Hashable, dict[bytes, int]] = {}
+        self._reports: _Reports = FIFOCache(_MAX_REPORTS)
 
     def run(self) -> "Results":
         """The results hold until the next edit."""
-        if len(self._reports) > _MAX_REPORTS:
-            self._reports.clear()
-        computed: dict[Callable[..., Any], Any] = {}
-        raised, markup = [], []
+        computed: dict[Hashable, Any] = {}
+        by_rule, markup = [], []
         for rule in self.options.enabled():
-            options = self.options.of(rule)
-            context = Context(self.corpus, self.schema, options.sensitivity or 1, self._evidence, computed)
+            options, flagged = self.options.of(rule), []
+            context = RuleContext(self.corpus, self.schema, options.sensitivity or 1, self._evidence, computed)
             for item in rule.check(context):
                 if isinstance(item, Finding):
                     severity = Severity(int(_adjusted(np.array(item.severity), rule, options)))
                     markup += [] if self.accepted.has_markup(item) else [item._replace(severity=severity)]
-                elif len(item.rows):
-                    kept = np.flatnonzero(~self._silenced(item, rule, options))
-                    severities = np.broadcast_to(item.severities, len(item.rows))[kept]
-                    raised.append(_Raised(rule, item, kept, _adjusted(severities, rule, options)))
-        return Results(self.corpus, raised, markup, self._reports)
+                elif item.candidates:
+                    flagged.append(item)
+            if flagged:
+                by_rule.append(self._findings_of(rule, flagged, options))
+        return Results(self.corpus, by_rule, markup, self._reports)
 
-    def _silenced(self, flags: Flags, rule: Rule, options: RuleOptions) -> Mask:
-        index = self.corpus.index
-        accepted = self.accepted.rows(rule.name)
-        silenced = np.isin(flags.rows, accepted) if accepted else np.zeros(len(flags.rows), bool)
-        if accepted and flags.tied_with is not None:
-            silenced |= np.isin(flags.tied_with, accepted)
+    def _findings_of(self, rule: Rule, flagged: list[Flagged], options: RuleOptions) -> _RuleFindings:
+        """The candidates that the rule judges to be findings, and that the settings do not silence."""
+
+        def column(name: str) -> Ints:
+            return np.concatenate([item.candidates.column(name) for item in flagged])
+
+        index, rows, tied_with = self.corpus.index, column("row"), column("tied_with")
+        severities = np.concatenate([self._severities(rule, item, options.sensitivity or 1) for item in flagged])
+        is_kept = severities != _NO_FINDING
+        if accepted := self.accepted.rows(rule.name):
+            is_kept &= ~np.isin(rows, accepted) & ~np.isin(tied_with, accepted)
         if options.allow:
-            allowed = np.array([not options.allow.isdisjoint(intents) for intents in index.intent_sets.by_id])
-            silenced |= allowed[index.by_row.intent_set[flags.rows]]
-            if flags.labels is not None:
-                silenced |= np.isin(flags.labels, [index.labels.get(name, -1) for name in options.allow])
-        return silenced
+            allowed_labels = [index.labels[name] for name in options.allow if name in index.labels]
+            is_kept &= ~have_any_intent(index, rows, options.allow) & ~np.isin(column("label"), allowed_labels)
+        kept = np.flatnonzero(is_kept)
+        severities = _adjusted(severities[kept], rule, options)
+        return _RuleFindings(rule.name, flagged, kept, rows[kept], severities, tied_with[kept])
+
+    def _severities(self, rule: Rule, flagged: Flagged, sensitivity: float) -> Ints:
+        """A rule's function is asked only about the records that the last run did not have."""
+        candidates, judge = flagged.candidates, flagged.severity
+        if isinstance(judge, Severity):
+            return np.full(len(candidates), judge, np.int32)
+        question = (rule.name, judge, flagged.describe, sensitivity)
+        known, keys = self._judgements.get(question, {}), candidates.keys(with_scores=True)
+        if new := [number for number, key in enumerate(keys) if key not in known]:
+            unjudged = candidates.only(np.array(new))
+            for place, number in enumerate(new):
+                known[keys[number]] = judge(unjudged.record(place), sensitivity) or _NO_FINDING
+        severities = [known[key] for key in keys]
+        self._judgements[question] = dict(zip(keys, severities, strict=True))
+        return np.array(severities, np.int32)
 
 
 class Results:
     """All findings as arrays. `findings` puts the wanted ones into words, which is the costly part."""
 
-    def __init__(
-        self, corpus: Lintable, raised: list[_Raised], markup: list[Finding], reports: dict[tuple[object, ...], Report]
-    ) -> None:
-        self._corpus, self._raised, self._reports = corpus, raised, reports
-        self._bounds = offsets(np.array([len(item.kept) for item in raised], np.int64))
+    def __init__(self, corpus: Lintable, by_rule: list[_RuleFindings], markup: list[Finding], reports: _Reports):
+        self._corpus, self._by_rule, self._reports = corpus, by_rule, reports
+        self._bounds = offsets(np.array([len(item.rows) for item in by_rule], np.int64))
         self.markup = markup  # Findings about markup, which belong to no row.
         # One element for each finding about a sample.
-        self.rows: Ints = np.concatenate([no_ints(), *(item.flags.rows[item.kept] for item in raised)])
-        self.severities: Ints = np.concatenate([no_ints(), *(item.severities for item in raised)])
+        self.rows: Ints = np.concatenate([no_ints(), *(item.rows for item in by_rule)])
+        self.severities: Ints = np.concatenate([no_ints(), *(item.severities for item in by_rule)])
 
     def all(self, documents: list[int] | None = None) -> list[Finding]:
         """All findings in file order. Of those about samples, only the given documents'."""
         index = self._corpus.index
-        rows = np.flatnonzero(index.by_row.alive if documents is None else np.isin(index.by_row.document, documents))
+        rows = np.arange(index.row_count)
+        rows = rows if documents is None else rows[index.are_in_documents(rows, documents)]
         return in_order([*self.markup, *self.about(rows)])
 
     def about(self, rows: Ints, weakest: Severity = Severity.HINT) -> list[Finding]:
@@ -95,63 +124,73 @@ class Results:
 
     def _other_sides(self, is_asked: Mask) -> Iterator[Finding]:
         """A conflict has one finding. If only its other side is asked about, it moves there."""
-        index = self._corpus.index
-        for raised in self._raised:
-            if raised.flags.tied_with is None:
-                continue
-            rows, others = raised.flags.rows[raised.kept], raised.flags.tied_with[raised.kept]
-            moves = (others >= 0) & is_asked[others] & ~is_asked[rows]
-            for finding in self._described(raised, np.flatnonzero(moves)):
-                assert finding.row is not None and finding.tied_with is not None
-                message = f"Another sample has the same text with other labels.{compare(index, finding.row)}"
-                place, related = self._corpus.locate(finding.tied_with, _WHOLE), ((finding.range, "the same text"),)
-                yield Finding(finding.rule, finding.severity, place, message, related, row=finding.tied_with)
+        index, others = self._corpus.index, np.concatenate([no_ints(), *(item.tied_with for item in self._by_rule)])
+        for finding in self.findings(np.flatnonzero((others >= 0) & is_asked[others] & ~is_asked[self.rows])):
+            assert finding.row is not None and finding.tied_with is not None
+            message = f"Another sample has the same text with other labels.{compare(index, finding.row)}"
+            place, related = self._corpus.locate(finding.tied_with, Part()), ((finding.range, "the same text"),)
+            yield Finding(finding.rule, finding.severity, place, message, related, row=finding.tied_with)
 
     def in_document(self, document: int) -> Ints:
         """The numbers of a document's findings."""
-        return np.flatnonzero(self._corpus.index.by_row.document.take(self.rows) == document)
+        return np.flatnonzero(documents_of(self._corpus.index, self.rows) == document)
 
     def on_rows(self, rows: Collection[int]) -> Ints:
         return np.flatnonzero(np.isin(self.rows, list(rows)))
 
     def of_rule(self, name: str) -> Ints:
-        of_rule = np.array([item.rule.name == name for item in self._raised], bool)
+        of_rule = np.array([item.rule == name for item in self._by_rule], bool)
         return np.flatnonzero(np.repeat(of_rule, np.diff(self._bounds)))
 
     def worst(self, numbers: Ints, limit: int) -> Ints:
         """At most `limit` of one document's findings: the most severe, and among equals the first."""
         if len(numbers) <= limit:
             return numbers
-        lines = self._corpus.index.by_row.line.take(self.rows.take(numbers))
+        lines = lines_of(self._corpus.index, self.rows.take(numbers))
         keys = (self.severities.take(numbers).astype(np.int64) << 32) | lines
         cutoff = np.partition(keys, limit - 1)[limit - 1]
         return np.concatenate([numbers[keys < cutoff], numbers[keys == cutoff]])[:limit]
 
     def findings(self, numbers: Ints) -> list[Finding]:
         """Some findings about samples, in no particular order."""
-        chosen = mask_of(numbers, len(self.rows))
-        parts = (np.flatnonzero(part) for part in np.split(chosen, self._bounds[1:-1]))
-        return [f for item, part in zip(self._raised, parts, strict=False) for f in self._described(item, part)]
+        is_chosen, findings = mask_of(numbers, len(self.rows)), list[Finding]()
+        locate_example = cache(partial(self._corpus.locate, part=Part()))  # Many findings share one.
+        for found, (start, end) in zip(self._by_rule, pairwise(self._bounds.tolist()), strict=True):
+            if not len(chosen := np.flatnonzero(is_chosen[start:end])):
+                continue
+            firsts = offsets(np.array([len(item.candidates) for item in found.flagged]))
+            cuts = found.candidate[chosen].searchsorted(firsts)
+            for number in np.flatnonzero(np.diff(cuts)).tolist():
+                part = chosen[cuts[number] : cuts[number + 1]]
+                findings += self._described(found, found.flagged[number], part, firsts[number], locate_example)
+        return findings
 
-    def _described(self, raised: _Raised, chosen: Ints) -> Iterator[Finding]:
-        if not len(chosen):
-            return
-        name, flags, numbers = raised.rule.name, raised.flags, raised.kept[chosen]
-        examples = [flags.examples(numbers)] if flags.examples else []
-        table = np.column_stack([flags.rows[numbers], flags.evidence[numbers], *examples]).tolist()
-        locate, severities = self._corpus.locate, {int(severity): severity for severity in Severity}
-        ties = [-1] * len(table) if flags.tied_with is None else flags.tied_with[numbers].tolist()
-        for arguments, severity, tie in zip(table, raised.severities[chosen].tolist(), ties, strict=True):
-            key = (name, flags.describe.__name__, *arguments)
-            report = self._reports.get(key)
-            if report is None:
-                report = self._reports[key] = self._with_sound_fix(arguments[0], flags.describe(*arguments))
-            message, part, others, _, pattern = report
-            fix = (flags.text_fix and flags.text_fix(*arguments)) or report.fix
-            row = arguments[0]
-            related = tuple([(locate(other, _WHOLE), note) for other, note in others])
-            tied_with = tie if tie >= 0 else None
-            yield Finding(name, severities[severity], locate(row, part), message, related, fix, row, pattern, tied_with)
+    def _described(
+        self, found: _RuleFindings, flagged: Flagged, chosen: Ints, first: int, locate_example: Callable[[int], Range]
+    ) -> Iterator[Finding]:
+        """Some of a rule's findings that come from one `Flagged`, whose candidates start at `first`."""
+        candidates = flagged.candidates.only(found.candidate[chosen] - first)
+        text_fix = flagged.text_fix and flagged.text_fix()
+        columns = (column[chosen].tolist() for column in (found.rows, found.severities, found.tied_with))
+        keys = candidates.keys(with_scores=False)
+        for number, (key, row, severity, other) in enumerate(zip(keys, *columns, strict=True)):
+            question = (flagged.describe, flagged.facts, key)
+            try:
+                report = self._reports[question]
+            except KeyError:
+                report = flagged.describe(self._corpus.index, candidates.record(number), *flagged.facts)
+                report = self._reports[question] = self._with_sound_fix(row, report)
+            yield Finding(
+                found.rule,
+                _SEVERITIES[severity],
+                self._corpus.locate(row, report.part),
+                report.message,
+                tuple([(locate_example(example), note) for example, note in report.related]),
+                text_fix or report.fix,
+                row,
+                report.pattern,
+                other if other >= 0 else None,
+            )
 
     def _with_sound_fix(self, row: int, report: Report) -> Report:
         fixed = report.fix and report.fix.sample

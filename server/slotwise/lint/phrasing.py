@@ -1,13 +1,14 @@
 """How messages name things, the same in every rule and for every format."""
 
-from slotwise.corpus.columns import BOUNDARY, NO_SLOT
 from slotwise.corpus.index import Index
-from slotwise.corpus.sample import Sample
+from slotwise.corpus.sample import LabelKind, Sample
 from slotwise.lint.evidence.phrases import ANYWHERE, BOTH, LEFT, RIGHT
+from slotwise.lint.evidence.positions import label_at, row_at, token_at
 from slotwise.syntax.printer import print_body, print_line
 from slotwise.text.wording import counted, shortened
 
 COMPARE = " Compare: "  # What leads from a message to its counter-example.
+NOUNS: dict[LabelKind, str] = {"slot": "slot label", "intent": "intent"}
 _EXAMPLE_LENGTH = 140
 
 
@@ -48,20 +49,19 @@ def text_range(index: Index, start: int, end: int) -> tuple[int, int]:
     return tokens[0].start, tokens[-1].end
 
 
-def setting(index: Index, start: int, end: int, level: int) -> str:
-    """The context that a level of phrase evidence stands for: ` after “to” in intent `book``."""
+def surroundings(index: Index, start: int, end: int, level: int) -> str:
+    """Where the samples that were counted have a phrase: ` after “to” in intent `book``."""
     words = ""
     if level in (LEFT, BOTH):
         words += beside(index, start - 1, "after", "at the start")
     if level in (RIGHT, BOTH):
         words += " and" * (level == BOTH) + beside(index, end, "before", "at the end")
-    intents = index.intent_sets.by_id[index.by_row.intent_set[index.by_token.row[start]]]
+    intents = index.intents_of(row_at(index, start))
     return words + (f" in intent {named(intents)}" if intents and level != ANYWHERE else "")
 
 
 def beside(index: Index, position: int, preposition: str, at_boundary: str) -> str:
-    if index.by_token.id[position] == BOUNDARY:
-        return f" {at_boundary}"
-    if (slot := index.by_token.slot[position]) != NO_SLOT:
-        return f" {preposition} a `{index.label_of(slot)}` slot"
-    return f" {preposition} {quoted(index.vocabulary.by_id[index.by_token.id[position]])}"
+    if (label := label_at(index, position)) is not None:
+        return f" {preposition} a `{label}` slot"
+    token = token_at(index, position)
+    return f" {preposition} {quoted(token)}" if token else f" {at_boundary}"

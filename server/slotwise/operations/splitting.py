@@ -10,7 +10,7 @@ from slotwise.corpus.arrays import Ints, in_batches
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import Split
 from slotwise.lint.evidence.copies import copy_groups
-from slotwise.lint.evidence.words import Words
+from slotwise.lint.evidence.words import TextKeys
 
 
 def split_samples(
@@ -20,7 +20,7 @@ def split_samples(
 
     The samples of `kept_splits` stay where they are, and are joined by other samples that have the same words.
     """
-    rows, words = index.rows(), Words(index)
+    rows, words = index.rows(), TextKeys(index)
     keys = np.concatenate([words.keys(batch) for batch in in_batches(rows)])
     result: dict[Split, Ints] = {}
     is_free = ~index.are_in_split(rows, *kept_splits)

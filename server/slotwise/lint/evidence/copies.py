@@ -6,12 +6,12 @@ from scipy.sparse.csgraph import connected_components
 
 from slotwise.corpus.arrays import Ints, in_batches
 from slotwise.corpus.index import Index
-from slotwise.lint.evidence.words import Words
+from slotwise.lint.evidence.words import TextKeys
 
 
 def copy_groups(index: Index, rows: Ints) -> Ints:
     """A number for each row, shared by rows that the `leak` rule would pair, directly or through others."""
-    words, batches = Words(index), in_batches(np.arange(len(rows)))
+    words, batches = TextKeys(index), in_batches(np.arange(len(rows)))
     keys = np.concatenate([words.keys(rows[batch]) for batch in batches])
     known, firsts, same = np.unique(keys, return_index=True, return_inverse=True)
     links = [(np.arange(len(rows)), firsts[same])]

@@ -9,7 +9,7 @@ from slotwise.corpus.columns import NO_SLOT
 from slotwise.corpus.index import Index
 from slotwise.lint.context import Evidence
 from slotwise.lint.evidence.keys import KeyIds, salted
-from slotwise.lint.evidence.scopes import languages
+from slotwise.lint.evidence.positions import languages
 
 _ANY, _TOTAL = -1, 0  # In place of a set of intents, and in place of a token.
 _CORPUS_WEIGHT = 100  # How many tokens an intent needs before its own words count as much as the corpus's.

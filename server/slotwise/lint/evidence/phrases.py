@@ -5,38 +5,35 @@ import numpy as np
 from slotwise.corpus.arrays import Ints, Mask, appended, distinct, is_in, no_ints, ranges
 from slotwise.corpus.columns import NO_SLOT
 from slotwise.corpus.index import Index
-from slotwise.lint.context import Evidence
-from slotwise.lint.evidence.ballot import Ballot
+from slotwise.lint.evidence.counts import NONE
 from slotwise.lint.evidence.keys import KeyIds, mixed, salted, sequence_keys
-from slotwise.lint.evidence.level import NONE
-from slotwise.lint.evidence.neighbours import neighbour
-from slotwise.lint.evidence.scopes import languages_at, local_labels, scopes
+from slotwise.lint.evidence.outliers import OutlierCounts
+from slotwise.lint.evidence.positions import languages_at, local_labels, neighbour, scopes
 
 MAX_TOKENS = 10
 
 # Levels: the phrase; with the intent; then with what is on its left, on its right, and on both sides.
 ANYWHERE, IN_INTENT, LEFT, RIGHT, BOTH = range(5)
-WIDER = ((), (ANYWHERE,), (IN_INTENT,), (IN_INTENT,), (LEFT, RIGHT))
-PLAIN = 0  # The outcome of a phrase that is in no slot.
+PHRASE_LEVELS = ((), (ANYWHERE,), (IN_INTENT,), (IN_INTENT,), (LEFT, RIGHT))
+PLAIN = 0  # The annotation of a phrase that is in no slot.
 
 
-class Phrases(Evidence):
-    """A site is an occurrence that cuts through no slot, and its outcome is the sequence of its tags.
+class Phrases(OutlierCounts):
+    """A place is an occurrence that cuts through no slot, and its annotation is the sequence of its tags.
 
-    A phrase stays known after its last slot is gone. Its sites then agree that it is no value,
+    A phrase stays known after its last slot is gone. Its places then agree that it is no value,
     and it is left out of findings, as it would be after a fresh start.
     """
 
     def __init__(self, index: Index) -> None:
-        super().__init__(index)
-        self.tally = Ballot(index, len(WIDER), dict.fromkeys((ANYWHERE, IN_INTENT, LEFT, RIGHT), BOTH))
-        self.length: Ints = np.zeros(0, np.int8)  # By site, whose position is its start.
+        super().__init__(index, len(PHRASE_LEVELS), dict.fromkeys((ANYWHERE, IN_INTENT, LEFT, RIGHT), BOTH))
+        self.length: Ints = np.zeros(0, np.int8)  # By place, whose position is its start.
         self._phrase = no_ints()  # By cell of the widest level.
-        self.site_of_slot = no_ints()
-        # By outcome: how many slots it has, and the label if it is one slot over the whole phrase.
+        self.place_of_slot = no_ints()
+        # By annotation: how many slots it has, and the label if it is one slot over the whole phrase.
         self.slots_in, self.label = np.zeros(1, np.int32), np.full(1, NONE, np.int32)
-        self._outcomes = KeyIds()
-        self._outcomes.add(np.zeros(1, np.int64))
+        self._annotations = KeyIds()
+        self._annotations.add(np.zeros(1, np.int64))
         # For each language, a trie of its known phrases. A node's key is its parent and its last token.
         self._nodes = KeyIds()
         self._is_phrase: Mask = np.zeros(0, bool)
@@ -47,8 +44,8 @@ class Phrases(Evidence):
     def catch_up(self) -> None:
         """Learn all new values before any new row is searched, so that older rows are searched only once."""
         index = self.index
-        slots = np.arange(len(self.site_of_slot), len(index.by_slot.row))
-        self.site_of_slot = appended(self.site_of_slot, np.full(len(slots), NONE))
+        slots = np.arange(len(self.place_of_slot), len(index.by_slot.row))
+        self.place_of_slot = appended(self.place_of_slot, np.full(len(slots), NONE))
         starts, ends = index.by_slot.start[slots], index.by_slot.end[slots]
         usable = (starts < ends) & (ends - starts <= MAX_TOKENS)
         starts, ends = starts[usable], ends[usable]
@@ -62,34 +59,34 @@ class Phrases(Evidence):
         super().catch_up()
 
     def add(self, rows: Ints) -> None:
-        self._add_sites(*self._occurrences(self.index.positions_of(rows)))
+        self._add_occurrences(*self._occurrences(self.index.positions_of(rows)))
 
     def retire(self, rows: Ints) -> None:
-        self.tally.retire(rows)
-        sites = self.site_of_slot[self.index.slots_of(rows)]
-        np.subtract.at(self.slots_with, self.phrases(sites[sites != NONE]), np.int32(1))
+        super().retire(rows)
+        places = self.place_of_slot[self.index.slots_of(rows)]
+        np.subtract.at(self.slots_with, self.phrases(places[places != NONE]), np.int32(1))
 
-    def phrases(self, sites: Ints) -> Ints:
-        return self._phrase[self.tally.cells(ANYWHERE, sites)]
+    def phrases(self, places: Ints) -> Ints:
+        return self._phrase[self.cells(ANYWHERE, places)]
 
-    def outcomes(self, sites: Ints) -> Ints:
-        return self.tally.levels[BOTH].outcome[self.tally.cells(BOTH, sites)]
+    def annotations_of(self, places: Ints) -> Ints:
+        return self.levels[BOTH].annotation[self.cells(BOTH, places)]
 
     def distinct_values(self) -> Ints:
         """By local label: how many different values it has."""
-        level = self.tally.levels[ANYWHERE]
-        cells = np.flatnonzero((level.count > 0) & (self.label.take(level.outcome) != NONE))
+        level = self.levels[ANYWHERE]
+        cells = np.flatnonzero((level.count > 0) & (self.label.take(level.annotation) != NONE))
         return np.bincount(self.local_labels_of(cells), minlength=len(self.index.scopes) * len(self.index.labels))
 
     def local_labels_of(self, cells: Ints) -> Ints:
-        """For cells of the widest level whose outcome is one whole slot."""
-        labels = self.label.take(self.tally.levels[ANYWHERE].outcome.take(cells))
+        """For cells of the widest level whose annotation is one whole slot."""
+        labels = self.label.take(self.levels[ANYWHERE].annotation.take(cells))
         return local_labels(self.index, self._language.take(self._phrase.take(cells)), labels)
 
     def times_as_labelled(self, slots: Ints) -> Ints:
         """How many slots have the same value and label as each of some slots. A very long value counts as lone."""
-        sites, times = self.site_of_slot[slots], np.ones_like(slots)
-        times[sites != NONE] = self.tally.levels[ANYWHERE].count[self.tally.cells(ANYWHERE, sites[sites != NONE])]
+        places, times = self.place_of_slot[slots], np.ones_like(slots)
+        times[places != NONE] = self.levels[ANYWHERE].count[self.cells(ANYWHERE, places[places != NONE])]
         return times
 
     def times_labelled(self, starts: Ints, ends: Ints, labels: Ints) -> Ints:
@@ -100,9 +97,9 @@ class Phrases(Evidence):
             growing = np.flatnonzero(known & (starts + depth < ends))
             nodes[growing] = self._nodes.find((nodes[growing] << 32) | self.index.by_token.id[starts[growing] + depth])
             known[growing] = nodes[growing] != NONE
-        level = self.tally.levels[ANYWHERE]
-        outcomes = self._outcomes.find(labels.astype(np.int64) + 1)
-        return np.where(known, level.counts_of(level.groups_of(nodes), outcomes), 0)
+        level = self.levels[ANYWHERE]
+        annotations = self._annotations.find(labels.astype(np.int64) + 1)
+        return np.where(known, level.counts_of(level.groups_of(nodes), annotations), 0)
 
     def _roots(self, starts: Ints) -> Ints:
         return NONE - languages_at(self.index, starts).astype(np.int64)
@@ -135,7 +132,7 @@ class Phrases(Evidence):
         around = distinct(around[is_in(old_tokens.take(around), index.by_token.id[starts], len(index.vocabulary))])
         found = self._occurrences(around[~np.isin(index.by_token.row[around], index.retired[: self._retired_seen])])
         wanted = np.isin(found[2], nodes)
-        self._add_sites(*(column[wanted] for column in found))
+        self._add_occurrences(*(column[wanted] for column in found))
 
     def _occurrences(self, starts: Ints) -> tuple[Ints, Ints, Ints]:
         """The start, end and node of each known phrase that begins at one of some positions, in order."""
@@ -161,24 +158,24 @@ class Phrases(Evidence):
         is_edge: Mask = (after == NO_SLOT) | (after != slots[positions - 1])
         return is_edge
 
-    def _add_sites(self, starts: Ints, ends: Ints, nodes: Ints) -> None:
+    def _add_occurrences(self, starts: Ints, ends: Ints, nodes: Ints) -> None:
         if not len(starts):
             return
         index = self.index
         first_slots = index.by_token.slot[starts]
         exact = (first_slots != NO_SLOT) & (first_slots == index.by_token.slot[ends - 1])
-        sites = len(self.length) + np.arange(len(starts))
-        self.site_of_slot[first_slots[exact]] = sites[exact]
+        places = len(self.length) + np.arange(len(starts))
+        self.place_of_slot[first_slots[exact]] = places[exact]
         self.length = appended(self.length, ends - starts)
         rows = index.by_token.row[starts]
         in_intent = salted(mixed(nodes, index.by_row.intent_set[rows]), scopes(index, rows))
         left, right = neighbour(index, starts, -1), neighbour(index, ends, 1)
         contexts = [nodes, in_intent, mixed(in_intent, left), mixed(in_intent, right), mixed(in_intent, left, right)]
-        self.tally.add(starts, contexts, self._tag_outcomes(starts, ends, exact))
-        self._phrase = appended(self._phrase, np.zeros(len(self.tally.levels[ANYWHERE].count) - len(self._phrase)))
-        self._phrase[self.tally.cells(ANYWHERE, sites)] = nodes
+        self.add_places(starts, contexts, self._tag_annotations(starts, ends, exact))
+        self._phrase = appended(self._phrase, np.zeros(len(self.levels[ANYWHERE].count) - len(self._phrase)))
+        self._phrase[self.cells(ANYWHERE, places)] = nodes
 
-    def _tag_outcomes(self, starts: Ints, ends: Ints, exact: Mask) -> Ints:
+    def _tag_annotations(self, starts: Ints, ends: Ints, exact: Mask) -> Ints:
         index = self.index
         positions, lengths = ranges(starts, ends), ends - starts
         slots = index.by_token.slot[positions]
@@ -187,6 +184,6 @@ class Phrases(Evidence):
         slot_counts = np.add.reduceat(opens.astype(np.int32), np.cumsum(lengths) - lengths)
         labels = np.where(exact, index.by_slot.label[index.by_token.slot[starts]], NONE)
         keys = np.where(exact, labels + 1, np.where(slot_counts, sequence_keys(tags, lengths), 0))
-        outcomes, new = self._outcomes.add(keys)
+        annotations, new = self._annotations.add(keys)
         self.slots_in, self.label = appended(self.slots_in, slot_counts[new]), appended(self.label, labels[new])
-        return outcomes
+        return annotations

@@ -7,7 +7,7 @@ from slotwise.corpus.columns import NO_SLOT
 from slotwise.corpus.index import Index
 from slotwise.corpus.tokens import PUNCTUATION
 from slotwise.lint.evidence.keys import mixed, run_sums, salted, sequence_keys
-from slotwise.lint.evidence.scopes import languages
+from slotwise.lint.evidence.positions import languages
 
 # With fewer words than these, one more at an end or in the middle makes another sentence.
 _WORDS_BESIDE, _WORDS_AROUND = 3, 6
@@ -15,7 +15,7 @@ _BASE = 0x1E3779B97F4A7C15
 _INVERSE = pow(_BASE, -1, 1 << 64)
 
 
-class Words:
+class TextKeys:
     """A key is a polynomial in the characters, so `what's` and `whats` are equal although their tokens are not."""
 
     def __init__(self, index: Index) -> None:

@@ -1,16 +1,11 @@
-from collections.abc import Iterator
-
-from slotwise.lint.context import Context
-from slotwise.lint.evidence.disputes import Kind
-from slotwise.lint.finding import Flags, Severity
 from slotwise.lint.phrasing import quoted
-from slotwise.lint.rule import rule
-from slotwise.lint.slot_disputes import Case, phrase_flags
+from slotwise.lint.reports import Mistake, PhraseSlots, flag_phrases
+from slotwise.lint.rule import Findings, RuleContext, Severity, rule
 
 
 @rule("chopped-slot", "slots", Severity.WARNING)
-def chopped_slot(context: Context) -> Iterator[Flags]:
-    """A phrase is cut into several slots here, but is nearly always one.
+def chopped_slot(context: RuleContext) -> Findings:
+    """A phrase is cut into several slots here, but is nearly always one slot.
 
     Flagged:
 
@@ -28,10 +23,10 @@ def chopped_slot(context: Context) -> Iterator[Flags]:
     go to { CITY new york } today -> book
     ```
     """
-    yield phrase_flags(context, Kind.CHOPPED, _words)
+    yield flag_phrases(context, Mistake.CHOPPED, _words)
 
 
-def _words(case: Case) -> tuple[str, str]:
-    label = case.usual[0].label
-    message = f"{quoted(case.text)} is {len(case.own)} slots here, but one `{label}` slot {case.evidence}."
+def _words(phrase: PhraseSlots) -> tuple[str, str]:
+    label = phrase.usual[0].label
+    message = f"{quoted(phrase.text)} is {len(phrase.own)} slots here, but one `{label}` slot {phrase.elsewhere}."
     return message, f"Join into one `{label}` slot"

@@ -1,27 +1,19 @@
 import re
-from collections.abc import Iterator
 
-import numpy as np
+from slotwise.lint.evidence.labels import label_counts
+from slotwise.lint.evidence.places import SlotPlace, matching_slots
+from slotwise.lint.rule import Findings, Fix, Index, Part, Report, RuleContext, Sample, Severity, Slot, rule
 
-from slotwise.formats.base import Part
-from slotwise.lint.context import Context
-from slotwise.lint.evidence.census import Census
-from slotwise.lint.finding import Fix, Flags, Report, Severity
-from slotwise.lint.marked import MarkedSlots, slot_flags
-from slotwise.lint.rule import rule
-
-
-class _Slots(MarkedSlots):
-    pattern = re.compile(r"\A\s*\Z")
+_BLANK = re.compile(r"\A\s*\Z")
 
 
 @rule("empty-slot", "hygiene", Severity.WARNING)
-def empty_slot(context: Context) -> Iterator[Flags]:
+def empty_slot(context: RuleContext) -> Findings:
     """A slot holds no words.
 
-    Its value was never filled in, or it is left over from an edit, or what stands as its label was meant as
-    its value. So the fix, which removes it, is offered only in the editor, and only for a label that has words
-    elsewhere and a slot that has no `value`.
+    Its value was never filled in, or it is left over from an edit, or its label was meant to be its value. The fix
+    removes the slot. Only the editor offers it, and only if the label has words in other samples and the slot has
+    no `value` attribute.
 
     Flagged:
 
@@ -35,18 +27,21 @@ def empty_slot(context: Context) -> Iterator[Flags]:
     fly to { CITY Rome } -> book
     ```
     """
+    for label, places in matching_slots(context, _BLANK, _label):
+        has_words_elsewhere = label_counts(context, "slot")[label] > len(places)
+        yield places.flag(Severity.WARNING, _describe, has_words_elsewhere)
 
-    index, slots = context.index, context.evidence(_Slots).slots()
 
-    def describe(row: int, number: int, is_label: int) -> Report:
-        sample = index.sample(row)
-        message = f"This `{sample.slots[number].label}` slot holds no words."
-        if not is_label:
-            return Report(f"{message} A slot is a label, a space, and then its words.", Part("slot", number))
-        without = sample.replace(slots=sample.slots[:number] + sample.slots[number + 1 :])
-        fix = Fix("Remove the empty slot", without, is_guess=True) if sample.slots[number].value is None else None
-        return Report(message, Part("slot", number), (), fix)
+def _label(_sample: Sample, slot: Slot) -> str:
+    return slot.label
 
-    labels = index.by_slot.label[slots]
-    has_words = context.evidence(Census).slots.sum(axis=0)[labels] > np.bincount(labels)[labels]
-    yield slot_flags(index, slots, Severity.WARNING, describe, has_words)
+
+def _describe(index: Index, place: SlotPlace, has_words_elsewhere: bool) -> Report:
+    sample, part = index.sample(place.row), Part("slot", place.slot)
+    slot = sample.slots[place.slot]
+    message = f"This `{slot.label}` slot holds no words."
+    if not has_words_elsewhere:
+        return Report(f"{message} A slot is a label, a space, and then its words.", part)
+    without = sample.replace(slots=sample.slots[: place.slot] + sample.slots[place.slot + 1 :])
+    fix = Fix("Remove the empty slot", without, is_guess=True) if slot.value is None else None
+    return Report(message, part, fix=fix)

@@ -1,22 +1,12 @@
-import re
-from collections.abc import Iterator
-
-from slotwise.lint.context import Context
-from slotwise.lint.finding import Fix, Flags, Report, Severity, no_evidence
-from slotwise.lint.marked import MarkedRows
-from slotwise.lint.rule import rule
+from slotwise.lint.rule import Fix, Report, Sample, Severity, sample_rule
 
 
-class _Rows(MarkedRows):
-    pattern = re.compile(r"\A\s*\Z")
-
-
-@rule("empty-text", "hygiene", Severity.WARNING)
-def empty_text(context: Context) -> Iterator[Flags]:
+@sample_rule("empty-text", "hygiene", Severity.WARNING, pattern=r"\A\s*\Z")
+def empty_text(_sample: Sample) -> Report:
     """A sample has no text.
 
-    The text may stand in a field that was not read. So the fix, which removes the sample, is offered in the editor for
-    one sample at a time, and `--fix` never applies it.
+    The text may be in a field that Slotwise did not read. So only the editor offers the fix, which removes the
+    sample, and `--fix` never applies it.
 
     Flagged:
 
@@ -31,9 +21,4 @@ def empty_text(context: Context) -> Iterator[Flags]:
     hello -> greet
     ```
     """
-
-    def describe(_row: int) -> Report:
-        return Report("This sample has no text.", fix=Fix("Remove the sample", None, is_guess=True))
-
-    rows = context.evidence(_Rows).rows()
-    yield Flags(rows, Severity.WARNING, no_evidence(rows), describe)
+    return Report("This sample has no text.", fix=Fix("Remove the sample", None, is_guess=True))

@@ -1,14 +1,9 @@
 import re
-from collections.abc import Iterator
+from collections import Counter
 
-import numpy as np
-
-from slotwise.lint.context import Context
-from slotwise.lint.evidence.census import Census
-from slotwise.lint.finding import Fix, Flags, Report, Severity, no_evidence
-from slotwise.lint.marked import MarkedRows
-from slotwise.lint.ordinary import WIDESPREAD, is_ordinary
-from slotwise.lint.rule import rule
+from slotwise.lint.evidence.labels import LabelCounts
+from slotwise.lint.evidence.places import WIDESPREAD, SamplePlace, common_languages, matching_samples
+from slotwise.lint.rule import Findings, Fix, Index, Report, RuleContext, Sample, Severity, rule
 
 _A = "['’]"
 _REPLIES = (
@@ -27,19 +22,16 @@ _REPLIES = (
     r" ?\d+.{0,80}[:：]\s*\Z",
     r"```\w*\s*\Z",
 )
-
-
-class _Rows(MarkedRows):
-    pattern = re.compile(rf"\A\s*(?:{'|'.join(_REPLIES)})", re.IGNORECASE)
+_REPLY = re.compile(rf"\A\s*(?:{'|'.join(_REPLIES)})", re.IGNORECASE)
 
 
 @rule("generator-reply", "hygiene", Severity.WARNING)
-def generator_reply(context: Context) -> Iterator[Flags]:
-    """The sample is a language model's refusal or its remark about the task, and nothing that a user would say.
+def generator_reply(context: RuleContext) -> Findings:
+    """The sample is a language model's refusal, or its remark about the task. No user would say it.
 
-    The rule knows a short list of openings, most of them English. It says nothing where such samples are what the
-    corpus is about: where at least five of them make up a fifth of their language or half of their intent.
-    The fix removes a sample, so it is offered in the editor for one sample at a time, and `--fix` never applies it.
+    The rule knows a short list of openings, most of them English. It flags nothing if the corpus is about such
+    replies: that is, if there are at least five, and they are a fifth of their language or half of their intent.
+    Only the editor offers the fix, which removes the sample, and `--fix` never applies it.
 
     Flagged:
 
@@ -55,14 +47,21 @@ def generator_reply(context: Context) -> Iterator[Flags]:
     cancel my order -> cancel
     ```
     """
+    matches = matching_samples(context, _REPLY, _intents)
+    replies_are_common, by_intents = common_languages(context, matches, WIDESPREAD), Counter[tuple[str, ...]]()
+    for match in matches:
+        by_intents[match.found] += len(match.places)
+    for match in matches:
+        intent_size = context.evidence(LabelCounts).samples_with(match.found)
+        is_its_subject = by_intents[match.found] >= max(WIDESPREAD.samples, intent_size / 2)
+        if not is_its_subject and match.language not in replies_are_common:
+            yield match.places.flag(Severity.WARNING, _describe)
 
-    def describe(_row: int) -> Report:
-        message = "This reads like a language model's reply to its prompt, not like a user's words."
-        return Report(message, fix=Fix("Remove the sample", None, is_guess=True))
 
-    rows = context.evidence(_Rows).rows()
-    intents = context.index.by_row.intent_set[rows]
-    in_intent, sizes = np.bincount(intents)[intents], context.evidence(Census).samples.sum(axis=0)[intents]
-    is_its_subject = (in_intent >= WIDESPREAD.samples) & (2 * in_intent >= sizes)
-    rows = rows[~is_its_subject & ~is_ordinary(context, rows, WIDESPREAD)]
-    yield Flags(rows, Severity.WARNING, no_evidence(rows), describe)
+def _intents(sample: Sample) -> tuple[str, ...]:
+    return sample.intents
+
+
+def _describe(_index: Index, _place: SamplePlace) -> Report:
+    message = "This reads like a language model's reply to its prompt, not like a user's words."
+    return Report(message, fix=Fix("Remove the sample", None, is_guess=True))

@@ -1,16 +1,11 @@
-from collections.abc import Iterator
-
-from slotwise.lint.context import Context
-from slotwise.lint.evidence.disputes import Kind
-from slotwise.lint.finding import Flags, Severity
 from slotwise.lint.phrasing import quoted
-from slotwise.lint.rule import rule
-from slotwise.lint.slot_disputes import Case, phrase_flags
+from slotwise.lint.reports import Mistake, PhraseSlots, flag_phrases
+from slotwise.lint.rule import Findings, RuleContext, Severity, rule
 
 
 @rule("joined-slots", "slots", Severity.WARNING)
-def joined_slots(context: Context) -> Iterator[Flags]:
-    """A phrase is one slot here, but is nearly always several.
+def joined_slots(context: RuleContext) -> Findings:
+    """A phrase is one slot here, but is nearly always several slots.
 
     Flagged:
 
@@ -28,9 +23,9 @@ def joined_slots(context: Context) -> Iterator[Flags]:
     remind me { DAY monday } { TIME morning } -> alarm
     ```
     """
-    yield phrase_flags(context, Kind.JOINED, _words)
+    yield flag_phrases(context, Mistake.JOINED, _words)
 
 
-def _words(case: Case) -> tuple[str, str]:
-    message = f"{quoted(case.text)} is one slot here, but `{case.usual_markup}` {case.evidence}."
-    return message, f"Split into `{case.usual_markup}`"
+def _words(phrase: PhraseSlots) -> tuple[str, str]:
+    message = f"{quoted(phrase.text)} is one slot here, but `{phrase.usual_markup}` {phrase.elsewhere}."
+    return message, f"Split into `{phrase.usual_markup}`"

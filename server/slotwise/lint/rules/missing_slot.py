@@ -1,20 +1,15 @@
-from collections.abc import Iterator
-
-from slotwise.lint.context import Context
-from slotwise.lint.evidence.disputes import Kind
-from slotwise.lint.finding import Flags, Severity
 from slotwise.lint.phrasing import quoted
-from slotwise.lint.rule import rule
-from slotwise.lint.slot_disputes import Case, phrase_flags
+from slotwise.lint.reports import Mistake, PhraseSlots, flag_phrases
+from slotwise.lint.rule import Findings, RuleContext, Severity, rule
 
 
 @rule("missing-slot", "slots", Severity.WARNING)
-def missing_slot(context: Context) -> Iterator[Flags]:
+def missing_slot(context: RuleContext) -> Findings:
     """A phrase has no slot here, but nearly always has one elsewhere.
 
-    A tagger learns from the gap that the phrase is sometimes no value, and starts to miss it.
-    Samples with the same intent and the same neighbouring words weigh most, so a word that has
-    another sense here is left alone.
+    A model learns from this sample that the phrase is sometimes not a value, and starts to miss it. Samples with
+    the same intent and the same words around the phrase count most, so a word with another meaning here is not
+    flagged.
 
     Flagged:
 
@@ -32,9 +27,9 @@ def missing_slot(context: Context) -> Iterator[Flags]:
     dinner in { CITY rome } tonight -> book
     ```
     """
-    yield phrase_flags(context, Kind.MISSING, _words)
+    yield flag_phrases(context, Mistake.MISSING, _words)
 
 
-def _words(case: Case) -> tuple[str, str]:
-    phrase, label = quoted(case.text), case.usual[0].label
-    return f"{phrase} has no slot here, but is `{label}` {case.evidence}.", f"Label {phrase} as `{label}`"
+def _words(phrase: PhraseSlots) -> tuple[str, str]:
+    text, label = quoted(phrase.text), phrase.usual[0].label
+    return f"{text} has no slot here, but is `{label}` {phrase.elsewhere}.", f"Label {text} as `{label}`"

@@ -1,12 +1,7 @@
 import re
-from collections.abc import Iterator
 
-from slotwise.formats.base import Part
-from slotwise.lint.context import Context
-from slotwise.lint.finding import Fix, Flags, Report, Severity, no_evidence
-from slotwise.lint.marked import MarkedRows
 from slotwise.lint.phrasing import quoted
-from slotwise.lint.rule import rule
+from slotwise.lint.rule import Fix, Part, Report, Sample, Severity, sample_rule
 
 # From what Windows-1252 shows for a byte to what Latin-1 does.
 _AS_LATIN_1 = {ord(shown): byte for byte in range(0x80, 0xA0) if (shown := bytes([byte]).decode("cp1252", "ignore"))}
@@ -15,8 +10,35 @@ _RUN = re.compile(f"(?:[\xc2-\xdf]{_TAIL}|[\xe0-\xef]{_TAIL}{{2}}|[\xf0-\xf4]{_T
 _AFTER_WORDS = "\xa0\xad«»‹›‘’“”–—…®™"
 
 
+@sample_rule("mojibake", "hygiene", Severity.WARNING, pattern=f"[\xc2-\xf4]{_TAIL}")
+def mojibake(sample: Sample) -> Report | None:
+    """The text was saved as UTF-8 and then read as Latin-1 or Windows-1252.
+
+    A spreadsheet often does this to a CSV file. A model would learn words that no user types.
+
+    Flagged:
+
+    ```nlu
+    a table at { PLACE CafÃ© Rouge }, if itâ€™s open -> book
+    ```
+
+    Preferred:
+
+    ```nlu
+    a table at { PLACE Café Rouge }, if it’s open -> book
+    ```
+    """
+    if not (runs := _garbled(sample.text)):
+        return None
+    start, end, meant = runs[0]
+    message = f"{quoted(sample.text[start:end])} is {quoted(meant)}, read in the wrong encoding."
+    for run in reversed(runs):
+        sample = sample.with_text(*run)
+    return Report(message, Part("text", start, end), fix=Fix("Restore the characters", sample), pattern="encoding")
+
+
 def _garbled(text: str) -> list[tuple[int, int, str]]:
-    """Where a text is garbled, and what it was. One sure run vouches for the others."""
+    """Where a text is garbled, and what it was. If one run is surely garbled, all are."""
     runs = []
     for run in _RUN.finditer(text):
         meant = run[0].translate(_AS_LATIN_1).encode("latin-1").decode(errors="replace")
@@ -35,43 +57,3 @@ def _is_sure(text: str, start: int, end: int, meant: str) -> bool:
     if first in "ÄÅ":
         return meant.isalpha() and (before.islower() or (after.islower() and text[start + 1] not in _AFTER_WORDS))
     return False
-
-
-class _Rows(MarkedRows):
-    pattern = re.compile(f"[\xc2-\xf4]{_TAIL}")
-
-    def confirms(self, row: int) -> bool:
-        return bool(_garbled(self.index.texts[row]))
-
-
-@rule("mojibake", "hygiene", Severity.WARNING)
-def mojibake(context: Context) -> Iterator[Flags]:
-    """The text was saved as UTF-8 and then read as Latin-1 or Windows-1252.
-
-    A spreadsheet often does this to a CSV file. A model would learn words that no user types.
-
-    Flagged:
-
-    ```nlu
-    a table at { PLACE CafÃ© Rouge }, if itâ€™s open -> book
-    ```
-
-    Preferred:
-
-    ```nlu
-    a table at { PLACE Café Rouge }, if it’s open -> book
-    ```
-    """
-    index = context.index
-
-    def describe(row: int) -> Report:
-        sample = index.sample(row)
-        runs = _garbled(sample.text)
-        start, end, meant = runs[0]
-        message = f"{quoted(sample.text[start:end])} is {quoted(meant)}, read in the wrong encoding."
-        for run in reversed(runs):
-            sample = sample.with_text(*run)
-        return Report(message, Part("text", start, end), (), Fix("Restore the characters", sample), "encoding")
-
-    rows = context.evidence(_Rows).rows()
-    yield Flags(rows, Severity.WARNING, no_evidence(rows), describe)

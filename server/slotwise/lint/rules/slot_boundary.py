@@ -1,27 +1,16 @@
-from collections.abc import Iterator
-
-import numpy as np
-
-from slotwise.corpus.arrays import Ints
-from slotwise.formats.base import Part
-from slotwise.lint.context import Context
-from slotwise.lint.evidence.disputes import Kind
-from slotwise.lint.evidence.edges import WORD, Edges
-from slotwise.lint.finding import Fix, Flags, Related, Report, Severity
-from slotwise.lint.phrasing import compare, quoted, share
-from slotwise.lint.rule import rule
-from slotwise.lint.slot_disputes import Case, disputes_of, phrase_flags, severities
-
-_CLEAR_MAJORITY = 0.9
+from slotwise.lint.evidence.positions import row_at
+from slotwise.lint.evidence.unusual_slots import UnusualEdge, unusual_edges
+from slotwise.lint.phrasing import compare, quoted, share, text_range
+from slotwise.lint.reports import Mistake, PhraseSlots, flag_phrases, severity_by_score
+from slotwise.lint.rule import Findings, Fix, Index, Part, Related, Report, RuleContext, Severity, Slot, rule
 
 
 @rule("slot-boundary", "slots", Severity.WARNING)
-def slot_boundary(context: Context) -> Iterator[Flags]:
-    """A word is inside a slot here, but just outside it in most samples, or the reverse.
+def slot_boundary(context: RuleContext) -> Findings:
+    """A word is inside a slot here, but just outside it in most samples, or the other way round.
 
-    A tagger gets opposite targets for the same phrase, and is scored wrong whichever it learns.
-    A warning needs the corrected value to occur elsewhere, so a title that ends in a common
-    word is left alone.
+    A model is taught two answers for the same phrase, so one of them always counts as wrong. A warning needs the
+    corrected value to occur in another sample, so a title that ends in a common word gets none.
 
     Flagged:
 
@@ -40,52 +29,37 @@ def slot_boundary(context: Context) -> Iterator[Flags]:
     find a { GENRE horror } movie -> find
     ```
     """
-    yield _one_word(context)
-    yield phrase_flags(context, Kind.EXTENT, _several_words)
+    yield unusual_edges(context).flag(severity_by_score, _one_word)
+    yield flag_phrases(context, Mistake.EXTENT, _several_words)
 
 
-def _one_word(context: Context) -> Flags:
-    index, edges, found = context.index, context.evidence(Edges), disputes_of(context, Kind.EDGE)
-
-    def describe_edge(row: int, site: int, votes: int, others: int, narrow: int, model: int) -> Report:
-        sample, slot_id, position = index.sample(row), int(edges.slots(site)), edges.tally.position.item(site)
-        slot = sample.slots[slot_id - index.by_row.slot_bounds[row]]
-        at_start, inside = position <= index.by_slot.start[slot_id], index.by_token.slot[position] == slot_id
-        # The word, and the token that is at the slot's edge after the fix.
-        word = index.tokens_between(position, position + 1)[0]
-        edge_position = position + inside * (1 if at_start else -1)
-        edge = index.tokens_between(edge_position, edge_position + 1)[0]
-        moved = slot._replace(start=edge.start) if at_start else slot._replace(end=edge.end)
-        without = sample.with_slots(other for other in sample.slots if other != slot)
-        fixed = without.relabelled(moved.start, moved.end, [moved])
-        text, model_position = quoted(sample.text[word.start : word.end]), edges.tally.position.item(model)
-        model_row = index.by_token.row.item(model_position)
-        here, usual = ("inside", "just outside") if inside else ("just outside", "inside")
-        return Report(
-            f"{text} is {here} `{slot.label}` here, but {usual} it in {share(votes, others)}"
-            f"{' with the same words around it' * narrow}."
-            f"{compare(index, model_row, model_position)}",
-            Part("text", min(slot.start, moved.start), max(slot.end, moved.end)),
-            (Related(model_row, f"{text} is {usual} `{slot.label}`"),),
-            Fix(f"Move {text} {'out of' if inside else 'into'} `{slot.label}`", fixed),
-            (slot.label, word.text, bool(at_start), bool(inside)),
-        )
-
-    def models(chosen: Ints) -> Ints:
-        return edges.tally.examples(found.level[chosen], found.cell[chosen])
-
-    # Quote the counts for the word as a whole, unless only its narrow context speaks against it.
-    level = edges.tally.levels[WORD]
-    cells = edges.tally.cells(WORD, found.site)
-    others = level.total[level.group[cells]] - 1
-    votes = others + 1 - level.count[cells]
-    narrow = votes < _CLEAR_MAJORITY * others
-    counts = np.where(narrow, [found.votes, found.others], [votes, others])
-    evidence = np.column_stack([found.site, *counts, narrow & (found.level != WORD)])
-    rows = index.by_token.row[found.start]
-    return Flags(rows, severities(context, found.chance), evidence, describe_edge, found.label, models)
+def _one_word(index: Index, edge: UnusualEdge) -> Report:
+    sample, example_row = index.sample(edge.row), row_at(index, edge.example)
+    slot, word = sample.slots[edge.slot], index.tokens_between(edge.word, edge.word + 1)[0]
+    moved = _with_usual_edge(index, edge, slot)
+    without = sample.with_slots(other for other in sample.slots if other != slot)
+    text = quoted(sample.text[word.start : word.end])
+    here, usual = ("inside", "just outside") if edge.is_inside else ("just outside", "inside")
+    direction = "out of" if edge.is_inside else "into"
+    where = " with the same words around it" if edge.same_neighbours else ""
+    return Report(
+        f"{text} is {here} `{slot.label}` here, but {usual} it in {share(edge.votes, edge.others)}{where}."
+        + compare(index, example_row, edge.example),
+        Part("text", min(slot.start, moved.start), max(slot.end, moved.end)),
+        (Related(example_row, f"{text} is {usual} `{slot.label}`"),),
+        Fix(f"Move {text} {direction} `{slot.label}`", without.relabelled(moved.start, moved.end, [moved])),
+        pattern=(slot.label, word.text, edge.is_at_start, edge.is_inside),
+    )
 
 
-def _several_words(case: Case) -> tuple[str, str]:
-    message = f"The slot's edges in {quoted(case.text)} are unusual: it is `{case.usual_markup}` {case.evidence}."
-    return message, f"Change to `{case.usual_markup}`"
+def _with_usual_edge(index: Index, edge: UnusualEdge, slot: Slot) -> Slot:
+    inwards = 1 if edge.is_at_start else -1
+    outermost = edge.word + inwards if edge.is_inside else edge.word
+    start, end = text_range(index, outermost, outermost + 1)
+    return slot._replace(start=start) if edge.is_at_start else slot._replace(end=end)
+
+
+def _several_words(phrase: PhraseSlots) -> tuple[str, str]:
+    usual = f"`{phrase.usual_markup}`"
+    message = f"The slot's edges in {quoted(phrase.text)} are unusual: it is {usual} {phrase.elsewhere}."
+    return message, f"Change to {usual}"

@@ -1,19 +1,13 @@
-from collections.abc import Iterator
-
-from slotwise.lint.context import Context
-from slotwise.lint.evidence.disputes import Kind
-from slotwise.lint.finding import Flags, Severity
 from slotwise.lint.phrasing import quoted
-from slotwise.lint.rule import rule
-from slotwise.lint.slot_disputes import Case, phrase_flags
+from slotwise.lint.reports import Mistake, PhraseSlots, flag_phrases
+from slotwise.lint.rule import Findings, RuleContext, Severity, rule
 
 
 @rule("spurious-slot", "slots", Severity.WARNING)
-def spurious_slot(context: Context) -> Iterator[Flags]:
-    """A phrase is in a slot here, but nearly never is elsewhere.
+def spurious_slot(context: RuleContext) -> Findings:
+    """A phrase is in a slot here, but is almost never in one elsewhere.
 
-    It is left alone if the words around it commonly take that label, as they do for a title
-    that happens to be an everyday phrase.
+    It is not flagged if that label is common after the same word. For example, a title can be an everyday phrase.
 
     Flagged:
 
@@ -31,9 +25,9 @@ def spurious_slot(context: Context) -> Iterator[Flags]:
     get a table for us -> book
     ```
     """
-    yield phrase_flags(context, Kind.SPURIOUS, _words)
+    yield flag_phrases(context, Mistake.SPURIOUS, _words)
 
 
-def _words(case: Case) -> tuple[str, str]:
-    label = case.own[0].label
-    return f"{quoted(case.text)} is `{label}` here, but has no slot {case.evidence}.", f"Remove the `{label}` slot"
+def _words(phrase: PhraseSlots) -> tuple[str, str]:
+    label = phrase.own[0].label
+    return f"{quoted(phrase.text)} is `{label}` here, but has no slot {phrase.elsewhere}.", f"Remove the `{label}` slot"

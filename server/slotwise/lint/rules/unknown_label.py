@@ -1,33 +1,28 @@
-from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 
-import numpy as np
-
-from slotwise.corpus.index import Index
 from slotwise.corpus.sample import LabelKind
 from slotwise.corpus.schema import Schema
-from slotwise.formats.base import Part, TextFix
-from slotwise.lint.context import Context
-from slotwise.lint.evidence.census import Census
+from slotwise.formats.base import TextFix
+from slotwise.lint.candidates import Flagged
+from slotwise.lint.evidence.labels import label_counts
+from slotwise.lint.evidence.places import SlotPlace, slots_by_intents
 from slotwise.lint.evidence.twins import slip_of
-from slotwise.lint.finding import Flags, Report, Severity
-from slotwise.lint.label_uses import KINDS, Remark, label_flags
-from slotwise.lint.marked import slot_flags
-from slotwise.lint.phrasing import named
-from slotwise.lint.rule import rule
+from slotwise.lint.phrasing import NOUNS, named
+from slotwise.lint.reports import BetterName, flag_name
+from slotwise.lint.rule import Findings, Index, Part, Report, RuleContext, Severity, rule
 from slotwise.text.wording import nearest_name
 
 
 @rule("unknown-label", "labels", Severity.ERROR)
-def unknown_label(context: Context) -> Iterator[Flags]:
-    """A slot label or an intent is not in the schema, or a slot is not among those that its intent may use.
+def unknown_label(context: RuleContext) -> Findings:
+    """A slot label or an intent is not in the schema, or a sample has a slot that its intent may not use.
 
-    The schema is the `[schema]` table of the settings, or the domain of a Rasa project. Without one,
-    the rule does nothing.
+    The schema is the `[schema]` table of the settings, or the domain of a Rasa project. Without a schema, the rule
+    does nothing.
 
-    A slip is flagged at each use, and its fix gives the listed name. A name is a slip if it differs from a listed one
-    in case or separators, or if it has at most two uses and one typo after its first letter. Any other name is flagged
-    once, and the editor offers to add it to the schema.
+    A misspelt name is flagged at each use, and its fix gives the listed name. A name counts as misspelt if it
+    differs from a listed one only in case or separators, or if it has at most two uses and one typo after its first
+    letter. Any other name is flagged once, and the editor offers to add it to the schema.
 
     Flagged, with `slots = ["city", "date"]` in the schema:
 
@@ -43,54 +38,41 @@ def unknown_label(context: Context) -> Iterator[Flags]:
     """
     if not (schema := context.schema):
         return
-    for kind, noun in KINDS.items():
-        typos, missing = {}, {}
-        for name, uses in context.evidence(Census).counts(kind).items():
-            if schema.allows(kind, name):
-                continue
-            message = f"The {noun} `{name}` is not in {schema.origin}."
-            if meant := slip_of(name, uses, schema.names(kind) or ()):
-                typos[name] = Remark(f"{message} Did you mean `{meant}`?", Severity.ERROR, meant)
-                continue
-            message += f" It has {uses:,} uses." * (uses > 1)
-            if near := nearest_name(name, schema.names(kind) or (), likeness=75):
-                message += f" Add it there, or rename it if you meant `{near}`."
-            missing[name] = Remark(message, Severity.ERROR, near, is_guess=True)
-        yield label_flags(context, kind, typos)
-        yield label_flags(context, kind, missing, once=True)._replace(text_fix=_declaring(context.index, schema, kind))
+    for kind in NOUNS:
+        for name, uses in label_counts(context, kind).items():
+            if not schema.allows(kind, name):
+                yield _flag_unlisted(context, schema, kind, name, uses)
     if schema.slots_by_intent:
-        yield _outside_their_intent(context.index, schema)
+        # Labels that the schema does not know at all have their finding already.
+        known = {label for label in label_counts(context, "slot") if schema.allows("slot", label)}
+        forbidden = slots_by_intents(context.index, partial(_forbidden_labels, schema, known))
+        yield forbidden.flag(Severity.ERROR, _describe_forbidden, schema.origin)
 
 
-def _declaring(index: Index, schema: Schema, kind: LabelKind) -> Callable[..., TextFix | None]:
-    """Gives the fix for a finding about a name. It holds for one run, because the schema's file may change."""
-
-    @cache
-    def fix_for_name(name: str) -> TextFix | None:
-        edits = tuple(schema.declare(kind, name))
-        return TextFix(f"Add `{name}` to {schema.origin}", edits, is_guess=True) if edits else None
-
-    def fix(row: int, place: int, *_evidence: int) -> TextFix | None:
-        sample = index.sample(row)
-        return fix_for_name(sample.slots[place].label if kind == "slot" else sample.intents[place])
-
-    return fix
+def _flag_unlisted(context: RuleContext, schema: Schema, kind: LabelKind, name: str, uses: int) -> Flagged:
+    message, listed = f"The {NOUNS[kind]} `{name}` is not in {schema.origin}.", schema.names(kind) or ()
+    if meant := slip_of(name, uses, listed):
+        message += f" Did you mean `{meant}`?"
+        return flag_name(context, kind, name, Severity.ERROR, message, BetterName(meant), at_every_use=True)
+    message += f" It has {uses:,} uses." * (uses > 1)
+    if near := nearest_name(name, listed, likeness=75):
+        message += f" Add it there, or rename it if you meant `{near}`."
+    flagged = flag_name(context, kind, name, Severity.ERROR, message, BetterName(near, is_guess=True) if near else None)
+    return flagged._replace(text_fix=cache(partial(_declaration, schema, kind, name)))
 
 
-def _outside_their_intent(index: Index, schema: Schema) -> Flags:
-    # Labels that the schema does not know at all have their finding already.
-    known = [(id, label) for id, label in enumerate(index.labels.by_id) if schema.allows("slot", label)]
-    forbidden = np.zeros((len(index.intent_sets), len(index.labels)), bool)
-    for number, intents in enumerate(index.intent_sets.by_id):
-        if intents and all(intent in schema.slots_by_intent for intent in intents):
-            allowed = frozenset().union(*(schema.slots_by_intent[intent] for intent in intents))
-            forbidden[number, [id for id, label in known if label not in allowed]] = True
-    slots = np.flatnonzero(forbidden[index.by_row.intent_set[index.by_slot.row], index.by_slot.label])
-    slots = slots[index.by_row.alive[index.by_slot.row[slots]]]
+def _declaration(schema: Schema, kind: LabelKind, name: str) -> TextFix | None:
+    edits = tuple(schema.declare(kind, name))
+    return TextFix(f"Add `{name}` to {schema.origin}", edits, is_guess=True) if edits else None
 
-    def describe_slot(row: int, number: int) -> Report:
-        sample = index.sample(row)
-        message = f"{schema.origin} does not let intent {named(sample.intents)} use `{sample.slots[number].label}`."
-        return Report(message, Part("label", number))
 
-    return slot_flags(index, slots, Severity.ERROR, describe_slot)
+def _forbidden_labels(schema: Schema, labels: set[str], intents: tuple[str, ...]) -> set[str]:
+    if not intents or any(intent not in schema.slots_by_intent for intent in intents):
+        return set()
+    return labels.difference(*(schema.slots_by_intent[intent] for intent in intents))
+
+
+def _describe_forbidden(index: Index, place: SlotPlace, origin: str) -> Report:
+    sample = index.sample(place.row)
+    message = f"{origin} does not let intent {named(sample.intents)} use `{sample.slots[place.slot].label}`."
+    return Report(message, Part("label", place.slot))

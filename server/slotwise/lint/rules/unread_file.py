@@ -1,10 +1,8 @@
-from slotwise.lint.context import Context
-from slotwise.lint.finding import Finding, Severity
-from slotwise.lint.rule import rule
+from slotwise.lint.rule import Findings, RuleContext, Severity, rule
 
 
 @rule("unread-file", "files", Severity.WARNING)
-def unread_file(_context: Context) -> list[Finding]:
+def unread_file(_context: RuleContext) -> Findings:
     """A file or a folder looks like training data, but it was not read.
 
     Its samples are missing from every check and every figure. The message says why it was not read.

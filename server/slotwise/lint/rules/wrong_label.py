@@ -1,19 +1,14 @@
-from collections.abc import Iterator
-
-from slotwise.lint.context import Context
-from slotwise.lint.evidence.disputes import Kind
-from slotwise.lint.finding import Flags, Severity
 from slotwise.lint.phrasing import quoted
-from slotwise.lint.rule import rule
-from slotwise.lint.slot_disputes import Case, phrase_flags
+from slotwise.lint.reports import Mistake, PhraseSlots, flag_phrases
+from slotwise.lint.rule import Findings, RuleContext, Severity, rule
 
 
 @rule("wrong-label", "slots", Severity.WARNING)
-def wrong_label(context: Context) -> Iterator[Flags]:
-    """A value has another label here than it nearly always has in this context.
+def wrong_label(context: RuleContext) -> Findings:
+    """A value has one label here, but nearly always has another in similar samples.
 
-    Two labels that share many values, such as an origin and a destination, are taken to be roles.
-    Between roles, a warning needs the words around the slot to be all but unanimous.
+    Some labels share many values, such as an origin and a destination. Between such labels, a warning needs almost
+    all slots after the same word to agree.
 
     Flagged:
 
@@ -33,9 +28,9 @@ def wrong_label(context: Context) -> Iterator[Flags]:
     queue some { GENRE jazz } now -> play
     ```
     """
-    yield phrase_flags(context, Kind.LABEL, _words)
+    yield flag_phrases(context, Mistake.LABEL, _words)
 
 
-def _words(case: Case) -> tuple[str, str]:
-    own, usual = case.own[0].label, case.usual[0].label
-    return f"{quoted(case.text)} is `{own}` here, but `{usual}` {case.evidence}.", f"Relabel as `{usual}`"
+def _words(phrase: PhraseSlots) -> tuple[str, str]:
+    own, usual = phrase.own[0].label, phrase.usual[0].label
+    return f"{quoted(phrase.text)} is `{own}` here, but `{usual}` {phrase.elsewhere}.", f"Relabel as `{usual}`"

@@ -6,10 +6,15 @@ from slotwise.corpus.arrays import Ints, Mask
 from slotwise.corpus.columns import SPLITS
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import LabelKind
-from slotwise.lint.context import Evidence
-from slotwise.lint.evidence.scopes import languages
+from slotwise.lint.context import Evidence, RuleContext
+from slotwise.lint.evidence.positions import language_names, languages
 
 TRAINING, HELD_OUT = range(2)
+
+
+def label_counts(context: RuleContext, kind: LabelKind, side: int | None = None) -> dict[str, int]:
+    """The uses of each `slot` label or each `intent`: in `TRAINING` data, in `HELD_OUT` data, or by default in both."""
+    return context.evidence(LabelCounts).by_name(kind, side)
 
 
 def is_held_out(index: Index, rows: Ints) -> Mask:
@@ -17,7 +22,7 @@ def is_held_out(index: Index, rows: Ints) -> Mask:
     return index.by_row.split[rows] > SPLITS.index("train")
 
 
-class Census(Evidence):
+class LabelCounts(Evidence):
     def __init__(self, index: Index) -> None:
         super().__init__(index)
         # By TRAINING or HELD_OUT, and by id.
@@ -40,18 +45,27 @@ class Census(Evidence):
         self.samples = _grown(self.samples, 2, len(index.intent_sets))
         self.slots_by_language = _grown(self.slots_by_language, len(index.scopes), len(index.labels))
         self.samples_by_language = _grown(self.samples_by_language, len(index.scopes))
-        np.add.at(
-            self.slots_by_language, (languages(index, index.by_slot.row[slots]), index.by_slot.label[slots]), weight
-        )
+        slot_rows, labels = index.by_slot.row[slots], index.by_slot.label[slots]
+        np.add.at(self.slots_by_language, (languages(index, slot_rows), labels), weight)
         np.add.at(self.samples_by_language, languages(index, rows), weight)
-        np.add.at(
-            self.slots, (is_held_out(index, index.by_slot.row[slots]).astype(int), index.by_slot.label[slots]), weight
-        )
+        np.add.at(self.slots, (is_held_out(index, slot_rows).astype(int), labels), weight)
         np.add.at(self.samples, (is_held_out(index, rows).astype(int), index.by_row.intent_set[rows]), weight)
         self._intents = None
 
-    def counts(self, kind: LabelKind, side: int | None = None) -> dict[str, int]:
-        """Uses by name of each `slot` label or each `intent`, on one side or on both."""
+    def samples_in(self, language: str) -> int:
+        return self.samples_by_language.item(language_names(self.index).index(language))
+
+    def slots_in(self, language: str) -> int:
+        return int(self.slots_by_language[language_names(self.index).index(language)].sum())
+
+    def samples_with(self, intents: tuple[str, ...]) -> int:
+        """How many samples have exactly these intents."""
+        return int(self.samples[:, self.index.intent_sets[intents]].sum())
+
+    def samples_on(self, side: int) -> int:
+        return int(self.samples[side].sum())
+
+    def by_name(self, kind: LabelKind, side: int | None = None) -> dict[str, int]:
         if kind == "slot":
             uses = (self.slots.sum(axis=0) if side is None else self.slots[side]).tolist()
             return {label: count for label, count in zip(self.index.labels.by_id, uses, strict=False) if count}

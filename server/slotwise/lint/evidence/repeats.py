@@ -1,0 +1,291 @@
+"""Samples that say the same thing: exact copies, and the same words with other intents or other slots."""
+
+import json
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from slotwise.corpus.arrays import Floats, Ints, Mask, appended, first_in_groups, is_in, no_ints, run_starts
+from slotwise.corpus.columns import NO_INTENTS
+from slotwise.corpus.index import Index
+from slotwise.lint.candidates import Candidates
+from slotwise.lint.context import Evidence, RuleContext
+from slotwise.lint.evidence.counts import NONE, AnnotationCounts
+from slotwise.lint.evidence.keys import mixed, salted, sequence_keys
+from slotwise.lint.evidence.keywords import Keywords
+from slotwise.lint.evidence.phrases import ANYWHERE, Phrases
+from slotwise.lint.evidence.positions import scopes
+from slotwise.lint.evidence.slot_scores import WARNING_BELOW, scored_spans
+from slotwise.lint.evidence.slots import AFTER_WORD_IN_INTENT, LabelsAfterWord
+from slotwise.lint.evidence.words import TextKeys
+
+# Levels: the same words around the slots, and the same words throughout.
+_TEMPLATE, _TEXT = range(2)
+_WORD_BEFORE_WEIGHT = 0.25  # In a tie, beside the weight of 1 that a slot's own words have.
+
+
+class Duplicate(NamedTuple):
+    row: int
+    first: int  # The row of the first copy.
+    copies: int
+
+
+class Conflict(NamedTuple):
+    row: int
+    example: int  # A row with the same words and the rival annotation.
+    votes: int  # How many samples have the rival annotation.
+    copies: int  # How many have this sample's, itself included.
+    others: int  # How many other samples have these words.
+
+
+class WithoutIntent(NamedTuple):
+    row: int
+    example: int  # A row with the intents that most samples with this wording have, or -1.
+
+
+def duplicates(context: RuleContext) -> Candidates[Duplicate]:
+    """The samples that are equal to an earlier one of their split and scope, in all but their id and metadata."""
+    rows = context.shared(_repeated_rows)
+    keys = context.evidence(_RowKeys, _sample_keys).of(rows)
+    _, groups, sizes = np.unique(keys, return_inverse=True, return_counts=True)
+    is_first = first_in_groups(groups, context.index.order(rows), len(sizes))
+    firsts = np.empty(len(sizes), np.int64)
+    firsts[groups[is_first]] = rows[is_first]
+    later = groups[~is_first]
+    return Candidates(Duplicate, row=rows[~is_first], first=firsts[later], copies=sizes[later])
+
+
+def samples_without_intent(context: RuleContext) -> Candidates[WithoutIntent]:
+    index, wordings = context.index, context.evidence(_IntentsByWording)
+    rows, level = (
+        np.flatnonzero((index.by_row.intent_set == NO_INTENTS) & index.by_row.alive),
+        wordings.levels[_TEMPLATE],
+    )
+
+    def examples(chosen: Ints) -> Ints:
+        leaders = level.leaders(level.group[level.cell[rows[chosen]]])
+        known = (leaders != NONE) & (level.annotation[leaders] != NO_INTENTS)
+        found = np.full(len(chosen), NONE)
+        found[known] = wordings.examples(_TEMPLATE, leaders[known])
+        return found
+
+    return Candidates(WithoutIntent, row=rows, example=examples)
+
+
+def intent_conflicts(context: RuleContext) -> Candidates[Conflict]:
+    """The samples whose words have another intent at least as often. Of two sides that tie, only one is given."""
+    found = context.shared(_text_conflicts)
+    found = found.only(~_wins_its_tie(context, found))
+    tied_with = np.where(found.votes == found.copies, found.example, NONE)
+    return Candidates(Conflict, **found._asdict(), tied_with=tied_with)
+
+
+def template_conflicts(context: RuleContext, least_ratio: float) -> Candidates[Conflict]:
+    """The other samples whose words around the slots have another intent `least_ratio` times as often."""
+    found = _intent_conflicts(context, _TEMPLATE, least_ratio, context.shared(_text_conflicts).row)
+    return Candidates(Conflict, **found._asdict())
+
+
+def slot_conflicts(context: RuleContext) -> Candidates[Conflict]:
+    """The samples whose words and intents have other slots elsewhere, unless another rule warns about them."""
+    index = context.index
+    rows, texts, keys = _rows_with_rival_slots(context)
+    if not len(rows):
+        return Candidates(Conflict, row=rows)
+    # A variant is one way to annotate one text.
+    _, variants, variant_sizes = np.unique(mixed(texts, keys), return_inverse=True, return_counts=True)
+    _, texts, text_sizes = np.unique(texts, return_inverse=True, return_counts=True)
+    examples = np.flatnonzero(first_in_groups(variants, index.order(rows), len(variant_sizes)))
+    spans = context.shared(scored_spans)
+    is_warned = np.isin(rows, index.by_token.row[spans.start[spans.score < WARNING_BELOW]])
+
+    # For each text, the example of its best variant. The last of these keys counts most.
+    example_rows, copies = rows[examples], variant_sizes[variants]
+    slot_counts = index.slot_counts(example_rows)
+    merits = (index.order(example_rows), -slot_counts, -_support(context, example_rows), -copies[examples])
+    examples = examples[np.lexsort((*merits, is_warned[examples], texts[examples]))]
+    best = examples[run_starts(texts[examples])][texts]
+
+    losing = np.flatnonzero((variants != variants[best]) & ~is_warned)
+    winning = best[losing]
+    return Candidates(
+        Conflict,
+        row=rows[losing],
+        example=rows[winning],
+        votes=copies[winning],
+        copies=copies[losing],
+        others=text_sizes[texts[losing]] - 1,
+        label=_first_differing_labels(index, rows[losing], rows[winning]),
+        tied_with=np.where(copies[winning] <= copies[losing], rows[winning], NONE),
+    )
+
+
+class _IntentsByWording(AnnotationCounts):
+    """A place is a row, with the same number, and its annotation is its set of intents, in any order.
+
+    Samples of different scopes never say the same thing.
+    """
+
+    def __init__(self, index: Index) -> None:
+        super().__init__(index, levels=2)
+        self._words = TextKeys(index)
+        self._sets: dict[frozenset[str], int] = {}
+        self._annotation_of_set: list[int] = []
+
+    def add(self, rows: Ints) -> None:
+        for intents in self.index.intent_sets.by_id[len(self._annotation_of_set) :]:
+            self._annotation_of_set.append(self._sets.setdefault(frozenset(intents), len(self._sets)))
+        annotations = np.array(self._annotation_of_set)[self.index.by_row.intent_set[rows]]
+        salts = scopes(self.index, rows).astype(np.int64) << 32  # Clear of the salt for the language.
+        contexts = [salted(self._words.keys(rows, values=values), salts) for values in (False, True)]
+        self.add_places(self.index.by_row.token_bounds[rows], contexts, annotations)
+
+
+def _repeated_rows(context: RuleContext) -> Ints:
+    """The rows, in ascending order, whose words and intents another row has too."""
+    wordings = context.evidence(_IntentsByWording)
+    rows = wordings.live_places_in(_TEXT, np.flatnonzero(wordings.levels[_TEXT].count > 1))
+    return rows[(context.index.token_counts(rows) > 0)]
+
+
+class _RowKeys(Evidence):
+    """A key for each row. Only repeated texts need one, so it is worked out when it is first asked for."""
+
+    def __init__(self, index: Index, compute: Callable[[TextKeys, Ints], Ints]) -> None:
+        super().__init__(index)
+        self._compute, self._words = compute, TextKeys(index)
+        self._keys: Ints = np.zeros(0, np.int64)
+        self._is_known = np.zeros(0, bool)
+
+    def add(self, rows: Ints) -> None:
+        self._keys = appended(self._keys, np.zeros(len(rows)))
+        self._is_known = appended(self._is_known, np.zeros(len(rows), bool))
+
+    def of(self, rows: Ints) -> Ints:
+        if len(new := rows[~self._is_known.take(rows)]):
+            self._keys[new], self._is_known[new] = self._compute(self._words, new), True
+        return self._keys.take(rows)
+
+
+def _sample_keys(words: TextKeys, rows: Ints) -> Ints:
+    index, slots = words.index, words.index.slots_of(rows)
+    texts = np.array([hash(index.texts[row]) for row in rows.tolist()])
+    columns = (index.by_slot.label, index.by_slot.offset, index.by_slot.value, index.by_slot.attributes)
+    slot_keys = sequence_keys(mixed(0, *(column[slots] for column in columns)), index.slot_counts(rows))
+    keys = mixed(texts, slot_keys, index.by_row.intent_set[rows], index.by_row.split[rows], scopes(index, rows))
+    return mixed(keys, np.array([_conversation_key(index, row) for row in rows.tolist()]))
+
+
+def _conversation_key(index: Index, row: int) -> int:
+    """A key for the earlier turns and the calls. The order of a call's arguments does not matter."""
+    sample = index.sample(row)
+    if not sample.context and not sample.calls:
+        return 0
+    return hash(json.dumps([sample.context, sample.calls], sort_keys=True))
+
+
+class _IntentConflicts(NamedTuple):
+    """The columns of `Conflict`, and one more."""
+
+    row: Ints
+    example: Ints
+    votes: Ints
+    copies: Ints
+    others: Ints
+    first_copy: Ints  # The first row with the same wording and intents as `row`.
+
+    def only(self, chosen: Mask) -> "_IntentConflicts":
+        return _IntentConflicts._make(column[chosen] for column in self)
+
+
+def _text_conflicts(context: RuleContext) -> _IntentConflicts:
+    return _intent_conflicts(context, _TEXT, 1, no_ints())
+
+
+def _intent_conflicts(context: RuleContext, number: int, least_ratio: float, skipped: Ints) -> _IntentConflicts:
+    index, wordings = context.index, context.evidence(_IntentsByWording)
+    level = wordings.levels[number]
+    cells = level.contested_cells()
+    cells, examples = wordings.ranked(number, cells[level.annotation[cells] != NO_INTENTS])
+    groups, counts, ranks = level.group[cells], level.count[cells], np.arange(len(cells))
+    # A cell's rival is the first of its group, or for that one the second.
+    firsts, ends = groups.searchsorted(groups), groups.searchsorted(groups, "right")
+    rivals = np.minimum(firsts + (firsts == ranks), ends - 1)
+    losing = np.flatnonzero((rivals != ranks) & (counts[rivals] >= least_ratio * counts))
+    losing = losing[np.argsort(cells[losing])]
+
+    rows = wordings.live_places_in(number, cells[losing])
+    rows = rows[~np.isin(rows, skipped) & (index.token_counts(rows) > 0)]
+    own = losing[cells[losing].searchsorted(level.cell[rows])]
+    others = level.total[groups[own]] - 1
+    return _IntentConflicts(rows, examples[rivals[own]], counts[rivals[own]], counts[own], others, examples[own])
+
+
+def _wins_its_tie(context: RuleContext, found: _IntentConflicts) -> Mask:
+    """Of two sides that name each other, the one whose intent fits the words better wins, or else the first."""
+    tied = np.flatnonzero(found.votes == found.copies)
+    tied = tied[np.isin(found.first_copy[tied], found.example[tied])]
+    wins = np.zeros(len(found.row), bool)
+    if len(tied):
+        index = context.index
+        one, other = found.first_copy[tied], found.example[tied]
+        sides, firsts = np.unique(one, return_index=True)
+        odds = _odds_against(context, sides, other[firsts])
+        lead = odds[sides.searchsorted(other)] - odds[sides.searchsorted(one)]
+        is_first = (index.order(one) < index.order(other)) | ((index.order(one) == index.order(other)) & (one < other))
+        wins[tied] = np.where(lead == 0, is_first, lead > 0)
+    return wins
+
+
+def _odds_against(context: RuleContext, rows: Ints, rivals: Ints) -> Floats:
+    """How well each row fits the intents of its rival, which has the same text. A larger intent is likelier."""
+    keywords, intents = context.evidence(Keywords), context.index.by_row.intent_set
+    by_words = keywords.log_odds(rows, intents[rivals], rivals_have_copy=True)
+    return by_words + np.log(keywords.sizes(rows, intents[rivals]))
+
+
+def _rows_with_rival_slots(context: RuleContext) -> tuple[Ints, Ints, Ints]:
+    """The rows whose text is annotated in several ways, with a number for the text and a key for the slots."""
+    rows, level = context.shared(_repeated_rows), context.evidence(_IntentsByWording).levels[_TEXT]
+    if not len(context.index.by_slot.row):
+        rows = rows[:0]
+    texts, keys = level.cell.take(rows), context.evidence(_RowKeys, TextKeys.slot_keys).of(rows)
+    any_key = np.empty(len(level.count), np.int64)
+    any_key[texts] = keys
+    conflicting = is_in(texts, texts[keys != any_key[texts]], len(level.count))
+    return rows[conflicting], texts[conflicting], keys[conflicting]
+
+
+def _support(context: RuleContext, rows: Ints) -> Floats:
+    """Each slot adds to a row's support if its words are mostly labelled so, and takes from it if they are not."""
+    index, by_phrase = context.index, context.evidence(Phrases)
+    slots = index.slots_of(rows)
+    owners = np.repeat(np.arange(len(rows)), index.slot_counts(rows))
+    is_counted = by_phrase.place_of_slot[slots] != NONE
+    slots, owners = slots[is_counted], owners[is_counted]
+    level = by_phrase.levels[ANYWHERE]
+    cells = by_phrase.cells(ANYWHERE, by_phrase.place_of_slot[slots])
+    by_value = level.count[cells] / level.total[level.group[cells]] - 0.5
+    # The word before a slot decides between labels that the value leaves open.
+    after = context.evidence(LabelsAfterWord).levels[AFTER_WORD_IN_INTENT]
+    by_word_before = (after.count[after.cell[slots]] - 1) / after.total[after.group[after.cell[slots]]]
+    return np.bincount(owners, by_value + _WORD_BEFORE_WEIGHT * by_word_before, len(rows)).astype(np.float64)
+
+
+def _first_differing_labels(index: Index, rows: Ints, examples: Ints) -> Ints:
+    """For the `allow` setting: the label of the first slot in which each row differs from its example."""
+    labels = np.full(len(rows), NONE)
+    # Going backwards through the slots leaves the first difference.
+    for number in reversed(range(int(index.slot_counts(np.append(rows, examples)).max(initial=0)))):
+        own, usual = (_label_and_length(index, each, number) for each in (rows, examples))
+        differs = (own != usual).any(axis=0)
+        labels[differs] = np.where(own[0] == NONE, usual[0], own[0])[differs]
+    return labels
+
+
+def _label_and_length(index: Index, rows: Ints, number: int) -> Ints:
+    slots = index.by_row.slot_bounds[rows] + number
+    exists = slots < index.by_row.slot_bounds[rows + 1]
+    slots = np.where(exists, slots, 0)
+    return np.where(exists, [index.by_slot.label[slots], index.by_slot.end[slots] - index.by_slot.start[slots]], NONE)
