@@ -239,7 +239,7 @@ def test_an_odd_change_is_made_rightly_or_refused(case):
 @each_case
 @pytest.mark.parametrize("times", [1, 40])
 def test_any_edits_equal_a_fresh_read(case, times, monkeypatch):
-    monkeypatch.setattr("slotwise.formats.records.csv_rows.MAX_ROW_LINES", 8)
+    monkeypatch.setattr("slotwise.formats.records.csv_table.MAX_ROW_LINES", 8)
     random = Random(case)
     for _ in range(12 if times == 1 else 1):
         dataset = opened(case, times=times)

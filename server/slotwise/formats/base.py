@@ -3,8 +3,9 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -51,6 +52,11 @@ class Entry(NamedTuple):
     split: Split | None = None  # Only where the file's own data says so.
     harmless: bool = False  # It has no sample, but none was lost: its problems are about a heading, say.
     scope: Scope = Scope()  # As far as the file's own data says.
+
+
+def error_entry(message: str, where: Range, position: Position | None = None) -> Entry:
+    """A `syntax-error` in the place of a sample, which starts where the error does unless `position` says otherwise."""
+    return Entry(position or where.start, None, (Problem("syntax-error", message, where),))
 
 
 class Reread(NamedTuple):
@@ -127,6 +133,19 @@ class Fields:
     tags: str | None = None
 
 
+@dataclass
+class Leftovers:
+    """What a source holds besides its samples. The methods of `Reader` say what each part is."""
+
+    fields: dict[str, None] = field(default_factory=dict)  # In the order in which they first appear.
+    labels: list[Range] = field(default_factory=list)
+    things: Counter[str] = field(default_factory=Counter)
+
+    def add_labels(self, noun: str, places: Sequence[Range]) -> None:
+        self.labels += places
+        self.things[noun] += len(places)
+
+
 class CannotEditError(SlotwiseError):
     """A file cannot hold a change."""
 
@@ -171,15 +190,20 @@ class Reader(ABC):
 
     def unread_fields(self) -> Sequence[str]:
         """The names of the fields or columns that no text or label comes from. Ask after `entries`."""
-        return ()
+        return list(self.leftovers.fields)
 
     def unread_labels(self) -> Sequence[Range]:
         """Where the files have a label that no sample holds, such as the outer one of two nested labels."""
-        return ()
+        return self.leftovers.labels
 
     def left_behind(self) -> Counter[str]:
         """What the files hold besides samples and their details, counted by a singular noun: `{"comment": 3}`."""
-        return Counter()
+        return +self.leftovers.things
+
+    @cached_property
+    def leftovers(self) -> Leftovers:
+        """For a reader that finds all three of the above in one pass over its source."""
+        return Leftovers()
 
 
 class Match(IntEnum):

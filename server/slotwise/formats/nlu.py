@@ -17,8 +17,9 @@ from slotwise.formats.base import (
     Reread,
     TextFix,
     Writer,
+    error_entry,
 )
-from slotwise.formats.inline import narrowed_edit, text_locator
+from slotwise.formats.editing import narrowed_edit, text_locator
 from slotwise.syntax.grammars import SPACES
 from slotwise.syntax.line import Fault, line_columns, parse_lines
 from slotwise.syntax.printer import COMMENT_HASH, print_line, reprint_line
@@ -40,7 +41,7 @@ class NluReader(Reader):
             position = Position(first + number, 0)
             if isinstance(parsed, Fault):
                 where = Range.on_line(self.file.path, position.line, parsed.start, parsed.end)
-                yield Entry(position, None, (Problem("syntax-error", parsed.message, where),))
+                yield error_entry(parsed.message, where, position)
             elif parsed.intents and "#" in lines[number]:
                 yield Entry(position, parsed, tuple(self._trailing_comment(position.line)))
             else:

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from slotwise.changing.mentions.search import MentionSearch, Usage
 from slotwise.formats.rasa.domain import SYSTEM_INTENTS, domain_files, read_domain
-from slotwise.formats.rasa.further_labels import empty_item_edits
-from slotwise.formats.rasa.mention_edits import Placed, declaration_copied, mention_edits
+from slotwise.formats.rasa.mention_edits import Placed, declaration_copied, empty_item_edits, mention_edits
 from slotwise.formats.rasa.mentions import Kind, mentions_in
 from slotwise.loading.discovery import SourceFinder
 from slotwise.loading.rasa_layout import ProjectFinder, data_folders, domain_path

@@ -12,7 +12,7 @@ from slotwise.changing.renaming import Rename
 from slotwise.corpus.arrays import Ints, no_ints
 from slotwise.corpus.sample import LabelKind, Sample
 from slotwise.errors import SlotwiseError
-from slotwise.formats.rasa.further_labels import further_label_edits, further_labels
+from slotwise.formats.rasa.mention_edits import further_label_edits, further_labels
 from slotwise.loading.dataset import Dataset
 from slotwise.loading.discovery import sources_under
 from slotwise.loading.document import Document

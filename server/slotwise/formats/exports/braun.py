@@ -6,8 +6,8 @@ from pathlib import Path
 
 from slotwise.corpus.sample import Sample, Slot, Split
 from slotwise.formats.base import Fields, Format, Match
-from slotwise.formats.exports.cursor import Cursor, Found
 from slotwise.formats.exports.reader import JsonReader
+from slotwise.formats.records.json_source import Cursor, JsonValue
 from slotwise.formats.records.offsets import real_span
 from slotwise.formats.records.parser import Reading
 from slotwise.formats.records.parts import RecordFault, UnreadableError
@@ -16,12 +16,12 @@ _TOKEN = re.compile(r"\w+|[^\w\s]")
 
 
 class BraunReader(JsonReader):
-    def records(self, cursor: Cursor) -> Iterator[Found]:
+    def records(self, cursor: Cursor) -> Iterator[JsonValue]:
         for key in cursor.each_key():
             if key == "sentences":
                 yield from cursor.elements()
 
-    def read(self, record: Found) -> Reading:
+    def read(self, record: JsonValue) -> Reading:
         match record.value:
             case {"text": str(text), "intent": str(intent), "entities": list(entities)}:
                 training = record.value.get("training")
@@ -33,8 +33,7 @@ class BraunReader(JsonReader):
         for entity in entities:
             slot, fault = _slot(text, tokens, entity)
             if any(other.start < slot.end and slot.start < other.end for other in sample.slots):
-                self.leave_labels(record, 1)
-                self.left["overlapping entity label"] += 1
+                self.leftovers.add_labels("overlapping entity label", [self.range_of(record)])
                 continue
             sample = sample.with_slots([*sample.slots, slot])
             faults += [fault] if fault else []

@@ -10,10 +10,9 @@ from typing import Any
 from slotwise.corpus.sample import Sample
 from slotwise.formats.base import Fields, Format, Match
 from slotwise.formats.details import with_details
-from slotwise.formats.exports.chunks import Chunk, chunks_in, joined
-from slotwise.formats.exports.cursor import Cursor, Found
-from slotwise.formats.exports.reader import JsonReader
+from slotwise.formats.exports.reader import Chunk, JsonReader, chunks_in, joined
 from slotwise.formats.languages import language_scope
+from slotwise.formats.records.json_source import Cursor, JsonValue
 from slotwise.formats.records.parser import Reading
 
 _PHRASE_FILE = r"(.+)_usersays_([\w-]+)\.json"
@@ -25,7 +24,7 @@ _PHRASE_KEYS = (*_CHUNK_KEYS, "isTemplate", "lang", "languageCode")
 class DialogflowReader(JsonReader):
     _states: tuple[str, ...] = ()
 
-    def records(self, cursor: Cursor) -> Iterator[Found]:
+    def records(self, cursor: Cursor) -> Iterator[JsonValue]:
         about = self._about_intent()
         name = about.get("displayName") or about.get("name")
         # The intent's own file has its true name; a file's name cannot hold every character.
@@ -38,20 +37,20 @@ class DialogflowReader(JsonReader):
             if key in ("userSays", "trainingPhrases"):
                 yield from cursor.elements(intent)
 
-    def read(self, record: Found) -> Reading:
+    def read(self, record: JsonValue) -> Reading:
         chunks = chunks_in(record.value, *_CHUNK_KEYS)
         if record.value.get("isTemplate"):
-            self.left["template"] += 1
+            self.leftovers.things["template"] += 1
             return Reading(None)
         locale = _locale_in(self.file.path) or record.value.get("languageCode") or record.value.get("lang") or ""
         scope = language_scope(str(locale))._replace(dialogue_states=self._states)
-        self.unused_keys |= dict.fromkeys(key for key in record.value if key not in _PHRASE_KEYS)
+        self.leftovers.fields |= dict.fromkeys(key for key in record.value if key not in _PHRASE_KEYS)
         # Its other fields, such as `count` and `updated`, are Dialogflow's own bookkeeping.
         details = {"id": record.value.get("id"), "language": locale}
         sample = with_details(joined(chunks, record.under, _label), {k: v for k, v in details.items() if v})
         return Reading(sample, scope=scope)
 
-    def pieces(self, record: Found, sample: Sample) -> list[str]:
+    def pieces(self, record: JsonValue, sample: Sample) -> list[str]:
         return [chunk["text"] for chunk in chunks_in(record.value, *_CHUNK_KEYS)]
 
     def _about_intent(self) -> dict[str, Any]:

@@ -1,17 +1,19 @@
 """The `.lu` files of LUIS and the Bot Framework."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from slotwise.corpus.sample import Sample
-from slotwise.formats.base import Entry, Fields, Format, Layout, Match, Problem, Reader
-from slotwise.formats.exports.luis_markup import Utterance, read_utterance, unquoted
-from slotwise.formats.inline import text_locator
+from slotwise.corpus.sample import Sample, Slot
+from slotwise.formats.base import Entry, Fields, Format, Layout, Leftovers, Match, Reader, error_entry
+from slotwise.formats.editing import text_locator
 from slotwise.syntax.line import Fault
-from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position, Range
+
+_PART = re.compile(r"\\([{}\[\]()|?\\])|\{\s*+@?([^{}=]*+)(=[ \t]*+)?|([ \t]*+\})|([^\\{} \t]++|[ \t]++|.)")
+# Optional text and alternatives, which only patterns have.
+_PATTERN_SYNTAX = re.compile(r"(?<!\\)(?:\[[^\[\]]*+(?<!\\)\]|\([^()|]*+\|[^()]*+\))")
 
 _BULLET = re.compile(r"\s*[-+*]\s*")
 _HEADING = re.compile(r"\s*(#+)\s*(.*)")
@@ -24,16 +26,70 @@ _OLD_DECLARATION = r"\s*\$(?:PREBUILT\s*:)?([^:]+?)(?::.*?)?(?:\sRoles?\s*=(.*))
 _NOUNS = {">": "comment", "@": "definition", "$": "definition", "[": "import"}
 
 
-class LuisReader(Reader):
-    def __init__(self, files: Sequence[TextFile], fields: Fields) -> None:
-        super().__init__(files, fields)
-        self._left: Counter[str] = Counter()
-        self._entities_by_role: dict[str, str] = {}
-        self._outer_labels: list[Range] = []
+class Utterance(NamedTuple):
+    text: str
+    slots: list[Slot]
+    columns: list[int]  # Of each character of the text.
+    slot_columns: list[tuple[int, int]]
+    outer_labels: int  # Slots are flat, so of nested labels only the innermost are kept.
 
+
+class _Label(NamedTuple):
+    name: str
+    start: int
+    column: int
+    slots_before: int
+
+
+def _read_utterance(line: str, start: int, entities_by_role: Mapping[str, str]) -> Utterance | Fault | None:
+    """The utterance from a column on. `None` for a pattern, which is no example of what people say."""
+    characters: list[str] = []
+    columns: list[int] = []
+    slots: list[Slot] = []
+    slot_columns = []
+    opened: list[_Label] = []
+    labels, placeholder = 0, None
+    for part in _PART.finditer(line, start, len(line.rstrip())):
+        escaped, name, equals, closing, _ = part.groups()
+        if name is not None:
+            if not name.strip():
+                return Fault("This label has no name. Write `\\{` for a brace in the text.", *part.span())
+            labels += bool(equals)
+            placeholder = placeholder if equals else part
+            opened.append(_Label(name, len(characters), part.start(), len(slots)))
+        elif closing is None:
+            characters += escaped or part[0]
+            columns += range(part.start() + bool(escaped), part.end())
+        elif not opened:
+            return Fault("This `}` closes no label. Write `\\}` for a brace in the text.", part.end() - 1, part.end())
+        elif (label := opened.pop()).slots_before == len(slots):
+            slots.append(_slot(label, len(characters), entities_by_role))
+            slot_columns.append((label.column, part.end()))
+    if opened:
+        return Fault("This label is not closed: expected `}`.", opened[-1].column, len(line))
+    if placeholder and labels:
+        return Fault("A line cannot have both labelled words and a placeholder with no `=`.", *placeholder.span())
+    if placeholder or (not labels and _PATTERN_SYNTAX.search(line, start)):
+        return None
+    return Utterance("".join(characters), slots, columns, slot_columns, labels - len(slots))
+
+
+def _unquoted(name: str) -> str:
+    return name.strip().strip("\"'")
+
+
+def _slot(label: _Label, end: int, entities_by_role: Mapping[str, str]) -> Slot:
+    if "::" in label.name:  # The child of a hierarchical entity.
+        return Slot(_unquoted(label.name), label.start, end)
+    name, _, role = map(_unquoted, label.name.partition(":"))
+    if not role and name in entities_by_role:
+        name, role = entities_by_role[name], name
+    return Slot(name or label.name, label.start, end, role or None)
+
+
+class LuisReader(Reader):
     def entries(self) -> Iterator[Entry]:
-        self._left, self._entities_by_role = Counter(), _entities_by_role(self.file.lines)
-        self._outer_labels = []
+        self.leftovers, self._entities_by_role = Leftovers(), _entities_by_role(self.file.lines)
         entries: list[Entry] = []
         labelled: dict[tuple[str, str], int] = {}
         for number, intent in self._lines_of_intents():
@@ -50,20 +106,13 @@ class LuisReader(Reader):
     def layout(self, position: Position, sample: Sample) -> Layout:
         path, (number, column) = self.file.path, position
         line = self.file.lines[number]
-        utterance = read_utterance(line, column, self._entities_by_role)
+        utterance = _read_utterance(line, column, self._entities_by_role)
         assert isinstance(utterance, Utterance)
         text = text_locator(path, number, utterance.columns, [at + 1 for at in utterance.columns], column)
         own = dict(zip(utterance.slots, utterance.slot_columns, strict=True))
         slots = [Range.on_line(path, number, *own[s]) if s in own else text(s.start, s.end) for s in sample.slots]
         whole = Range.on_line(path, number, column, len(line.rstrip()))
         return Layout.coarse(whole, sample)._replace(text=text, slots=slots)
-
-    def unread_labels(self) -> list[Range]:
-        return self._outer_labels
-
-    def left_behind(self) -> Counter[str]:
-        self.entries()
-        return +self._left
 
     def _lines_of_intents(self) -> Iterator[tuple[int, str]]:
         intent, fenced = "", False
@@ -84,9 +133,9 @@ class LuisReader(Reader):
                     section = intent if heading[1] == "#" and settings.get("enableSections") == "true" else ""
                 else:
                     intent = f"{section}.{intent}" if settings.get("enableMergeIntents") == "false" else section
-                self._left["question and answer"] += is_question
+                self.leftovers.things["question and answer"] += is_question
             elif sign in _NOUNS:
-                self._left[_NOUNS[sign]] += 1
+                self.leftovers.things[_NOUNS[sign]] += 1
                 intent = "" if sign in "@$" else intent
             elif intent:
                 section = section if is_in_part else ""
@@ -99,18 +148,16 @@ class LuisReader(Reader):
         if bullet is None:
             found: Utterance | Fault | None = Fault("An utterance must start with `-`.", 0, len(line))
         elif re.fullmatch(r"\[[^\]]*\]\([^)]*\.(?:lu|qna)\b[^)]*\)\s*", line[bullet.end() :]):
-            self._left["import"] += 1
+            self.leftovers.things["import"] += 1
             return None
         else:
-            found = read_utterance(line, bullet.end(), self._entities_by_role)
+            found = _read_utterance(line, bullet.end(), self._entities_by_role)
         if found is None:
-            self._left["pattern"] += 1
+            self.leftovers.things["pattern"] += 1
             return None
         if isinstance(found, Fault):
-            where = Range.on_line(self.file.path, number, found.start, found.end)
-            return Entry(position, None, (Problem("syntax-error", found.message, where),))
-        self._left["outer label"] += found.outer_labels
-        self._outer_labels += [self.file.line_range(number)] * found.outer_labels
+            return error_entry(found.message, Range.on_line(self.file.path, number, found.start, found.end), position)
+        self.leftovers.add_labels("outer label", [self.file.line_range(number)] * found.outer_labels)
         return Entry(position, Sample(found.text, (intent,), tuple(found.slots)))
 
 
@@ -127,9 +174,9 @@ def _entities_by_role(lines: Sequence[str]) -> dict[str, str]:
     declarations = filter(
         None, (re.match(_DECLARATION, line) or re.match(_OLD_DECLARATION, line) for line in declaring)
     )
-    roles = [(unquoted(found[1]), (found[2] or "").split(",")) for found in declarations]
+    roles = [(_unquoted(found[1]), (found[2] or "").split(",")) for found in declarations]
     entities = {entity for entity, _ in roles} - {"intent", "phraselist"}
-    pairs = ((unquoted(role), entity) for entity, its_roles in roles if entity in entities for role in its_roles)
+    pairs = ((_unquoted(role), entity) for entity, its_roles in roles if entity in entities for role in its_roles)
     return {role: entity for role, entity in pairs if role and role not in entities}
 
 

@@ -3,23 +3,24 @@
 import json
 from abc import abstractmethod
 from bisect import bisect_right
-from collections import Counter
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate, islice
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
-from slotwise.corpus.sample import Sample
-from slotwise.formats.base import Entry, Fields, Layout, Problem, Reader
+from slotwise.corpus.sample import Sample, Slot
+from slotwise.formats.base import Entry, Fields, Layout, Leftovers, Problem, Reader, error_entry
 from slotwise.formats.details import with_details
-from slotwise.formats.exports.chunks import whole_characters
-from slotwise.formats.exports.cursor import Cursor, Found, find_string
+from slotwise.formats.editing import source_span
+from slotwise.formats.records.json_source import Cursor, JsonValue, find_string, json_fault
 from slotwise.formats.records.parser import Reading
 from slotwise.formats.records.parts import UnreadableError
 from slotwise.formats.records.shape import Record
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position, Range
+
+Chunk = dict[str, Any]
 
 _PROBED_RECORDS = 50
 
@@ -27,9 +28,6 @@ _PROBED_RECORDS = 50
 class JsonReader(Reader):
     def __init__(self, files: Sequence[TextFile], fields: Fields) -> None:
         super().__init__(files, fields)
-        self.left: Counter[str] = Counter()  # What the last reading passed over.
-        self.unused_keys: dict[str, None] = {}  # In the order in which they first appear.
-        self._unread_labels: list[Range] = []
         self._source = ""
         self._line_starts: list[int] = []
         self._record_starts: list[int] = []
@@ -39,14 +37,14 @@ class JsonReader(Reader):
         return cls([TextFile(path, [head], bytearray(1))], fields)
 
     @abstractmethod
-    def records(self, cursor: Cursor) -> Iterator[Found]:
+    def records(self, cursor: Cursor) -> Iterator[JsonValue]:
         """Walk the whole document."""
 
     @abstractmethod
-    def read(self, record: Found) -> Reading:
+    def read(self, record: JsonValue) -> Reading:
         """Raises `UnreadableError` if the record has another shape."""
 
-    def pieces(self, record: Found, sample: Sample) -> Sequence[str]:
+    def pieces(self, record: JsonValue, sample: Sample) -> Sequence[str]:
         """The strings in a record that make up the sample's text."""
         return [sample.text]
 
@@ -57,15 +55,13 @@ class JsonReader(Reader):
     def with_other_fields(self, sample: Sample, record: Record, used: Container[str]) -> Sample:
         """The sample with its record's other fields as details."""
         fields = {key: value for key, value in record.items() if key not in used}
-        self.unused_keys |= dict.fromkeys(fields)
+        self.leftovers.fields |= dict.fromkeys(fields)
         return with_details(sample, {key: value for key, value in fields.items() if value not in (None, "")})
 
-    def leave_labels(self, record: Found, count: int) -> None:
-        """Note labels of a record that its sample cannot hold."""
-        if count:
-            self._unread_labels += [self._range(record.start, record.end)] * count
+    def range_of(self, record: JsonValue) -> Range:
+        return self._range(record.start, record.end)
 
-    def first_records(self) -> list[Found]:
+    def first_records(self) -> list[JsonValue]:
         """Enough to know the format by. The file may be cut short."""
         found = []
         with suppress(json.JSONDecodeError):
@@ -76,24 +72,20 @@ class JsonReader(Reader):
     def entries(self) -> Iterator[Entry]:
         self._source = "\n".join(self.file.lines)
         self._line_starts = [0, *accumulate(len(line) + 1 for line in self.file.lines)]
-        self._record_starts, self.left = [], Counter()
-        self.unused_keys, self._unread_labels = {}, []
+        self._record_starts, self.leftovers = [], Leftovers()
         refusal = self.refusal()
         cursor = Cursor(self._source)
         try:
             for record in self.records(cursor):
                 if refusal:
-                    where = self._range(record.start, record.end)
-                    yield Entry(where.start, None, (Problem("syntax-error", refusal, where),))
+                    yield error_entry(refusal, self.range_of(record))
                     return
                 if entry := self._entry(record):
                     yield entry
             cursor.finish()
         except json.JSONDecodeError as error:
-            cause = error.msg.removesuffix(" at").removesuffix(" starting")
-            message = f"Not valid JSON: {cause[0].lower()}{cause[1:]}. Nothing after this place is read."
             where = self._range(error.pos, min(error.pos + 1, len(self._source)))
-            yield Entry(where.start, None, (Problem("syntax-error", message, where),))
+            yield error_entry(f"{json_fault(error)} Nothing after this place is read.", where)
 
     def layout(self, position: Position, sample: Sample) -> Layout:
         offset = self._line_starts[position.line] + position.column
@@ -114,24 +106,12 @@ class JsonReader(Reader):
             return Layout.coarse(self._range(offset, record.end), sample)
 
         def text(start: int, end: int) -> Range:
-            last = ends[end - 1] if end else starts[0]
-            return self._range(starts[start] if start < end else last, last)
+            return self._range(*source_span(starts, ends, start, end))
 
         coarse = Layout.coarse(self._range(offset, ends[-1]), sample)
         return coarse._replace(text=text, slots=[text(slot.start, slot.end) for slot in sample.slots])
 
-    def unread_fields(self) -> list[str]:
-        return list(self.unused_keys)
-
-    def unread_labels(self) -> list[Range]:
-        return self._unread_labels
-
-    def left_behind(self) -> Counter[str]:
-        for _ in self.entries():
-            pass
-        return +self.left
-
-    def _entry(self, record: Found) -> Entry | None:
+    def _entry(self, record: JsonValue) -> Entry | None:
         try:
             sample, faults, split, scope = self.read(record)
         except UnreadableError as error:
@@ -152,3 +132,28 @@ class JsonReader(Reader):
     def _position(self, offset: int) -> Position:
         line = bisect_right(self._line_starts, offset) - 1
         return Position(line, offset - self._line_starts[line])
+
+
+def chunks_in(record: object, *keys: str) -> list[Chunk]:
+    """The pieces of a text, as Snips and Dialogflow keep it, under the first of the keys that the record has."""
+    chunks = next((record[key] for key in keys if key in record), None) if isinstance(record, dict) else None
+    if not isinstance(chunks, list) or not all(type(c) is dict and type(c.get("text")) is str for c in chunks):
+        raise UnreadableError(f"Expected `{keys[0]}` with a list of chunks, each with a `text`.")
+    return chunks
+
+
+def joined(chunks: list[Chunk], intent: str, label_of: Callable[[Chunk], object]) -> Sample:
+    text, slots = "", []
+    for chunk in chunks:
+        words = whole_characters(chunk["text"])
+        if label := label_of(chunk):
+            if not isinstance(label, str):
+                raise UnreadableError("A chunk's label must be a string.")
+            slots.append(Slot(label, len(text), len(text) + len(words)))
+        text += words
+    return Sample(text, (intent,) if intent else (), tuple(slots))
+
+
+def whole_characters(text: str) -> str:
+    """Some exporters write an emoji as its two UTF-16 surrogates."""
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")

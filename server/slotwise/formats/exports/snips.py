@@ -7,10 +7,8 @@ from pathlib import Path
 
 from slotwise.corpus.sample import Sample
 from slotwise.formats.base import Fields, Format, Match, Writer
-from slotwise.formats.exports.chunks import Chunk, chunks_in, joined, whole_characters
-from slotwise.formats.exports.cursor import Cursor, Found
-from slotwise.formats.exports.reader import JsonReader
-from slotwise.formats.records.json_source import dumped
+from slotwise.formats.exports.reader import Chunk, JsonReader, chunks_in, joined, whole_characters
+from slotwise.formats.records.json_source import Cursor, JsonValue, dumped
 from slotwise.formats.records.parser import Reading
 
 _NO_INTENT = ""
@@ -21,26 +19,26 @@ _SIGNS = (
 
 
 class SnipsReader(JsonReader):
-    def records(self, cursor: Cursor) -> Iterator[Found]:
+    def records(self, cursor: Cursor) -> Iterator[JsonValue]:
         for key in cursor.each_key():
             if cursor.opens == "[":
                 yield from cursor.elements(key)
             elif key == "entities":
-                self.left["entity definition"] += sum(1 for _ in cursor.each_key())
+                self.leftovers.things["entity definition"] += sum(1 for _ in cursor.each_key())
             elif key == "intents":
                 for intent in cursor.each_key():
                     for part in cursor.each_key():
                         if part == "utterances":
                             yield from cursor.elements(intent)
 
-    def read(self, record: Found) -> Reading:
+    def read(self, record: JsonValue) -> Reading:
         chunks = chunks_in(record.value, "data")
         if types := sum("slot_name" in chunk and chunk.get("entity") != chunk["slot_name"] for chunk in chunks):
-            self.left["entity type"] += types
+            self.leftovers.things["entity type"] += types
         sample = joined(chunks, record.under, lambda chunk: chunk.get("slot_name") or chunk.get("entity"))
         return Reading(self.with_other_fields(sample, record.value, ["data"]))
 
-    def pieces(self, record: Found, sample: Sample) -> list[str]:
+    def pieces(self, record: JsonValue, sample: Sample) -> list[str]:
         return [chunk["text"] for chunk in record.value["data"]]
 
 

@@ -7,10 +7,9 @@ from typing import NamedTuple
 from slotwise.corpus.sample import Sample
 from slotwise.formats.base import CannotEditError, Change
 from slotwise.formats.rasa.examples import Example, entry_of, examples_of
-from slotwise.formats.rasa.items import Headings, Item
-from slotwise.formats.rasa.markup import read_markup
+from slotwise.formats.rasa.items import Item, SectionHeadings
+from slotwise.formats.rasa.markup import markup_patches, read_markup
 from slotwise.formats.rasa.outline import Section, indent_of, significant
-from slotwise.formats.rasa.rewrite import markup_patches
 from slotwise.formats.rasa.yaml_nodes import UNPRINTABLE
 from slotwise.formats.rasa.yaml_text import Patch, patched, spelled
 from slotwise.text.file import TextFile
@@ -18,7 +17,7 @@ from slotwise.text.ranges import Position, Range, TextEdit, shown_path
 
 
 class Located(NamedTuple):
-    headings: Headings
+    headings: SectionHeadings
     item: Item
     example: Example
 
@@ -106,7 +105,7 @@ class EditPlan:
         """No sample shows them, so whoever asked for the change did not know of them."""
         if "][" in example.excerpt.text:
             before, after = (
-                sum(m.tail.extra_labels for m in read_markup(t).marks) for t in (example.excerpt.text, new)
+                sum(len(m.tail.further) for m in read_markup(t).marks) for t in (example.excerpt.text, new)
             )
             if after < before:
                 raise self._refusal(example.position, "an entity's second label would be lost, so edit this by hand")

@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from slotwise.corpus.sample import MAX_TEXT_LENGTH, Sample
-from slotwise.formats.base import Entry, Layout, Problem, TextFix
-from slotwise.formats.rasa.items import Headings, Item, fault_entry, rest_of_line
+from slotwise.formats.base import Entry, Layout, Problem, TextFix, error_entry
+from slotwise.formats.rasa.items import Item, SectionHeadings, fault_entry, rest_of_line
 from slotwise.formats.rasa.markup import TRIMMED, read_markup
 from slotwise.formats.rasa.misreadings import is_guess, misreadings
 from slotwise.formats.rasa.outline import Body, element_starts, indent_of, significant
@@ -29,7 +29,7 @@ class Example(NamedTuple):
     problems: tuple[Problem, ...] = ()  # Of the YAML around its text.
 
 
-def examples_of(headings: Headings, item: Item, within: range | None = None) -> Iterator[Example | Entry]:
+def examples_of(headings: SectionHeadings, item: Item, within: range | None = None) -> Iterator[Example | Entry]:
     """An item's examples, or those `within` some lines of its body. What is no example comes as an entry."""
     section, node = headings.section, item.node.get("examples")
     if section.body and item is headings.items[-1]:
@@ -51,7 +51,7 @@ def entry_of(
     example = excerpt.text
     if len(example) > MAX_TEXT_LENGTH:
         message = f"The example is longer than the limit of {MAX_TEXT_LENGTH:,} characters."
-        return Entry(position, None, (Problem("syntax-error", message, excerpt.range(0, 1)),))
+        return error_entry(message, excerpt.range(0, 1), position)
     if "[" not in example and "]" not in example:
         return Entry(position, Sample(example, intents))
     markup = read_markup(example)
@@ -83,7 +83,7 @@ def layout_of(excerpt: Excerpt, intent: Range) -> Layout:
     return Layout(excerpt.whole, text, [excerpt.range(mark.start, mark.end) for mark in marks], labels, [intent])
 
 
-def _block_body(headings: Headings, body: Body, numbers: range) -> Iterator[Example | Entry]:
+def _block_body(headings: SectionHeadings, body: Body, numbers: range) -> Iterator[Example | Entry]:
     file, indent = headings.file, body.indent
     lines, path, dash = file.lines, file.path, " " * indent + "-"
     whole = headings.section.body_lines
@@ -145,7 +145,7 @@ def _skipped(line: Excerpt) -> Entry:
     return Entry(where.start, None, (Problem("misread-markup", f"Rasa skips this line, because {cause}.", where, fix),))
 
 
-def _list_body(headings: Headings, body: Body, numbers: range) -> Iterator[Example | Entry]:
+def _list_body(headings: SectionHeadings, body: Body, numbers: range) -> Iterator[Example | Entry]:
     file = headings.file
     for start, end in pairwise([*element_starts(file.lines, numbers, body), numbers.stop]):
         # Comments after the element belong to what follows, unless they are deep enough to be its text.
@@ -169,14 +169,14 @@ def _is_filler(line: str, indent: int) -> bool:
     return not line.strip(" ") or (line.lstrip(" ").startswith("#") and indent_of(line) <= indent + 2)
 
 
-def _loose(headings: Headings, node: Node) -> Iterator[Example | Entry]:
+def _loose(headings: SectionHeadings, node: Node) -> Iterator[Example | Entry]:
     if node.kind == "list":
         yield from (_element(headings, element) for element in node.children)
     elif node.is_string:
         yield from _string(headings.excerpt(node))
 
 
-def _element(headings: Headings, written: Node) -> Example | Entry:
+def _element(headings: SectionHeadings, written: Node) -> Example | Entry:
     node = headings.resolved(written) or written
     text = headings.resolved(node.get("text"))
     if text and text.is_string:

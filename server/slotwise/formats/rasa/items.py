@@ -4,15 +4,22 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from slotwise.formats.base import Entry, Problem, ProblemRule, TextFix
+from slotwise.formats.base import Entry, Problem, ProblemRule, TextFix, error_entry
 from slotwise.formats.languages import stated_scope
 from slotwise.formats.rasa.outline import Outline, Section
-from slotwise.formats.rasa.responses import response_faults
 from slotwise.formats.rasa.yaml_nodes import MAX_DEPTH, Node, YamlFault, parse_yaml
 from slotwise.formats.rasa.yaml_text import Excerpt, quoted
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position, Range, TextEdit
 from slotwise.text.wording import did_you_mean, shortened
+
+_TEXT, _LIST, _MAP = "a string", "a list of `key: value` items", "keys and values"
+_RESPONSE_KEYS = {
+    **dict.fromkeys(("id", "text", "image", "button_type", "channel"), _TEXT),
+    **dict.fromkeys(("buttons", "quick_replies", "elements"), _LIST),
+    **dict.fromkeys(("custom", "attachment", "translation"), _MAP),
+    **dict.fromkeys(("metadata", "condition", "allow_interruptions", "<<"), None),
+}
 
 NEWEST_VERSION = "3.1"
 KINDS = ("intent", "synonym", "regex", "lookup")
@@ -35,7 +42,7 @@ class Item(NamedTuple):
         return stated_scope(self.metadata).language
 
 
-class Headings:
+class SectionHeadings:
     """A section, parsed without the lines of its body."""
 
     def __init__(self, file: TextFile, outline: Outline, section: Section) -> None:
@@ -99,7 +106,7 @@ class Headings:
                 self._report(key.start, f"Rasa ignores all that is under `{key.value}`.{hint}", "misread-markup")
             else:
                 self.other_keys.append(key.value)
-                for message, position in response_faults(value) if key.value == "responses" else ():
+                for message, position in _response_faults(value) if key.value == "responses" else ():
                     self._report(position, message, harmless=True)
 
     def _read_items(self, items: Node) -> None:
@@ -193,7 +200,7 @@ class Headings:
 
 
 def fault_entry(file: TextFile, fault: YamlFault) -> Entry:
-    return Entry(fault.position, None, (Problem("syntax-error", fault.message, rest_of_line(file, fault.position)),))
+    return error_entry(fault.message, rest_of_line(file, fault.position))
 
 
 def rest_of_line(file: TextFile, position: Position) -> Range:
@@ -207,3 +214,52 @@ def _quoting(excerpt: Excerpt) -> TextFix:
 def _numbers(version: str) -> Iterator[int]:
     """Without trailing zeros, so that `3.1.0` equals `3.1`."""
     return map(int, re.findall(r"\d{1,9}", re.sub(r"(\.0)+$", "", version[:40])))
+
+
+def _response_faults(responses: Node) -> Iterator[YamlFault]:
+    """What Rasa refuses under `responses:`. Rasa Pro's keys are allowed, and aliases are not checked."""
+    if responses.kind not in ("map", "alias"):
+        yield YamlFault("Rasa requires names such as `utter_greet:` under `responses`.", responses.start)
+    yield from _repeated_keys(responses)
+    for name, variations in responses.pairs():
+        if variations.kind == "list":
+            for variation in variations.children:
+                yield from _variation_faults(variation)
+        elif variations.kind != "alias" and name.value != "<<":
+            message = f"Rasa requires a list under `{shortened(name.value, 40)}`, such as `- text: Hello`."
+            yield YamlFault(message, name.start)
+
+
+def _variation_faults(variation: Node) -> Iterator[YamlFault]:
+    faults = list(_repeated_keys(variation))
+    for key, value in variation.pairs():
+        if key.value not in _RESPONSE_KEYS:
+            message = f"Rasa refuses the key `{shortened(key.value, 40)}` in a response."
+            faults.append(YamlFault(message + did_you_mean(key.value, _RESPONSE_KEYS), key.start))
+        else:
+            faults += _kind_faults(key, value, _RESPONSE_KEYS[key.value])
+        if key.value in ("buttons", "quick_replies") and value.kind == "list":
+            for name, its_value in (pair for button in value.children for pair in button.pairs()):
+                faults += _kind_faults(name, its_value, _TEXT if name.value in ("title", "payload") else None)
+    yield from faults
+    text, custom = variation.get("text"), variation.get("custom")
+    has_content = (text and not text.is_null) or (custom and (custom.children or custom.kind == "alias"))
+    if not (faults or has_content or variation.kind == "alias" or variation.get("<<")):
+        yield YamlFault("Rasa requires `text:` or `custom:` in each response.", variation.start)
+
+
+def _kind_faults(key: Node, value: Node, kind: str | None) -> Iterator[YamlFault]:
+    if kind is None or value.kind == "alias" or (value.is_null and kind != _MAP):
+        return
+    is_list = value.kind == "list" and all(item.kind in ("map", "alias") for item in value.children)
+    if not {_TEXT: value.is_string, _LIST: is_list, _MAP: value.kind == "map"}[kind]:
+        advice = " Put it in quotes." * (kind == _TEXT)
+        yield YamlFault(f"Rasa requires {kind} for `{key.value}`.{advice}", key.start)
+
+
+def _repeated_keys(node: Node) -> Iterator[YamlFault]:
+    seen = set()
+    for key, _ in node.pairs():
+        if key.value in seen:
+            yield YamlFault(f"Rasa refuses a second `{shortened(key.value, 40)}` here.", key.start)
+        seen.add(key.value)

@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from slotwise.corpus.sample import ATTRIBUTES, Slot
-from slotwise.formats.rasa.yaml_text import Patch
+from slotwise.corpus.sample import ATTRIBUTES, Sample, Slot
+from slotwise.formats.rasa.yaml_text import Patch, patched
 
 KEYS = ("entity", *ATTRIBUTES)
 TRIMMED = " \r\n"  # From both ends of an example. Tabs and no-break spaces stay.
@@ -26,12 +26,8 @@ class Tail(NamedTuple):
     label: str | None = None
     attributes: tuple[str | None, ...] = ()
     label_at: tuple[int, int] = (0, 0)
-    further: tuple["Further", ...] = ()
+    further: tuple["FurtherLabel", ...] = ()
     fault: str | None = None  # Why Rasa would refuse the file.
-
-    @property
-    def extra_labels(self) -> int:
-        return len(self.further)
 
     @property
     def unknown_keys(self) -> list[str]:
@@ -39,7 +35,7 @@ class Tail(NamedTuple):
         return [key for key in members(self.written) if key not in KEYS] if self.written[0] != "(" else []
 
 
-class Further(NamedTuple):
+class FurtherLabel(NamedTuple):
     """An object after the first in a tail that is a list."""
 
     tail: Tail  # The object, read as if it stood alone.
@@ -63,7 +59,7 @@ class Mark(NamedTuple):
         return self.tail_start + len(self.tail.written)
 
 
-class Markup(NamedTuple):
+class MarkedText(NamedTuple):
     text: str
     slots: tuple[Slot, ...] = ()
     marks: Sequence[Mark] = ()
@@ -84,9 +80,9 @@ class Markup(NamedTuple):
         return at
 
 
-def read_markup(example: str) -> Markup:
+def read_markup(example: str) -> MarkedText:
     if "[" not in example:
-        return Markup(example)
+        return MarkedText(example)
     text, slots, marks, done = "", [], [], 0
     for match in _ENTITY.finditer(example):
         words, written = match.groups()
@@ -98,7 +94,7 @@ def read_markup(example: str) -> Markup:
             marks.append(Mark(start, words, tail))
             text += words
             done = end
-    return Markup(text + example[done:], tuple(slots), marks)
+    return MarkedText(text + example[done:], tuple(slots), marks)
 
 
 @lru_cache(maxsize=4096)
@@ -114,7 +110,9 @@ def read_tail(written: str) -> Tail:
     first = json.loads(objects[0][0])
     attributes = tuple(str(first[name]) if name in first else None for name in ATTRIBUTES)
     start, end = members(written)["entity"].span(2) if "entity" in members(written) else (0, 2)
-    further = tuple(Further(read_tail(found[0]), before.end(), found.start()) for before, found in pairwise(objects))
+    further = tuple(
+        FurtherLabel(read_tail(found[0]), before.end(), found.start()) for before, found in pairwise(objects)
+    )
     return Tail(written, first["entity"], attributes, (start + 1, end - 1), further)
 
 
@@ -123,7 +121,7 @@ def further_label_patches(example: str, names: Mapping[str, str]) -> list[Patch]
     patches = []
     for mark in read_markup(example).labelled:
         seen: set[object] = set()
-        for tail, after, start in [Further(mark.tail, 0, 0), *mark.tail.further]:
+        for tail, after, start in [FurtherLabel(mark.tail, 0, 0), *mark.tail.further]:
             label = names.get(tail.label or "", tail.label)
             at = mark.tail_start + start
             if (label, tail.attributes) in seen and label in names.values():
@@ -201,3 +199,58 @@ def _fault_in(written: str) -> str | None:
         if type(found.get(name, "")) not in ((str, int, float) if name == "value" else (str,)):
             return f'Rasa requires a string for `"{name}"`.'
     return None if found["entity"] else 'The `"entity"` is empty.'
+
+
+def markup_patches(example: str, new: Sample) -> list[Patch] | None:
+    """What makes an example hold another text and slots. `None` if Rasa's markup cannot hold them."""
+    old = read_markup(example)
+    if old.text == new.text:
+        patches = _merged(_slot_patches(old, new))
+    else:
+        by_label = {mark.tail.label: mark.tail for mark in old.labelled}
+        own = [mark.tail for mark in old.labelled]
+        same_labels = [slot.label for slot in old.slots] == [slot.label for slot in new.slots]
+        models = own if same_labels else [by_label.get(slot.label) for slot in new.slots]
+        patches = [Patch(0, len(example), print_markup(new.text, new.slots, models))]
+    return patches if reads_as(patched(example, patches), new) else None
+
+
+def reads_as(example: str, sample: Sample) -> bool:
+    markup = read_markup(example.strip(TRIMMED))
+    return (markup.text, markup.slots) == (sample.text, sample.slots)
+
+
+def _slot_patches(old: MarkedText, new: Sample) -> list[Patch]:
+    patches: list[Patch] = []
+    remaining = {(slot.start, slot.end): slot for slot in new.slots}
+    for slot, mark in zip(old.slots, old.labelled, strict=True):
+        kept = remaining.pop((slot.start, slot.end), None)
+        if kept is None:
+            patches += Patch(mark.start, mark.start + 1, ""), Patch(mark.tail_start - 1, mark.end, "")
+        elif kept != slot:
+            patches.append(Patch(mark.tail_start, mark.end, print_tail(kept, mark.tail)))
+    for slot in remaining.values():
+        start, end = old.offset(slot.start), old.offset(slot.end - 1) + 1
+        patches += Patch(start, start, "["), Patch(end, end, "]" + _tail_for(slot, old))
+    return sorted(patches, key=lambda patch: (patch.start, patch.end))
+
+
+def _tail_for(slot: Slot, old: MarkedText) -> str:
+    """A slot whose edge moved is written as it was before."""
+    overlapping: list[Tail] = [
+        mark.tail
+        for before, mark in zip(old.slots, old.labelled, strict=True)
+        if before.start < slot.end and slot.start < before.end
+    ]
+    model = next((tail for tail in overlapping if tail.label == slot.label), overlapping[0] if overlapping else None)
+    return print_tail(slot, model)
+
+
+def _merged(patches: list[Patch]) -> list[Patch]:
+    merged: list[Patch] = []
+    for patch in patches:
+        if merged and merged[-1].end == patch.start:
+            merged[-1] = Patch(merged[-1].start, patch.end, merged[-1].text + patch.text)
+        else:
+            merged.append(patch)
+    return merged

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from slotwise.corpus.sample import Sample
-from slotwise.formats.base import CannotEditError
-from slotwise.formats.rasa.declarations import element_copied, element_removed
-from slotwise.formats.rasa.markup import further_label_patches, read_markup
+from slotwise.formats.base import CannotEditError, Fields
+from slotwise.formats.rasa.domain import element_copied, element_removed
+from slotwise.formats.rasa.markup import further_label_patches, markup_patches, read_markup
 from slotwise.formats.rasa.mentions import Kind, Mention
-from slotwise.formats.rasa.rewrite import markup_patches
+from slotwise.formats.rasa.reader import RasaReader
 from slotwise.formats.rasa.yaml_text import Excerpt, Patch, patched, quoted
 from slotwise.text.file import TextFile
-from slotwise.text.ranges import TextEdit, shown_path
+from slotwise.text.ranges import Range, TextEdit, shown_path
 
 NewNames = Mapping[tuple[Kind, str], str]
 
@@ -113,3 +113,30 @@ def _removal(placed: Placed) -> TextEdit:
     if edit := element_removed(placed.file, *placed.mention.declaration):
         return edit
     raise CannotEditError(f"{placed.place}: remove `{placed.key[1]}` here first. Nothing was changed.")
+
+
+def further_labels(file: TextFile) -> Iterator[tuple[str, Range]]:
+    """The labels after an entity's first, as `port` is in `[Oslo][{"entity": "city"}, {"entity": "port"}]`."""
+    if reader := _reader(file):
+        yield from reader.further_labels()
+
+
+def further_label_edits(file: TextFile, names: Mapping[str, str]) -> list[TextEdit]:
+    excerpts = reader.examples_with_lists() if (reader := _reader(file)) else ()
+    patches = ((excerpt, further_label_patches(excerpt.text, names)) for excerpt in excerpts)
+    edits = (edit for excerpt, its_patches in patches if its_patches for edit in excerpt.edits(its_patches))
+    return list(dict.fromkeys(edits))  # Aliases of one example ask for the same edit.
+
+
+def empty_item_edits(file: TextFile, names: Mapping[str, str]) -> list[TextEdit]:
+    """Rename the intent of each item that has no example yet, which no change of a sample reaches."""
+    text = file.text
+    if not any(name in text for name in names):
+        return []
+    headings = (name for name in RasaReader([file], Fields()).intents_without_examples() if name.text in names)
+    return [edit for name in headings for edit in name.edits([Patch(0, len(name.text), names[name.text])])]
+
+
+def _reader(file: TextFile) -> RasaReader | None:
+    """Few files have such labels, and the others need not be parsed."""
+    return RasaReader([file], Fields()) if any("][" in line for line in file.lines) else None

@@ -6,8 +6,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
 
 from slotwise.errors import SlotwiseError
-from slotwise.formats.rasa.yaml_anchors import Anchors
-from slotwise.formats.rasa.yaml_nodes import Node, parse_yaml
+from slotwise.formats.rasa.yaml_nodes import Anchors, Node, parse_yaml
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import shown_path
 

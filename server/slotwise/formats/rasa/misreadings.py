@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from slotwise.corpus.sample import Slot
 from slotwise.formats.base import ProblemRule
-from slotwise.formats.rasa.markup import KEYS, Mark, Markup, Tail, print_tail, read_markup, read_tail
+from slotwise.formats.rasa.markup import KEYS, Mark, MarkedText, Tail, print_tail, read_markup, read_tail
 from slotwise.formats.rasa.yaml_text import Patch, patched
 from slotwise.text.wording import did_you_mean, shortened
 
@@ -46,7 +46,7 @@ class Misreading(NamedTuple):
     rule: ProblemRule = "misread-markup"
 
 
-def misreadings(example: str, markup: Markup) -> list[Misreading]:
+def misreadings(example: str, markup: MarkedText) -> list[Misreading]:
     found = []
     for mark in markup.marks:
         if "[" in mark.text or not _is_sound(mark.tail):

@@ -13,11 +13,18 @@ from itertools import compress, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
-from slotwise.formats.base import Synonym
-from slotwise.formats.rasa.escapes import broken_escapes
-from slotwise.formats.rasa.yaml_anchors import Anchors
+from slotwise.formats.base import Entry, Problem, Synonym, TextFix
+from slotwise.formats.rasa.yaml_nodes import Anchors
 from slotwise.formats.rasa.yaml_text import UNICODE_ESCAPE
-from slotwise.text.file import LineChange
+from slotwise.text.file import LineChange, TextFile
+from slotwise.text.ranges import Position, Range, TextEdit
+
+_HEX = "[0-9a-fA-F]"
+_VALID_ESCAPE = (
+    rf"\\\\|\\u[dD][89abAB]{_HEX}{{2}}\\u[dD][c-fC-F]{_HEX}{{2}}"
+    rf"|\\(?:u|U0000)(?![dD][89a-fA-F]){_HEX}{{4}}|\\U00(?:0[1-9a-fA-F]|10){_HEX}{{4}}"
+)
+_ESCAPE = re.compile(rf"{_VALID_ESCAPE}|(?P<broken>\\[uU])")
 
 _NLU_KEY = re.compile(r"""( *)["']?nlu["']?[ \t]*:(?:\s+&\S+)?(?:\s+#.*|\s*)$""")
 _EXAMPLES_KEY = re.compile(r"( *+(?:- ++)?)examples *:(?:\s+(\|[-+]?))?(?:\s+#.*|\s*)$")
@@ -58,7 +65,7 @@ class Section:
         return range(self.start + self.body.start, self.start + self.body.end) if self.body else range(0)
 
 
-class Recut(NamedTuple):
+class ChangedLines(NamedTuple):
     """Lines `start` to `end` must be read again."""
 
     start: int
@@ -99,7 +106,7 @@ class Outline:
     def section_at(self, line: int) -> Section:
         return self.sections[self._index_at(line)]
 
-    def follow(self, lines: list[str], change: LineChange) -> Recut | None:
+    def follow(self, lines: list[str], change: LineChange) -> ChangedLines | None:
         """Catch up with an edit. After `None`, the outline is of no more use and the file must be cut afresh."""
         self.lines = lines
         old, new = change.old_lines, lines[change.start : change.new_end]
@@ -116,14 +123,14 @@ class Outline:
                 return None
         first, last = self._index_at(change.start), self._index_at(change.old_end - 1)
         if (section := self.sections[first]).body and section.start == change.start and _is_renaming(old, new):
-            return Recut(section.start, section.body_lines.start, [section], only_name=True)
+            return ChangedLines(section.start, section.body_lines.start, [section], only_name=True)
         if change.shift:
             for later in self.sections[last + 1 :]:
                 later.start += change.shift
                 later.end += change.shift
-        return self._follow_in_body(self.sections[first], change) or self._recut(first, last, change)
+        return self._follow_in_body(self.sections[first], change) or self._cut_again(first, last, change)
 
-    def _follow_in_body(self, section: Section, change: LineChange) -> Recut | None:
+    def _follow_in_body(self, section: Section, change: LineChange) -> ChangedLines | None:
         lines, body, old_lines = self.lines, section.body, section.body_lines
         if body is None or change.start < old_lines.start or change.old_end > old_lines.stop:
             return None
@@ -139,7 +146,7 @@ class Outline:
             end = next(element_starts(lines, after, body), end)
         else:  # The fix of an indented line joins it to the line above.
             end = change.new_end + bool(after and indent_of(lines[after.start]) > body.indent)
-        return Recut(start, end, [section], range(start, end))
+        return ChangedLines(start, end, [section], range(start, end))
 
     def _first_affected(self, section: Section, body: Body, change: LineChange) -> int:
         """A list's line is read with its whole element, and a comment by whether an example follows it."""
@@ -149,7 +156,7 @@ class Outline:
             return next(element_starts(self.lines, before, body), first)
         return next(significant(self.lines, before), first - 1) + 1
 
-    def _recut(self, first: int, last: int, change: LineChange) -> Recut | None:
+    def _cut_again(self, first: int, last: int, change: LineChange) -> ChangedLines | None:
         head = self.sections[first]
         if head.item_indent is not None and not self._item_start.match(self.lines[head.start]):
             first -= 1
@@ -164,8 +171,8 @@ class Outline:
         # An item that is begun under a long one leaves the examples above it as they were.
         if (body := new[0].body) and change.start > head.body_lines.start and _differ_only_in_length(head, new[0]):
             start = self._first_affected(new[0], body, change)
-            return Recut(start, end, new, range(start, new[0].end))
-        return Recut(head.start, end, new)
+            return ChangedLines(start, end, new, range(start, new[0].end))
+        return ChangedLines(head.start, end, new)
 
     def _top_sections(self) -> Iterator[Section]:
         lines, seen = self.lines, set[str]()
@@ -294,3 +301,31 @@ def _item_indents(sections: Iterable[Section]) -> Counter[int]:
 
 def _commonest(columns: Counter[int]) -> int:
     return min(columns, key=lambda column: (-columns[column], column), default=0)
+
+
+def broken_escapes(line: str) -> list[int]:
+    """The backslashes that Rasa 3.6 fails on. In a file that is all ASCII, it decodes escapes even in comments."""
+    return [match.start() for match in _ESCAPE.finditer(line) if match["broken"]] if "\\" in line else []
+
+
+def with_escape_faults(entries: Iterable[Entry], file: TextFile, lines: range) -> list[Entry]:
+    """The entries of some lines, and a problem for each of those lines that Rasa cannot decode."""
+    by_position = {entry.position: entry for entry in entries}
+    for problem in _escape_problems(file, lines):
+        position = Position(problem.range.start.line, 0)
+        entry = by_position.get(position, Entry(position, None, harmless=True))
+        by_position[position] = entry._replace(problems=(*entry.problems, problem))
+    return [by_position[position] for position in sorted(by_position)]
+
+
+def _escape_problems(file: TextFile, lines: range) -> Iterator[Problem]:
+    for number in lines:
+        if columns := broken_escapes(file.lines[number]):
+            escape = file.lines[number][columns[0] : columns[0] + 2]
+            message = (
+                f"Rasa 3.6 refuses this file: it takes `{escape}` for the start of a Unicode escape,"
+                " because the file is all ASCII. Write this backslash as `\\u005C`."
+            )
+            edits = tuple(TextEdit(Range.on_line(file.path, number, at, at + 1), "\\u005C") for at in columns)
+            where = Range.on_line(file.path, number, columns[0], columns[0] + 2)
+            yield Problem("syntax-error", message, where, TextFix("Write the backslash as `\\u005C`", edits))

@@ -13,14 +13,13 @@ from slotwise.corpus.sample import Sample
 from slotwise.errors import SlotwiseError
 from slotwise.formats.base import Change, Entry, Fields, Format, Layout, Match, Reader, Reread, Synonym
 from slotwise.formats.details import META_PREFIX, with_details
-from slotwise.formats.inline import narrowed_edit
+from slotwise.formats.editing import narrowed_edit
 from slotwise.formats.languages import stated_scope
 from slotwise.formats.rasa.edits import EditPlan, Located
-from slotwise.formats.rasa.escapes import with_escape_faults
 from slotwise.formats.rasa.examples import Example, entry_of, examples_of, layout_of
-from slotwise.formats.rasa.items import KINDS, NOUNS, Headings, Item
+from slotwise.formats.rasa.items import KINDS, NOUNS, Item, SectionHeadings
 from slotwise.formats.rasa.markup import read_markup
-from slotwise.formats.rasa.outline import Outline, Section, element_starts
+from slotwise.formats.rasa.outline import Outline, Section, element_starts, with_escape_faults
 from slotwise.formats.rasa.writer import WRITER
 from slotwise.formats.rasa.yaml_text import Excerpt
 from slotwise.text.file import ALL_LINES, LineChange, TextFile
@@ -41,26 +40,26 @@ class RasaReader(Reader):
 
     def reread(self, file: TextFile, change: LineChange) -> Reread | None:
         self._parsed.clear()
-        recut = self._outline.follow(file.lines, change)
-        if recut is None:
+        changed = self._outline.follow(file.lines, change)
+        if changed is None:
             self._outline = Outline(file.lines, has_bom=file.has_bom)
             return None
-        if recut.only_name:
-            headings = self._headings(recut.sections[0])
-            faults = [fault for fault in headings.faults if fault.position.line < recut.end]
+        if changed.only_name:
+            headings = self._headings(changed.sections[0])
+            faults = [fault for fault in headings.faults if fault.position.line < changed.end]
             intents = tuple(item.name.text for item in headings.items[-1:])
             return Reread(
-                recut.start,
-                recut.end,
-                list(self._checked(faults, range(recut.start, recut.end))),
+                changed.start,
+                changed.end,
+                list(self._checked(faults, range(changed.start, changed.end))),
                 (headings.section.body_lines, intents),
             )
         entries: list[Entry] = []
-        for section in recut.sections:
+        for section in changed.sections:
             section.synonyms = None
-            entries += self._headings(section).entries(recut.examples if section is recut.sections[0] else None)
+            entries += self._headings(section).entries(changed.examples if section is changed.sections[0] else None)
         return Reread(
-            recut.start, recut.end - change.shift, list(self._checked(entries, range(recut.start, recut.end)))
+            changed.start, changed.end - change.shift, list(self._checked(entries, range(changed.start, changed.end)))
         )
 
     def layout(self, position: Position, sample: Sample) -> Layout:
@@ -128,7 +127,7 @@ class RasaReader(Reader):
             self._parsed[section] = _Parsed(self.file, self._outline, section)
         return self._parsed[section]
 
-    def _items(self) -> Iterator[tuple[Headings, Item]]:
+    def _items(self) -> Iterator[tuple[SectionHeadings, Item]]:
         return ((headings, item) for headings in map(self._headings, self._outline.sections) for item in headings.items)
 
     def _examples(self) -> Iterator[Located]:
@@ -139,7 +138,7 @@ class RasaReader(Reader):
         return self._headings(self._outline.section_at(position.line)).locate(position)
 
 
-class _Parsed(Headings):
+class _Parsed(SectionHeadings):
     """A section's headings with the examples under them."""
 
     def entries(self, within: range | None = None) -> Iterator[Entry]:
@@ -186,7 +185,7 @@ class _Parsed(Headings):
                 yield entry
 
 
-def _located(headings: Headings, item: Item, within: range | None = None) -> Iterator[Located]:
+def _located(headings: SectionHeadings, item: Item, within: range | None = None) -> Iterator[Located]:
     return (
         Located(headings, item, found) for found in examples_of(headings, item, within) if isinstance(found, Example)
     )

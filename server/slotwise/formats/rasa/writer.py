@@ -10,8 +10,7 @@ from slotwise.corpus.sample import Sample
 from slotwise.formats.base import Writer
 from slotwise.formats.details import as_text, detail_fields
 from slotwise.formats.rasa.items import NEWEST_VERSION
-from slotwise.formats.rasa.markup import TRIMMED, print_markup
-from slotwise.formats.rasa.rewrite import reads_as
+from slotwise.formats.rasa.markup import TRIMMED, print_markup, reads_as
 from slotwise.formats.rasa.yaml_nodes import UNPRINTABLE
 from slotwise.formats.rasa.yaml_text import quoted, spelled
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from slotwise.formats.inline import narrowed_edit
+from slotwise.formats.editing import narrowed_edit
 from slotwise.formats.rasa.yaml_nodes import UNPRINTABLE, Node, can_be_plain
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position, Range, TextEdit

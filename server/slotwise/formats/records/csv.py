@@ -9,21 +9,36 @@ from pathlib import Path
 from typing import Any
 
 from slotwise.corpus.sample import MAX_TEXT_LENGTH, Sample
-from slotwise.formats.base import CannotEditError, Entry, Fields, Format, Match, Problem, Reread, Writer
+from slotwise.formats.base import (
+    CannotEditError,
+    Entry,
+    Fields,
+    Format,
+    Leftovers,
+    Match,
+    Problem,
+    Reread,
+    Writer,
+    error_entry,
+)
 from slotwise.formats.details import as_text, detail_fields
-from slotwise.formats.inline import narrowed_edit
+from slotwise.formats.editing import narrowed_edit, source_part
 from slotwise.formats.joined_intents import fit_intents, join_intents
 from slotwise.formats.records import csv_table, reader
-from slotwise.formats.records.cell_values import is_json, json_outline
-from slotwise.formats.records.csv_rows import MAX_ROW_LINES, Cell, Dialect, Row, defused, undefused
-from slotwise.formats.records.csv_table import Table, table_of
-from slotwise.formats.records.json_source import JsonStyle, dumped, find_value
+from slotwise.formats.records.csv_table import (
+    MAX_ROW_LINES,
+    Cell,
+    Dialect,
+    Row,
+    Table,
+    escape_formula,
+    table_of,
+    unescape_formula,
+)
+from slotwise.formats.records.json_source import JsonStyle, dumped, find_value, is_json, json_outline
 from slotwise.formats.records.markup import LABEL_FIRST
-from slotwise.formats.records.parser import Reading
 from slotwise.formats.records.parts import Keys, Locate, Updates
 from slotwise.formats.records.reader import RecordReader, Rows
-from slotwise.formats.records.shape import Record
-from slotwise.formats.records.spelling import source_part
 from slotwise.formats.records.unread import could_be_misread
 from slotwise.formats.registry import suffix_of
 from slotwise.text.file import LineChange, TextFile, split_lines
@@ -49,10 +64,11 @@ class CsvReader(RecordReader):
         self._line_kinds = bytearray()
         if isinstance(table, str):
             self._table = Table(Dialect(","), (), self.fields)
-            yield Entry(Position(0, 0), None, (self._fault(0, table),))
+            self.leftovers = Leftovers()
+            yield error_entry(table, self.file.line_range(0))
             return
         self._table = table
-        self._learn_habits(self._table.fields)
+        self._learn_conventions(self._table.fields)
         self._line_kinds = bytearray([_ROW_START]) * table.body
         yield from self._entries(self._records(self._noted(self._raw_rows(0), self._line_kinds)))
 
@@ -67,7 +83,7 @@ class CsvReader(RecordReader):
             start -= 1
         if change.start < csv_table.PROBED_LINES + MAX_ROW_LINES and table_of(file.lines, self.fields) != self._table:
             return None
-        if start < reader.PROBED_LINES and not self._learn_habits(self._table.fields):
+        if start < reader.PROBED_LINES and not self._learn_conventions(self._table.fields):
             return None
 
         def is_new(row: Row) -> bool:
@@ -90,20 +106,17 @@ class CsvReader(RecordReader):
     def _raw_rows(self, start: int) -> Iterator[Row]:
         return self._table.dialect.rows(self.file.lines, max(start, self._table.body))
 
-    def _readings(self) -> Iterator[tuple[int, Record, Reading]]:
-        return super()._readings() if self._table.names else iter(())
-
     def _rows(self, start: int = 0) -> Rows:
-        return self._records(self._raw_rows(start))
+        return self._records(self._raw_rows(start)) if self._table.names else iter(())
 
     def _records(self, rows: Iterator[Row]) -> Rows:
         record_of = self._table.record
         for line, _, cells, _ in rows:
             if record := record_of(cells):
-                yield line, self._fault(line, record) if isinstance(record, str) else record
-
-    def _fault(self, line: int, message: str) -> Problem:
-        return Problem("syntax-error", message, self.file.line_range(line))
+                yield (
+                    line,
+                    Problem("syntax-error", record, self.file.line_range(line)) if isinstance(record, str) else record,
+                )
 
     def _source(self, line: int) -> tuple[str, dict[str | int, Cell]]:
         """A row's lines, joined by LF, and its cells by column name."""
@@ -125,7 +138,7 @@ class CsvReader(RecordReader):
             cell = cells[keys[0]]
             if len(keys) > 1:
                 part = find_value(json_outline(cell.value), keys[1:], part)
-            guard = len(cell.value) - len(undefused(cell.value))
+            guard = len(cell.value) - len(unescape_formula(cell.value))
             start, end = source_part(cell.pieces, *((at + guard for at in part) if part else (0, len(cell.value))))
             return self._range(line, source, cell.start + cell.is_quoted + start, cell.start + cell.is_quoted + end)
 
@@ -143,7 +156,7 @@ class CsvReader(RecordReader):
                 value = JsonStyle.of(old, lambda: "\\u" in source).patched(old, value) if is_json(old) else repr(value)
             if "\r" in value:
                 raise CannotEditError("a cell cannot hold a carriage return")
-            if value == undefused(cell.value):
+            if value == unescape_formula(cell.value):
                 continue
             written = dialect.rewritten(cell, _guarded_like(cell.value, value), partial(self._is_always_quoted, name))
             for (_, start, end), text in narrowed_edit(self.file.path, line, cell.start, cell.source, written):
@@ -165,8 +178,8 @@ class CsvReader(RecordReader):
 
 def _guarded_like(old: str, new: str) -> str:
     """A cell that looks like a formula and has no apostrophe gets none now: a program would take it for text."""
-    was_unguarded = defused(old) != old == undefused(old)
-    return new if was_unguarded and new == undefused(new) else defused(new)
+    was_unguarded = escape_formula(old) != old == unescape_formula(old)
+    return new if was_unguarded and new == unescape_formula(new) else escape_formula(new)
 
 
 def _recognise(path: Path, head: str, fields: Fields) -> Match:
@@ -220,7 +233,7 @@ def _detail_rows(samples: Sequence[Sample]) -> list[tuple[str, ...]]:
         name
         for sample in samples
         for name, value in (sample.meta or {}).items()
-        if could_be_misread(name, as_text(value), sample.text) or defused(name) != name
+        if could_be_misread(name, as_text(value), sample.text) or escape_formula(name) != name
     }
     records = [
         {
@@ -235,7 +248,7 @@ def _detail_rows(samples: Sequence[Sample]) -> list[tuple[str, ...]]:
 
 
 def _notes(samples: Sequence[Sample]) -> list[str]:
-    guarded = sum(defused(cell) != cell for row in _written_rows(samples) for cell in row)
+    guarded = sum(escape_formula(cell) != cell for row in _written_rows(samples) for cell in row)
     note = (
         f"An apostrophe was put before {counted(guarded, 'cell')} that a spreadsheet would run as a formula."
         " Slotwise takes it off when it reads the file, but other programs do not."
@@ -246,7 +259,9 @@ def _notes(samples: Sequence[Sample]) -> list[str]:
 def _write(samples: Sequence[Sample], path: Path) -> dict[Path, str]:
     rows = _written_rows(samples)
     dialect = Dialect("\t" if suffix_of(path) == ".tsv" else ",")
-    return {path: "".join(dialect.separator.join(map(dialect.written, map(defused, row))) + "\n" for row in rows)}
+    return {
+        path: "".join(dialect.separator.join(map(dialect.written, map(escape_formula, row))) + "\n" for row in rows)
+    }
 
 
 FORMAT = Format(

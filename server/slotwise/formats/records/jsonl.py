@@ -12,8 +12,8 @@ import msgspec
 
 from slotwise.corpus.sample import Sample, Split
 from slotwise.formats.base import Entry, Fields, Format, Match, Problem, Reread, Writer
-from slotwise.formats.inline import narrowed_edit
-from slotwise.formats.records.json_source import JsonStyle, dumped, find_value
+from slotwise.formats.editing import narrowed_edit
+from slotwise.formats.records.json_source import JsonStyle, dumped, find_value, json_fault
 from slotwise.formats.records.parser import RecordParser
 from slotwise.formats.records.parts import Keys, Locate, Updates
 from slotwise.formats.records.reader import PROBED_LINES, RecordReader, Rows
@@ -33,12 +33,12 @@ class JsonLinesReader(RecordReader):
         self._unicode_is_escaped = cache(self._escapes_unicode)
 
     def entries(self) -> Iterator[Entry]:
-        self._learn_habits(self.fields)
+        self._learn_conventions(self.fields)
         return self._entries(self._rows())
 
     def reread(self, file: TextFile, change: LineChange) -> Reread | None:
         self._unicode_is_escaped.cache_clear()
-        if self._parser.refusal or (change.start < PROBED_LINES and not self._learn_habits(self.fields)):
+        if self._parser.refusal or (change.start < PROBED_LINES and not self._learn_conventions(self.fields)):
             return None
         return Reread(change.start, change.old_end, list(self._entries(self._rows(change.start, change.new_end))))
 
@@ -66,9 +66,8 @@ class JsonLinesReader(RecordReader):
                 "syntax-error", "JSON Lines has one whole object on each line, and no array or comma.", where
             )
         column = min(error.pos, len(source) - 1)
-        cause = error.msg.removesuffix(" at").removesuffix(" starting")
         where = Range.on_line(self.file.path, line, column, column + 1)
-        return Problem("syntax-error", f"Not valid JSON: {cause[0].lower()}{cause[1:]}.", where)
+        return Problem("syntax-error", json_fault(error), where)
 
     def _locator(self, line: int) -> Locate:
         source = self.file.lines[line]

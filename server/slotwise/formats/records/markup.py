@@ -78,7 +78,7 @@ class _TextFirst(Markup):
 
     def read(self, written: str) -> Sample | Fault:
         text, slots, marks = read_markup(written)
-        if unlabelled := next((mark for mark in marks if mark.tail.label is None or mark.tail.extra_labels), None):
+        if unlabelled := next((mark for mark in marks if mark.tail.label is None or mark.tail.further), None):
             return Fault(unlabelled.tail.fault or "This markup must name one slot.", unlabelled.start, unlabelled.end)
         return Sample(text, (), slots)
 

@@ -6,12 +6,12 @@ from typing import Any
 
 from slotwise.corpus.sample import Sample, Slot
 from slotwise.formats.base import CannotEditError, Layout
-from slotwise.formats.records.offsets import Wanted, is_in_text, sure_places, unplaced_message
-from slotwise.formats.records.parts import Locate, RecordFault, SlotKeeping, UnreadableError, Updates, text_of
+from slotwise.formats.records.offsets import BareValue, sure_places, unplaced_fault
+from slotwise.formats.records.parts import Locate, RecordFault, SlotEncoding, UnreadableError, Updates, text_of
 from slotwise.formats.records.shape import Record, Shape
 
 
-class NamedValues(SlotKeeping):
+class NamedValues(SlotEncoding):
     def read(self, record: Record, shape: Shape) -> tuple[Sample | None, Sequence[RecordFault]]:
         text, key = text_of(record, shape)[1], shape.spans or ""
         values = list(_values(record, key))
@@ -19,11 +19,10 @@ class NamedValues(SlotKeeping):
         for value, place in zip(values, sure_places(text, values), strict=True):
             if place:
                 slots.append(Slot(value.label, *place))
-            elif is_in_text(text, value.words):
-                message = unplaced_message(text, value)
-                faults.append(RecordFault("offset-mismatch", message, (key,), is_unread_label=True))
+            elif (fault := unplaced_fault(text, value, (key,))).is_unread_label:
+                faults.append(fault)
             else:
-                return None, [RecordFault("offset-mismatch", unplaced_message(text, value), (key,))]
+                return None, [fault]
         return Sample(text).with_slots(slots), faults
 
     def layout(self, record: Record, shape: Shape, sample: Sample, locate: Locate) -> Layout:
@@ -32,7 +31,7 @@ class NamedValues(SlotKeeping):
         return Layout(locate(()), lambda start, end: locate((text_key,), (start, end)), slots, [()] * len(slots), ())
 
     def updates(self, record: Record, shape: Shape, old: Sample, new: Sample) -> Updates:
-        key, before, after = shape.spans or self.habits.values_key or "", _by_label(old), _by_label(new)
+        key, before, after = shape.spans or self.conventions.values_key or "", _by_label(old), _by_label(new)
         given = record[key] if shape.spans else {}
         unplaced = Counter(value.label for value in _values(record, key)) if shape.spans else Counter()
         unplaced -= Counter(slot.label for slot in old.slots)
@@ -48,12 +47,12 @@ class NamedValues(SlotKeeping):
         return updates
 
 
-def _values(record: Record, key: str) -> Iterator[Wanted]:
+def _values(record: Record, key: str) -> Iterator[BareValue]:
     for label, given in record[key].items():
         values: list[Any] = given if isinstance(given, list) else [given]
         if not label or not set(map(type, values)) <= {str, int, float, type(None)}:
             raise UnreadableError(f"`{key}` must be a list of character spans, or give each label's words.", key)
-        yield from (Wanted(label, str(value)) for value in values if value not in (None, ""))
+        yield from (BareValue(label, str(value)) for value in values if value not in (None, ""))
 
 
 def _by_label(sample: Sample) -> dict[str, list[str]]:

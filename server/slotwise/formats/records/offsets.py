@@ -10,6 +10,7 @@ from rapidfuzz import fuzz
 
 from slotwise.corpus.sample import Slot
 from slotwise.corpus.tokens import fold, tokenize
+from slotwise.formats.records.parts import Keys, RecordFault
 from slotwise.text.wording import shortened
 
 _SIMILAR = 75  # Out of 100: how alike a stated text and a stretch of the sample must be to be the same thing.
@@ -18,7 +19,7 @@ _NEARBY = range(-2, 3)
 Place: TypeAlias = tuple[int, int]
 
 
-class Wanted(NamedTuple):
+class BareValue(NamedTuple):
     """A slot of which only the words are known."""
 
     label: str
@@ -26,7 +27,7 @@ class Wanted(NamedTuple):
     role: str | None = None
 
 
-def sure_places(text: str, values: Sequence[Wanted], taken: Sequence[Slot] = ()) -> list[Place | None]:
+def sure_places(text: str, values: Sequence[BareValue], taken: Sequence[Slot] = ()) -> list[Place | None]:
     """Where each of some values with no offsets stands, or `None` if that would be a guess.
 
     A place is sure if it is whole words, and if no other place or other label could be meant.
@@ -46,18 +47,16 @@ def sure_places(text: str, values: Sequence[Wanted], taken: Sequence[Slot] = ())
     return places
 
 
-def is_in_text(text: str, words: str) -> bool:
-    return bool(words and re.search(re.escape(words), text, re.IGNORECASE))
-
-
-def unplaced_message(text: str, value: Wanted) -> str:
+def unplaced_fault(text: str, value: BareValue, keys: Keys) -> RecordFault:
     shown = f"`{shortened(value.words, 60)}`"
-    if not is_in_text(text, value.words):
-        return f"The text does not hold {shown}."
-    return (
-        f"{shown} has no sure place in the text, so the sample is read without this `{shortened(value.label, 40)}`."
-        " It is part of a word, or more than one place or label fits. Give the slot a `start` and an `end`."
+    if not (value.words and re.search(re.escape(value.words), text, re.IGNORECASE)):
+        return RecordFault("offset-mismatch", f"The text does not contain {shown}.", keys)
+    message = (
+        f"It is not clear where {shown} stands in the text, so the sample is read without this"
+        f" `{shortened(value.label, 40)}`. It is part of a word, or more than one place or label fits."
+        " Give the slot a `start` and an `end`."
     )
+    return RecordFault("offset-mismatch", message, keys, is_unread_label=True)
 
 
 def _word_edges(text: str) -> set[int]:

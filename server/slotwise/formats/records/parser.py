@@ -1,15 +1,16 @@
 """One parsed record, which is a JSON object or a table's row, as a sample. Nothing here knows of lines."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from itertools import chain
 from typing import Any, NamedTuple
 
 from slotwise.corpus.sample import Sample, Scope, Split
-from slotwise.formats.base import NO_FIELD, Fields, Layout
+from slotwise.formats.base import NO_FIELD, Fields, Layout, Leftovers
 from slotwise.formats.details import items_in, with_details
+from slotwise.formats.editing import source_span
 from slotwise.formats.languages import LANGUAGE_FIELDS, stated_scope
-from slotwise.formats.records.habits import habits_of
+from slotwise.formats.records.conventions import conventions_of
 from slotwise.formats.records.intents import flag_updates, flagged_intents, intent_places, intent_updates, read_intents
 from slotwise.formats.records.markup import LABEL_FIRST, Markup, doubtful_markup, markup_in, read_marked, remarked
 from slotwise.formats.records.named_values import NamedValues
@@ -17,7 +18,7 @@ from slotwise.formats.records.parts import (
     Keys,
     Locate,
     RecordFault,
-    SlotKeeping,
+    SlotEncoding,
     UnreadableError,
     Updates,
     no_such_field,
@@ -57,19 +58,19 @@ class Reading(NamedTuple):
 
 
 class RecordParser:
-    """Reads and changes the records of one file. Its `first` ones show the file's habits, such as its tag scheme."""
+    """Reads and changes the records of one file. Its `first` ones show its conventions, such as its tag scheme."""
 
     def __init__(self, fields: Fields, first: Iterable[Record] = (), *, is_table: bool = False) -> None:
         records = list(first)
         self.fields = fields
-        self.habits = habits_of(records, fields)
+        self.conventions = conventions_of(records, fields)
         self._is_table = is_table
-        self._spans = CharacterSpans(self.habits)
-        self._named = NamedValues(self.habits)
-        self._tokens = TaggedTokens(self.habits)
-        self._inline = _InlineSlots(self.habits)
+        self._spans = CharacterSpans(self.conventions)
+        self._named = NamedValues(self.conventions)
+        self._tokens = TaggedTokens(self.conventions)
+        self._inline = _InlineSlots(self.conventions)
         self._second = SecondLabels(
-            fields, self.habits, lambda record, shape: self._way(record, shape).read(record, shape)[0]
+            fields, self.conventions, lambda record, shape: self._encoding(record, shape).read(record, shape)[0]
         )
         self.refusal = self._refusal(records)  # Why none of the file is to be read.
 
@@ -78,13 +79,13 @@ class RecordParser:
         if (shape.verdict or "answer" in record) and self._is_rejected(record, shape):
             return Reading(None)
         try:
-            if self.habits.missing and not key_named(record, (), self.habits.missing):
-                raise no_such_field(record, f"There is no `{self.habits.missing}`")
-            sample, faults = self._way(record, shape).read(record, shape)
+            if self.conventions.missing and not key_named(record, (), self.conventions.missing):
+                raise no_such_field(record, f"There is no `{self.conventions.missing}`")
+            sample, faults = self._encoding(record, shape).read(record, shape)
             if sample is not None and shape.intent:
                 sample = Sample(sample.text, read_intents(record, shape), sample.slots)
-            elif sample is not None and self.habits.flag_keys:
-                sample = Sample(sample.text, flagged_intents(record, self.habits.flag_keys), sample.slots)
+            elif sample is not None and self.conventions.flag_keys:
+                sample = Sample(sample.text, flagged_intents(record, self.conventions.flag_keys), sample.slots)
         except UnreadableError as error:
             return Reading(None, [error.fault])
         if sample is not None and shape.others and without_metadata(shape.others) and _may_lack_labels(sample, shape):
@@ -110,28 +111,28 @@ class RecordParser:
             is_blank = value is None or value == "" or value != value  # pandas writes NaN for an empty cell.
             if not is_blank and (value != text or is_metadata(key)):
                 fields[key] = value
-        for key in self.habits.flag_keys:
+        for key in self.conventions.flag_keys:
             fields.pop(key, None)
         if "answer" in fields and self._is_prodigys(record):
             del fields["answer"]
         return fields
 
     def _shape(self, record: Record) -> Shape:
-        shape = shape_of(record, self.fields, self.habits.tags_key)
-        if shape.intent in self.habits.not_intents and shape.intent:  # A `category` that stands beside `intent`.
+        shape = shape_of(record, self.fields, self.conventions.tags_key)
+        if shape.intent in self.conventions.not_intents and shape.intent:  # A `category` that stands beside `intent`.
             return shape._replace(intent=None, others=(*shape.others, shape.intent))
         return shape
 
     def _refusal(self, records: Sequence[Record]) -> str:
-        if self.habits.has_word_rows:
+        if self.conventions.has_word_rows:
             return _WORD_ROWS
-        if self.habits.scheme.fault:
-            return self.habits.scheme.fault
+        if self.conventions.scheme.fault:
+            return self.conventions.scheme.fault
         unread = []
         for record in records:
             shape = self._shape(record)
             with suppress(UnreadableError):
-                if shape.others and (sample := self._way(record, shape).read(record, shape)[0]):
+                if shape.others and (sample := self._encoding(record, shape).read(record, shape)[0]):
                     unread.append(self._unread_labels(record, shape, sample))
         if 2 * sum(map(any, unread)) <= len(records):
             return ""
@@ -140,8 +141,8 @@ class RecordParser:
 
     def _unread_labels(self, record: Record, shape: Shape, sample: Sample) -> tuple[list[str], list[str]]:
         """The fields that may hold the intents, and the slots, of a record from which none are read."""
-        habits, fields, text = self.habits, self.fields, sample.text
-        keys = [key for key in without_metadata(shape.others) if key not in habits.flag_keys]
+        conventions, fields, text = self.conventions, self.fields, sample.text
+        keys = [key for key in without_metadata(shape.others) if key not in conventions.flag_keys]
         if "answer" in keys and self._is_prodigys(record):
             keys.remove("answer")
         if "calls" in keys and shape.intent and items_in("calls", record["calls"]):
@@ -152,10 +153,12 @@ class RecordParser:
         has_named_labels = any(name not in (None, NO_FIELD) for name in (fields.slots, fields.tags))
         if fields.intent or has_named_labels or (shape.intent and record[shape.intent] not in (None, "")):
             return [], slot_keys
-        keys = [key for key in keys if key not in habits.not_intents and key not in slot_keys]
+        keys = [key for key in keys if key not in conventions.not_intents and key not in slot_keys]
         if shape.intent:
             return [key for key in keys if may_be_second_intent_field(key, record[key])], slot_keys
-        has_slots = shape.is_annotated or bool(sample.slots or habits.markup or habits.span_key or habits.values_key)
+        has_slots = shape.is_annotated or bool(
+            sample.slots or conventions.markup or conventions.span_key or conventions.values_key
+        )
         return [key for key in keys if may_hold_intents(key, record[key], text, has_slots=has_slots)], slot_keys
 
     def _is_rejected(self, record: Record, shape: Shape) -> bool:
@@ -172,8 +175,8 @@ class RecordParser:
 
     def layout(self, record: Record, sample: Sample, locate: Locate) -> Layout:
         shape = self._shape(record)
-        layout = self._way(record, shape).layout(record, shape, sample, locate)
-        if self.habits.flag_keys and not shape.intent:
+        layout = self._encoding(record, shape).layout(record, shape, sample, locate)
+        if self.conventions.flag_keys and not shape.intent:
             return layout._replace(intents=[locate((name,)) for name in sample.intents])
         return layout._replace(intents=intent_places(record, shape, sample.intents, locate))
 
@@ -183,52 +186,55 @@ class RecordParser:
         if old.text != new.text and old.text:  # As in MASSIVE, the bare text may have a field of its own.
             updates = {key: new.text for key, value in record.items() if value == old.text and key != shape.intent}
         if (old.text, old.slots) != (new.text, new.slots):
-            way = self._way(record, shape)
-            if way is self._inline and not (old.slots or shape.is_marked):  # Its first slot: as the others keep theirs.
-                way = self._spans if self.habits.span_key else self._named if self.habits.values_key else way
+            encoding = self._encoding(record, shape)
+            if encoding is self._inline and not (
+                old.slots or shape.is_marked
+            ):  # Its first slot: as the others keep theirs.
+                encoding = (
+                    self._spans
+                    if self.conventions.span_key
+                    else self._named
+                    if self.conventions.values_key
+                    else encoding
+                )
             if shape.spans and shape.tags:  # The record has its slots twice, and both must stay true.
                 bare = new.with_slots(slot.bare for slot in new.slots)
                 updates |= self._tokens.updates(record, shape, old, bare)
                 shape = shape._replace(tokens=None)
-            updates |= way.updates(record, shape, old, new)
-        if old.intents != new.intents and self.habits.flag_keys and not shape.intent:
-            updates |= flag_updates(record, self.habits.flag_keys, new.intents)
+            updates |= encoding.updates(record, shape, old, new)
+        if old.intents != new.intents and self.conventions.flag_keys and not shape.intent:
+            updates |= flag_updates(record, self.conventions.flag_keys, new.intents)
         elif old.intents != new.intents:
             named = None if self.fields.intent == NO_FIELD else self.fields.intent
-            updates |= intent_updates(record, shape, new.intents, named or self.habits.intent_key)
+            updates |= intent_updates(record, shape, new.intents, named or self.conventions.intent_key)
         return updates
 
-    def unused_keys(self, record: Record, reading: Reading) -> list[str]:
-        """The fields that no text, label, split or language comes from."""
-        shape, text = self._shape(record), reading.sample.text if reading.sample else None
-        fields = self._other_fields(record, shape, text, reading.split)
-        keys = [key for key, value in fields.items() if not is_empty(value) and plain_name(key) not in LANGUAGE_FIELDS]
-        return keys + _untagged_tokens(shape)
+    def note_leftovers(
+        self, record: Record, reading: Reading, leftovers: Leftovers, locate: Callable[[Keys], Range]
+    ) -> None:
+        """Add what the record holds besides its sample's text and labels."""
+        shape, sample = self._shape(record), reading.sample
+        for key, value in self._other_fields(record, shape, sample.text if sample else None, reading.split).items():
+            if key not in leftovers.fields and not is_empty(value) and plain_name(key) not in LANGUAGE_FIELDS:
+                leftovers.fields[key] = None
+        leftovers.labels += [locate(fault.keys) for fault in reading.faults if fault.is_unread_label]
+        if sample is None:
+            leftovers.things["rejected record"] += not reading.faults
+            return
+        kinds = self._second.kinds(record, shape, sample)
+        if shape.tokens and shape.text and not shape.tags:  # Tokens without tags are only someone's way to cut a text.
+            kinds[shape.tokens] = "copy"
+        for key, kind in kinds.items():
+            if kind == "unread":
+                leftovers.labels.append(locate((key,)))
+            leftovers.things[f"`{key}` field"] += not is_empty(record[key])
+        for key in other_span_keys(record[shape.spans]) if shape.spans else ():
+            leftovers.things[f"`{key}` slot field"] += 1
 
-    def unread_label_keys(self, record: Record, reading: Reading) -> list[Keys]:
-        """Where the record has labels that its sample lacks."""
-        kinds = self._second.kinds(record, self._shape(record), reading.sample) if reading.sample else {}
-        unplaced = [fault.keys for fault in reading.faults if fault.is_unread_label]
-        return unplaced + [(key,) for key, kind in kinds.items() if kind == "unread"]
-
-    def left_behind(self, record: Record, reading: Reading) -> list[str]:
-        """A noun for each thing in the record that is neither in its sample nor in the sample's details."""
-        if reading.sample is None:
-            return [] if reading.faults else ["rejected record"]
-        shape = self._shape(record)
-        keys = [*self._second.kinds(record, shape, reading.sample), *_untagged_tokens(shape)]
-        nouns = [f"`{key}` field" for key in keys if not is_empty(record[key])]
-        return nouns + [f"`{key}` slot field" for key in other_span_keys(record.get(shape.spans or ""))]
-
-    def _way(self, record: Record, shape: Shape) -> SlotKeeping:
+    def _encoding(self, record: Record, shape: Shape) -> SlotEncoding:
         if shape.spans:
             return self._named if isinstance(record[shape.spans], dict) else self._spans
         return self._tokens if shape.tags or (shape.tokens and not shape.text) else self._inline
-
-
-def _untagged_tokens(shape: Shape) -> list[str]:
-    """Tokens without tags are only someone's way to cut a text."""
-    return [shape.tokens] if shape.tokens and shape.text and not shape.tags else []
 
 
 def _marked_text(record: Record, shape: Shape) -> tuple[str, str]:
@@ -243,7 +249,7 @@ def _may_lack_labels(sample: Sample, shape: Shape) -> bool:
     return not (sample.intents and (sample.slots or shape.is_marked))
 
 
-class _InlineSlots(SlotKeeping):
+class _InlineSlots(SlotEncoding):
     def read(self, record: Record, shape: Shape) -> tuple[Sample | None, Sequence[RecordFault]]:
         key, written = _marked_text(record, shape)
         sample = read_marked(written, self._usual(shape))
@@ -262,10 +268,7 @@ class _InlineSlots(SlotKeeping):
         columns = (markup_in(written, self._usual(shape)) or LABEL_FIRST).columns(written)
 
         def text(start: int, end: int) -> Range:
-            if start < end:
-                return locate((key,), (columns.starts[start], columns.ends[end - 1]))
-            column = columns.ends[start - 1] if start else 0
-            return locate((key,), (column, column))
+            return locate((key,), source_span(columns.starts, columns.ends, start, end))
 
         slots = [locate((key,), slot.whole) for slot in columns.slots]
         return Layout(locate(()), text, slots, [[locate((key,), slot.label)] for slot in columns.slots], ())
@@ -274,4 +277,4 @@ class _InlineSlots(SlotKeeping):
         return {text_of(record, shape)[0]: remarked(_marked_text(record, shape)[1], old, new, self._usual(shape))}
 
     def _usual(self, shape: Shape) -> Markup | None:
-        return self.habits.markup or (LABEL_FIRST if shape.is_marked else None)
+        return self.conventions.markup or (LABEL_FIRST if shape.is_marked else None)

@@ -46,7 +46,7 @@ class UnreadableError(Exception):
 
 
 @dataclass
-class Habits:
+class Conventions:
     """How a file's first records are written, which new slots should follow."""
 
     scheme: Scheme = IOB2
@@ -62,17 +62,17 @@ class Habits:
     slot_keys: frozenset[str] = frozenset()  # Other fields that were seen to hold spans, tags or inline slots.
     has_word_rows: bool = False  # Each record is one word, and not a sample.
 
-    def reads_like(self, other: "Habits") -> bool:
-        """The habits that only edits follow do not count."""
+    def reads_like(self, other: "Conventions") -> bool:
+        """The conventions that only edits follow do not count."""
         edits_only = {"span": None, "span_key": None, "values_key": None, "intent_key": ""}
         return vars(self) | edits_only == vars(other) | edits_only
 
 
-class SlotKeeping(ABC):
+class SlotEncoding(ABC):
     """One way for a record to keep its text and slots."""
 
-    def __init__(self, habits: Habits) -> None:
-        self.habits = habits
+    def __init__(self, conventions: Conventions) -> None:
+        self.conventions = conventions
 
     @abstractmethod
     def read(self, record: Record, shape: Shape) -> tuple[Sample | None, Sequence[RecordFault]]:

@@ -1,16 +1,16 @@
 """What readers of files of records share. They say where records stand and how to rewrite one."""
 
 from abc import abstractmethod
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice, takewhile
+from functools import cached_property, partial
+from itertools import islice, takewhile
 
 from slotwise.corpus.sample import Sample
-from slotwise.formats.base import Change, Entry, Fields, Layout, Problem, Reader, TextFix
-from slotwise.formats.records.parser import Reading, RecordParser
-from slotwise.formats.records.parts import Locate, RecordFault, Updates
+from slotwise.formats.base import Change, Entry, Fields, Layout, Leftovers, Problem, Reader, TextFix, error_entry
+from slotwise.formats.editing import refusals_at
+from slotwise.formats.records.parser import RecordParser
+from slotwise.formats.records.parts import Keys, Locate, RecordFault, Updates
 from slotwise.formats.records.shape import Record
-from slotwise.formats.tagged.places import refusals_at
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position, Range, TextEdit
 
@@ -36,19 +36,20 @@ class RecordReader(Reader):
     @abstractmethod
     def _updated(self, line: int, updates: Updates) -> list[TextEdit]: ...
 
-    def _learn_habits(self, fields: Fields) -> bool:
+    def _learn_conventions(self, fields: Fields) -> bool:
         """Look at the first records again. Says whether the others still read as they did."""
         first = takewhile(lambda row: row[0] < PROBED_LINES, islice(self._rows(), PROBED_LINES))
         before, records = self._parser, [record for _, record in first if not isinstance(record, Problem)]
         self._parser = RecordParser(fields, records, is_table=self.is_table)
-        return before.habits.reads_like(self._parser.habits) and not self._parser.refusal and not before.refusal
+        return (
+            before.conventions.reads_like(self._parser.conventions) and not self._parser.refusal and not before.refusal
+        )
 
     def _entries(self, rows: Rows) -> Iterator[Entry]:
+        vars(self).pop("leftovers", None)
         if self._parser.refusal:
             line = next(self._rows())[0]
-            yield Entry(
-                Position(line, 0), None, (Problem("syntax-error", self._parser.refusal, self.file.line_range(line)),)
-            )
+            yield error_entry(self._parser.refusal, self.file.line_range(line))
             return
         read = self._parser.read
         for line, record in rows:
@@ -56,11 +57,9 @@ class RecordReader(Reader):
                 yield Entry(Position(line, 0), None, (record,))
                 continue
             sample, faults, split, scope = read(record)
-            if faults:
-                problems = tuple(self._problem(line, fault) for fault in faults)
+            if faults or sample:
+                problems = tuple(self._problem(line, fault) for fault in faults) if faults else ()
                 yield Entry(Position(line, 0), sample, problems, split, False, scope)
-            elif sample is not None:
-                yield Entry(Position(line, 0), sample, (), split, False, scope)
 
     def _problem(self, line: int, fault: RecordFault) -> Problem:
         fix = None
@@ -86,19 +85,13 @@ class RecordReader(Reader):
                     edits += self._updated(line, self._parser.updates(self._record_at(line), old, new))
         return edits
 
-    def unread_fields(self) -> list[str]:
-        unused = (self._parser.unused_keys(record, reading) for _, record, reading in self._readings())
-        return list(dict.fromkeys(chain.from_iterable(unused)))
-
-    def unread_labels(self) -> list[Range]:
-        found = ((line, self._parser.unread_label_keys(record, reading)) for line, record, reading in self._readings())
-        return [self._locator(line)(keys) for line, its_keys in found for keys in its_keys]
-
-    def left_behind(self) -> Counter[str]:
-        nouns = (self._parser.left_behind(record, reading) for _, record, reading in self._readings())
-        return Counter(chain.from_iterable(nouns))
-
-    def _readings(self) -> Iterator[tuple[int, Record, Reading]]:
+    @cached_property
+    def leftovers(self) -> Leftovers:
+        leftovers = Leftovers()
         for line, record in self._rows():
             if not isinstance(record, Problem):
-                yield line, record, self._parser.read(record)
+                self._parser.note_leftovers(record, self._parser.read(record), leftovers, partial(self._place, line))
+        return leftovers
+
+    def _place(self, line: int, keys: Keys) -> Range:
+        return self._locator(line)(keys)

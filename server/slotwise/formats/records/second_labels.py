@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias
 from slotwise.corpus.sample import Sample
 from slotwise.formats.base import Fields
 from slotwise.formats.records.intents import read_intents
-from slotwise.formats.records.parts import Habits, UnreadableError
+from slotwise.formats.records.parts import Conventions, UnreadableError
 from slotwise.formats.records.shape import Record, Shape, is_intent_name, is_slots_name, plain_name, shape_of
 from slotwise.formats.records.unread import is_empty, looks_like_slots, parsed_cell
 
@@ -21,8 +21,10 @@ _INTENT_TWIN = re.compile(r"(?:intent|label)_?(?:id|idx|index|name|text|label)")
 
 
 class SecondLabels:
-    def __init__(self, fields: Fields, habits: Habits, read_slots: Callable[[Record, Shape], Sample | None]) -> None:
-        self._fields, self._habits, self._read_slots = fields, habits, read_slots
+    def __init__(
+        self, fields: Fields, conventions: Conventions, read_slots: Callable[[Record, Shape], Sample | None]
+    ) -> None:
+        self._fields, self._habits, self._read_slots = fields, conventions, read_slots
         self._candidates = cache(self._candidates_among)
 
     def kinds(self, record: Record, shape: Shape, sample: Sample) -> dict[str, FieldKind]:

@@ -2,18 +2,98 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple
 
 from slotwise.corpus.sample import ATTRIBUTES, Sample, Slot
 from slotwise.formats.base import CannotEditError, Layout
-from slotwise.formats.records.offsets import Wanted, is_displaced, is_in_text, real_span, sure_places, unplaced_message
-from slotwise.formats.records.parts import Locate, RecordFault, Repair, SlotKeeping, UnreadableError, Updates, text_of
-from slotwise.formats.records.shape import Record, Shape
-from slotwise.formats.records.span_keys import TRIPLE, SpanKeys, keys_of
+from slotwise.formats.records.offsets import (
+    BareValue,
+    Place,
+    is_displaced,
+    real_span,
+    sure_places,
+    unplaced_fault,
+)
+from slotwise.formats.records.parts import Locate, RecordFault, Repair, SlotEncoding, UnreadableError, Updates, text_of
+from slotwise.formats.records.shape import Record, Shape, key_named
 from slotwise.text.wording import listed, shortened
 
+_LABEL = ("label", "entity", "slot", "slot_name", "entity_type", "entityname", "type", "tag", "name", "category")
+_START = ("start", "start_offset", "start_char", "startoffset", "start_index", "begin")
+_END = ("end", "end_offset", "end_char", "endoffset", "exclusive_end", "end_index")
+_LUIS_START = ("startpos", "startcharindex")
+_LUIS_END = ("endpos", "endcharindex")
 
-class CharacterSpans(SlotKeeping):
+
+class SpanKeys(NamedTuple):
+    label: Any
+    start: Any
+    end: Any
+    text: Any = None
+    has_attributes: bool = False
+    # LUIS gives the last character, and Azure's CLU the length. Both count UTF-16 units.
+    end_is: Literal["after", "last", "length"] = "after"
+
+    def place(self, span: Any, text: str) -> Place:
+        start, end = span[self.start], span[self.end]
+        if self.end_is == "after":
+            return start, end
+        end = end + 1 if self.end_is == "last" else start + end
+        return _code_points(text, start), _code_points(text, end)
+
+    def offsets(self, place: Place, text: str) -> Place:
+        """What to write as the start and the end."""
+        if self.end_is == "after":
+            return place
+        start, end = (_units(text[:edge]) for edge in place)
+        return start, end - 1 if self.end_is == "last" else end - start
+
+
+TRIPLE = SpanKeys(2, 0, 1)
+
+
+_QUADRUPLE = SpanKeys(2, 0, 1, 3)
+
+
+_LABEL_FIRST = SpanKeys(0, 1, 2)
+
+
+def keys_of(span: Any) -> SpanKeys | None:
+    if isinstance(span, dict):
+        return _named_keys(tuple(span))
+    if not isinstance(span, list) or len(span) not in (3, 4):
+        return None
+    if isinstance(span[0], str) and not isinstance(span[2], str):
+        return _LABEL_FIRST if len(span) == 3 else None
+    return TRIPLE if len(span) == 3 else _QUADRUPLE
+
+
+@lru_cache(maxsize=256)
+def _named_keys(keys: tuple[str, ...]) -> SpanKeys | None:
+    label, start, end = key_named(keys, _LABEL), key_named(keys, _START), key_named(keys, _END)
+    end_is: Literal["after", "last", "length"] = "after"
+    if key_named(keys, _LUIS_START):
+        start, end, end_is = key_named(keys, _LUIS_START), key_named(keys, _LUIS_END), "last"
+    elif {"category", "offset", "length"} <= set(keys):
+        label, start, end, end_is = "category", "offset", "length", "length"
+    text = key_named(keys, ["text", "surface", "word", *["value"] * (start is None)])
+    has_attributes = any(name in keys and name != text for name in ATTRIBUTES)
+    return SpanKeys(label, start, end, text, has_attributes, end_is) if label and ((start and end) or text) else None
+
+
+def _units(text: str) -> int:
+    return len(text) + sum(character > "\uffff" for character in text)
+
+
+def _code_points(text: str, units: int) -> int:
+    for at, character in enumerate(text):
+        if at < units and character > "\uffff":
+            units -= 1
+    return units
+
+
+class CharacterSpans(SlotEncoding):
     def read(self, record: Record, shape: Shape) -> tuple[Sample | None, Sequence[RecordFault]]:
         text, key = text_of(record, shape)[1], shape.spans or ""
         by_span, faults = _slots(text, record, key)
@@ -38,7 +118,7 @@ class CharacterSpans(SlotKeeping):
         return Layout(locate(()), lambda start, end: locate((text_key,), (start, end)), ranges, labels, ())
 
     def updates(self, record: Record, shape: Shape, old: Sample, new: Sample) -> Updates:
-        key = shape.spans or self.habits.span_key or "slots"
+        key = shape.spans or self.conventions.span_key or "slots"
         if old.text != new.text and shape.tokens:
             raise CannotEditError(f"`{shape.tokens}` would no longer match the text")
         written = record.get(key) or []
@@ -50,14 +130,18 @@ class CharacterSpans(SlotKeeping):
         for span, slot, successor in zip(
             written, slots, _successors(slots, waiting, same_text=old.text == new.text), strict=True
         ):
-            if successor and successor[1:] == slot[1:] and new.slot_text(slot) == old.slot_text(slot):
+            if (
+                successor
+                and successor._replace(label=slot.label) == slot
+                and new.slot_text(slot) == old.slot_text(slot)
+            ):
                 # The rest stays as it is written, even a stated text that misses its offsets.
                 spans.append((successor, span.copy()))
                 spans[-1][1][_sound_keys(span).label] = successor.label
             elif successor:
                 spans.append((successor, _respanned(span, successor, new.text, record)))
         for slot in waiting:
-            model = _blank(written[0] if written else self.habits.span)
+            model = _blank(written[0] if written else self.conventions.span)
             at = next((at for at, (other, _) in enumerate(spans) if _place(other) > _place(slot)), len(spans))
             spans.insert(at, (slot, _respanned(model, slot, new.text, record)))
         updates: Updates = {text_of(record, shape)[0]: new.text}
@@ -88,7 +172,7 @@ def _slots(text: str, record: Record, key: str) -> tuple[dict[int, Slot], list[R
     if not isinstance(spans, list):
         raise UnreadableError(f"`{key}` must be a list of character spans.", key)
     slots: dict[int, Slot] = {}
-    wanted: dict[int, Wanted] = {}
+    wanted: dict[int, BareValue] = {}
     faults = []
     for at, span in enumerate(spans):
         keys = keys_of(span)
@@ -98,7 +182,7 @@ def _slots(text: str, record: Record, key: str) -> tuple[dict[int, Slot], list[R
             raise UnreadableError("This span has `children`, but slots cannot be nested.", key, at)
         stated = None if keys.text is None or span[keys.text] is None else str(span[keys.text])
         if keys.start is None or keys.end is None:
-            wanted[at] = Wanted(label, stated or "", _attributes(span, keys, "")[0])
+            wanted[at] = BareValue(label, stated or "", _attributes(span, keys, "")[0])
             continue
         if type(span[keys.start]) is not int or type(span[keys.end]) is not int:
             raise UnreadableError("A span's start and end must be whole numbers.", key, at)
@@ -119,8 +203,7 @@ def _slots(text: str, record: Record, key: str) -> tuple[dict[int, Slot], list[R
         if place:
             slots[at] = Slot(value.label, *place, *_attributes(spans[at], _sound_keys(spans[at]), text[slice(*place)]))
         else:
-            message, is_unsure = unplaced_message(text, value), is_in_text(text, value.words)
-            faults.append(RecordFault("offset-mismatch", message, (key, at), is_unread_label=is_unsure))
+            faults.append(unplaced_fault(text, value, (key, at)))
     return dict(sorted(slots.items())), faults
 
 
@@ -196,7 +279,9 @@ def _respanned(span: Any, slot: Slot, text: str, record: Record) -> Any:
             result[key] = value
     if isinstance(span, list):
         return result
-    for name, value, before in zip(ATTRIBUTES, slot[3:], _attributes(span, keys, covered), strict=True):
+    for name, value, before in zip(
+        ATTRIBUTES, (slot.role, slot.group, slot.value), _attributes(span, keys, covered), strict=True
+    ):
         if value == before or name == keys.text:
             continue
         if value is None and not (name == "value" and keys.label != "label"):

@@ -6,16 +6,15 @@ from typing import Any
 from slotwise.corpus.sample import Sample
 from slotwise.corpus.tokens import WORD
 from slotwise.formats.base import CannotEditError, Layout
-from slotwise.formats.records.parts import Locate, RecordFault, Repair, SlotKeeping, UnreadableError, Updates, text_of
+from slotwise.formats.records.parts import Locate, RecordFault, Repair, SlotEncoding, UnreadableError, Updates, text_of
 from slotwise.formats.records.shape import Record, Shape
 from slotwise.formats.tagged import tags as tagging
 from slotwise.formats.tagged.places import respaced, words_layout
-from slotwise.formats.tagged.tags import TagFault, Words
-from slotwise.formats.tagged.unprefixed import NUMBERED
+from slotwise.formats.tagged.tags import NUMBERED, TagFault, Words
 from slotwise.text.ranges import Position, Range
 
 
-class TaggedTokens(SlotKeeping):
+class TaggedTokens(SlotEncoding):
     def read(self, record: Record, shape: Shape) -> tuple[Sample | None, Sequence[RecordFault]]:
         words = _words(record, shape)
         if (key := shape.tags) is None:
@@ -25,7 +24,7 @@ class TaggedTokens(SlotKeeping):
             message, title, wanted = tagging.count_fault(len(words.words), tags)
             repair = Repair(title, {key: _like(record[key], wanted)}, is_guess=True) if wanted else None
             return None, [RecordFault("tag-count", message, (key,), None, repair)]
-        spans, faults = tagging.read_tags(tags, self.habits.scheme)
+        spans, faults = tagging.read_tags(tags, self.conventions.scheme)
         sample = None if spans is None else Sample(words.text, (), words.slots(spans))
         return sample, [_placed(fault, record, key, tags) for fault in faults]
 
@@ -47,7 +46,7 @@ class TaggedTokens(SlotKeeping):
             raise CannotEditError("the record has no field for tags")
         old_words, key = _words(record, shape), _words_key(record, shape)
         old_tags = strings_of(record, shape.tags) if shape.tags else ["O"] * len(old_words.words)
-        words, tags = tagging.retagged(old_words, old_tags, new, self.habits.scheme)
+        words, tags = tagging.retagged(old_words, old_tags, new, self.conventions.scheme)
         updates = {key: _like(record[key], words)}
         if shape.text and record[shape.text] == old.text and key != shape.text:
             updates[shape.text] = new.text

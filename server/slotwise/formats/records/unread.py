@@ -11,11 +11,11 @@ from slotwise.corpus.tokens import fold, tokenize
 from slotwise.formats.base import NO_FIELD
 from slotwise.formats.details import META_PREFIX
 from slotwise.formats.languages import LANGUAGE_FIELDS
-from slotwise.formats.records.cell_values import cell_value
+from slotwise.formats.records.json_source import cell_value
 from slotwise.formats.records.markup import markup_in, read_marked
-from slotwise.formats.records.offsets import Wanted, sure_places
+from slotwise.formats.records.offsets import BareValue, sure_places
 from slotwise.formats.records.shape import has_use, is_intent_name, is_tag_list, plain_name
-from slotwise.formats.records.span_keys import keys_of
+from slotwise.formats.records.spans import keys_of
 from slotwise.text.wording import listed, shortened
 
 _METADATA = re.compile(
@@ -174,7 +174,7 @@ def _holds_span(value: Any, text: str, depth: int = 0) -> bool:
     if len(numbers) > 1 and (says_start or (names and _are_offsets(numbers, text))):
         return True
     # A plain list of words is more likely keywords or other wordings.
-    if (depth or isinstance(value, dict)) and any(sure_places(text, [Wanted("", name)])[0] for name in names):
+    if (depth or isinstance(value, dict)) and any(sure_places(text, [BareValue("", name)])[0] for name in names):
         return True
     return any(_holds_span(member, text, depth + 1) for member in members)
 

@@ -20,8 +20,10 @@ from slotwise.formats.base import (
     Reread,
     TextFix,
     Writer,
+    error_entry,
 )
 from slotwise.formats.details import as_text, detail_fields, with_details
+from slotwise.formats.editing import refusals_at
 from slotwise.formats.joined_intents import join_intents, split_intents
 from slotwise.formats.languages import stated_scope
 from slotwise.formats.registry import suffix_of
@@ -29,7 +31,7 @@ from slotwise.formats.tagged.bio_blocks import Block, extent, read_blocks
 from slotwise.formats.tagged.bio_columns import DOCUMENT_START, Columns
 from slotwise.formats.tagged.bio_edits import block_edits
 from slotwise.formats.tagged.bio_probe import PROBED_LINES, WORD_HEADING, columns_of, headings
-from slotwise.formats.tagged.places import intent_ranges, plain_layout, refusals_at, tag_problem
+from slotwise.formats.tagged.places import intent_ranges, plain_layout, tag_problem
 from slotwise.formats.tagged.tags import (
     OUTSIDE,
     Words,
@@ -58,7 +60,7 @@ class BioReader(Reader):
         self._columns = self._probe()
         if fault := self._file_fault():
             line = min(self._columns.body, len(self.file.lines) - 1)
-            return iter([Entry(Position(line, 0), None, (Problem("syntax-error", fault, self.file.line_range(line)),))])
+            return iter([error_entry(fault, self.file.line_range(line))])
         return map(self._entry, self._blocks(0, len(self.file.lines)))
 
     def reread(self, file: TextFile, change: LineChange) -> Reread | None:

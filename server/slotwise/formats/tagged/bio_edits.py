@@ -7,7 +7,7 @@ from rapidfuzz.distance import Levenshtein
 
 from slotwise.corpus.sample import Sample
 from slotwise.formats.base import CannotEditError
-from slotwise.formats.inline import narrowed_edit
+from slotwise.formats.editing import narrowed_edit
 from slotwise.formats.joined_intents import rejoined
 from slotwise.formats.tagged.bio_blocks import METADATA, Block, extent
 from slotwise.formats.tagged.bio_columns import DOCUMENT_START, Columns

@@ -10,10 +10,8 @@ from typing import Literal
 from slotwise.formats.base import Fields
 from slotwise.formats.languages import is_language
 from slotwise.formats.tagged.bio_blocks import read_blocks
-from slotwise.formats.tagged.bio_columns import DOCUMENT_START, Columns, bare, split_quoted
-from slotwise.formats.tagged.sentence_ends import Cells, sentence_columns
-from slotwise.formats.tagged.tags import OUTSIDE, is_tag, scheme_of
-from slotwise.formats.tagged.unprefixed import may_be_tag
+from slotwise.formats.tagged.bio_columns import DOCUMENT_START, Cells, Columns, bare, sentence_columns, split_quoted
+from slotwise.formats.tagged.tags import OUTSIDE, is_tag, may_be_tag, scheme_of
 
 PROBED_LINES = 1000
 WORD_HEADING = re.compile(r"tokens?|words?|form", re.IGNORECASE)

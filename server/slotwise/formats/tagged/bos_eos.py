@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from slotwise.corpus.sample import Sample
-from slotwise.formats.base import Entry, Fields, Format, Match, Problem, Reader
+from slotwise.formats.base import Entry, Fields, Format, Match, Problem, Reader, error_entry
 from slotwise.formats.joined_intents import split_intents
 from slotwise.formats.tagged.tags import IOB2, OUTSIDE, Words, count_fault, read_tags
 from slotwise.text.ranges import Position
@@ -21,7 +21,7 @@ class BosEosReader(Reader):
         position, where, found = Position(number, 0), self.file.line_range(number), _LINE.fullmatch(line)
         if found is None:
             message = "Expected words between `BOS` and `EOS`, and then their tags."
-            return Entry(position, None, (Problem("syntax-error", message, where),))
+            return error_entry(message, where)
         words, (*tags, intent) = Words.joined(found[1].split()), found[2].split()
         if len(tags) != len(words.words):
             return Entry(position, None, (Problem("tag-count", count_fault(len(words.words), tags)[0], where),))

@@ -1,18 +1,16 @@
-"""What readers of tagged words share: problems, layout and refusals, from where each word and tag stands."""
+"""What readers of tagged words share: problems and layout, from where each word and tag stands."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
 
 from slotwise.corpus.sample import Sample
 from slotwise.corpus.tokens import WORD
-from slotwise.formats.base import CannotEditError, Layout, Problem, TextFix
+from slotwise.formats.base import Layout, Problem, TextFix
 from slotwise.formats.joined_intents import intent_offsets
 from slotwise.formats.tagged.tags import TagFault, Words
-from slotwise.text.file import TextFile
-from slotwise.text.ranges import Position, Range, TextEdit, shown_path
+from slotwise.text.ranges import Position, Range, TextEdit
 
 
 def tag_problem(fault: TagFault, where: Range) -> Problem:
@@ -69,12 +67,3 @@ def respaced(line: str, words: Sequence[str]) -> str:
             )
     body = "".join(gap + word for gap, word in zip([gaps[0], *before[1:]], words, strict=False))
     return line if old == list(words) else body + gaps[-1]
-
-
-@contextmanager
-def refusals_at(file: TextFile, line: int) -> Iterator[None]:
-    """Give a place to the bare reasons for which a change is refused."""
-    try:
-        yield
-    except CannotEditError as reason:
-        raise CannotEditError(f"{shown_path(file.path)}:{line + 1}: cannot make this change here: {reason}.") from None

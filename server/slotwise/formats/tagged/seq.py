@@ -20,10 +20,10 @@ from slotwise.formats.base import (
     TextFix,
     Writer,
 )
-from slotwise.formats.inline import narrowed_edit
+from slotwise.formats.editing import narrowed_edit, refusals_at
 from slotwise.formats.joined_intents import join_intents, rejoined, split_intents
 from slotwise.formats.tagged import tags as tagging
-from slotwise.formats.tagged.places import intent_ranges, plain_layout, refusals_at, respaced, tag_problem
+from slotwise.formats.tagged.places import intent_ranges, plain_layout, respaced, tag_problem
 from slotwise.formats.tagged.tags import Scheme, Words, read_tags
 from slotwise.text.file import LineChange, TextFile
 from slotwise.text.ranges import Position, Range, TextEdit
