@@ -8,7 +8,6 @@ import subprocess
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from playwright.sync_api import TimeoutError as WaitTimeout
 from playwright.sync_api import expect, sync_playwright
 
 from tests.editors.support import PATIENCE_SECONDS, REPOSITORY, environment, eventually, missing, program
@@ -124,16 +123,10 @@ class Workbench:
         return self.editor.locator(".monaco-hover:visible")
 
     def show_quick_fixes(self):
-        """On a busy machine, the first press may find none although the light bulb shows."""
-        first = self.page.locator(".action-widget .monaco-list-row.action").first
-
-        def is_shown():
-            self.press("Control+.")
-            with suppress(WaitTimeout):
-                first.wait_for(timeout=5000)
-            return first.is_visible()
-
-        eventually(is_shown)
+        """VS Code asks for the light bulb's actions soon after the cursor moves. That cancels a slow menu's request."""
+        self.editor.locator('[class*="lightbulb"]:visible').first.wait_for()
+        self.press("Control+.")
+        self.page.locator(".action-widget .monaco-list-row.action").first.wait_for()
 
     def expect_results(self, query):
         """The view takes the focus last, which would close a box that was opened too soon."""

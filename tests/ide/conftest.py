@@ -6,12 +6,11 @@ from textwrap import dedent
 
 import pytest
 
-from slotwise.ide.buffer import Buffer
 from slotwise.ide.code_actions import code_actions
 from slotwise.ide.diagnostics import diagnostics
 from slotwise.ide.loading import Reload
 from slotwise.ide.proposal import Proposal, merged, read_back
-from slotwise.ide.workspace import Workspace
+from slotwise.ide.workspace import Buffer, Workspace
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position, Range
 from tests.support import write

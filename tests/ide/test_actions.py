@@ -57,8 +57,8 @@ def test_fix_all_makes_the_safe_fixes_alone_and_only_through_the_editor(scene):
         ("go to ‸new yo‸rk", "Label “new york” as CITY", "go to { CITY new york }"),
         ("go to os‸lo!", "Label “oslo” as CITY", "go to { CITY oslo }!"),
         ("on { CI‸TY(role=a) monday }", "Relabel “monday” as DAY", "on { DAY(role=a) monday }"),
-        ("to { CITY yo‸rk } city", "Grow CITY to take in “city”", "to { CITY york city }"),
-        ("new { CITY yo‸rk }", "Grow CITY to take in “new”", "{ CITY new york }"),
+        ("to { CITY yo‸rk } city", "Grow CITY to include “city”", "to { CITY york city }"),
+        ("new { CITY yo‸rk }", "Grow CITY to include “new”", "{ CITY new york }"),
         ("{ CITY to ‸oslo }", "Shrink CITY to leave out “to”", "to { CITY oslo }"),
         ("{ CITY ‸oslo? }", "Shrink CITY to leave out “?”", "{ CITY oslo }?"),
         ("go {‸ CITY oslo } -> book", "Remove the CITY slot", "go oslo -> book"),
@@ -121,7 +121,7 @@ def test_an_edit_that_would_not_read_back_is_refused_and_leaves_no_trace(scene, 
     with pytest.raises(CannotEditError, match=r"a\.nlu:1: "):
         read_back(fix)
     with pytest.raises(CannotEditError, match=r"a\.nlu:2: "):
-        read_back(Proposal(shown.corpus, besides=[TextEdit(file.whole_lines(1, 2), "")]))
+        read_back(Proposal(shown.corpus, other_edits=[TextEdit(file.whole_lines(1, 2), "")]))
     assert (file.text, shown.findings()) == before
 
 

@@ -7,7 +7,7 @@ from slotwise.formats.registry import all_formats
 from slotwise.ide.completion import completions
 from slotwise.ide.hover import hover
 from slotwise.ide.references import references
-from slotwise.ide.rename import Renaming
+from slotwise.ide.rename import rename
 from slotwise.operations.convert import write_samples
 from slotwise.text.ranges import Range
 from tests.ide.corpora import MOVIES
@@ -46,7 +46,7 @@ def first_slots(shown):
     ("title", "expected"),
     [
         ("Move “movie” out of GENRE", [("GENRE", "horror")]),
-        ("Grow GENRE to take in “😀”", [("GENRE", "😀 horror movie")]),
+        ("Grow GENRE to include “😀”", [("GENRE", "😀 horror movie")]),
         ("Shrink GENRE to leave out “horror”", [("GENRE", "movie")]),
         ("Remove the GENRE slot", []),
     ],
@@ -70,5 +70,5 @@ def test_a_label_has_a_hover_completions_references_and_a_new_name(shown):
     assert hover(*shown.cursor).markdown.startswith("Slot `GENRE`: 25 spans")
     assert [item.name for item in completions(*shown.cursor).items] == ["GENRE"]
     assert {shown.text_at(where) for where in references(*shown.cursor).places} == {"GENRE"}
-    shown.apply(Renaming(shown.workspace, shown.corpus.id, "slot", "GENRE", "KIND").proposals)
+    shown.apply(*rename(shown.workspace, shown.corpus.id, "slot", "GENRE", "KIND"))
     assert shown.corpus.counts("slot") == {"KIND": 25}

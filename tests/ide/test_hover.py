@@ -28,8 +28,8 @@ def test_a_slot_label_counts_every_file(hovered):
         "████████████ 2 (67%)  paris\n"
         "██████       1 (33%)  rome\n"
         "```\n\n"
-        "**Left** `to` 1, `leave` 1, `for` 1\n\n"
-        "**Right** `(end)` 2, `for` 1\n\n"
+        "**Words before** `to` 1, `leave` 1, `for` 1\n\n"
+        "**Words after** `(end)` 2, `for` 1\n\n"
         "**Intents** `book` 2",
     )
 

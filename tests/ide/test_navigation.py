@@ -3,7 +3,7 @@ import pytest
 from slotwise.errors import SlotwiseError
 from slotwise.ide.formatting import colourer, formatter
 from slotwise.ide.references import highlights, references
-from slotwise.ide.rename import Renaming
+from slotwise.ide.rename import rename
 from slotwise.ide.symbols import document_symbols, workspace_symbols
 
 FILES = """
@@ -37,9 +37,9 @@ def test_a_heading_is_one_reference(scene):
 
 def test_renaming_keeps_the_spacing_and_a_known_name_merges(scene):
     shown = scene(FILES)
-    change = Renaming(shown.workspace, shown.corpus.id, "slot", "CITY", "TOWN")
-    assert change.merges
-    assert shown.apply(change.proposals) == [
+    (change,) = rename(shown.workspace, shown.corpus.id, "slot", "CITY", "TOWN")
+    assert change.message.startswith("Merged the slot `CITY` into `TOWN`")
+    assert shown.apply(change) == [
         "fly to { TOWN rome } -> book",
         "{TOWN oslo} to { TOWN Rome }->book",
         "leave { TOWN lima } for { TOWN rome } -> book",
@@ -49,7 +49,7 @@ def test_renaming_keeps_the_spacing_and_a_known_name_merges(scene):
 def test_an_empty_name_is_refused(scene):
     shown = scene(FILES)
     with pytest.raises(SlotwiseError, match="empty"):
-        list(Renaming(shown.workspace, shown.corpus.id, "intent", "book", "").proposals())
+        list(rename(shown.workspace, shown.corpus.id, "intent", "book", ""))
 
 
 def test_symbols(scene):
@@ -65,8 +65,8 @@ def test_symbols(scene):
 
 def test_formatting_can_keep_to_some_lines(scene):
     shown = scene(FILES)
-    assert formatter(shown.workspace, shown.path("a.nlu"), range(1))().besides == []
-    assert formatter(shown.workspace, shown.path("a.nlu"), range(1, 2))().besides != []
+    assert formatter(shown.workspace, shown.path("a.nlu"), range(1))().other_edits == []
+    assert formatter(shown.workspace, shown.path("a.nlu"), range(1, 2))().other_edits != []
     assert shown.apply(formatter(shown.workspace, shown.path("a.nlu"))()) == ["{ CITY oslo } to { CITY Rome } -> book"]
 
 

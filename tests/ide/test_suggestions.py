@@ -74,8 +74,8 @@ def test_accepting(tagged, text, title, count):
 
 def test_hover_names_what_training_never_saw(tagged):
     text = hover(*tagged("please fl‸y quickly\n").cursor).markdown
-    assert "**Words that training never saw (OOV)** `quickly`" in text
-    assert "**Patterns that training never saw (OOD)** `please fly`" in text
+    assert "**Words that are not in the training data (OOV)** `quickly`" in text
+    assert "**Patterns that are not in the training data (OOD)** `please fly`" in text
 
 
 def test_trying_an_utterance(tagged, scene):

@@ -1,11 +1,10 @@
 import pytest
 
 from slotwise.ide import live
-from slotwise.ide.buffer import UNTITLED, Buffer
 from slotwise.ide.diagnostics import diagnostics
 from slotwise.ide.loading import Reload, needs_loading
 from slotwise.ide.watching import changed_between, stamps_in_use, stamps_under
-from slotwise.ide.workspace import Preferences, Workspace
+from slotwise.ide.workspace import UNTITLED, Buffer, Preferences, Workspace
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position
 from tests.ide.corpora import MOVIES

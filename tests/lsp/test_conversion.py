@@ -5,8 +5,7 @@ from hypothesis import given
 from lsprotocol import types
 from pygls import uris
 
-from slotwise.ide.buffer import Buffer, is_untitled
-from slotwise.ide.workspace import Workspace
+from slotwise.ide.workspace import Buffer, Workspace, is_untitled
 from slotwise.lsp import conversion
 from slotwise.lsp.conversion import UNITS, Converter
 from slotwise.lsp.transport import encoded

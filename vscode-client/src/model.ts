@@ -17,9 +17,9 @@ export async function tryUtterance(server: Server): Promise<void> {
     const notes = [
       // A long line is cut off before its intents.
       `${[...sample.intents, `${Math.round(100 * confidence)}% sure`].join(", ")}.`,
-      oov.length ? `Training never saw: ${oov.join(", ")}.` : "",
-      ood.length ? `New patterns: ${ood.join("; ")}.` : "",
-      "Enter copies the line.",
+      oov.length ? `Words not in the training data: ${oov.join(", ")}.` : "",
+      ood.length ? `Patterns not in the training data: ${ood.join("; ")}.` : "",
+      "Press Enter to copy the line.",
     ];
     const copy = async () => {
       await vscode.env.clipboard.writeText(line);
@@ -30,7 +30,7 @@ export async function tryUtterance(server: Server): Promise<void> {
 
   await livePick({
     title: "Try an Utterance",
-    placeholder: "Type a sentence to see how the model reads it",
+    placeholder: "Type a sentence to see how the model annotates it",
     choicesFor: (text, token) => (text ? annotate(text, token) : []),
   });
 }

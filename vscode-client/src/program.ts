@@ -33,7 +33,7 @@ export async function findProgram(log: vscode.LogOutputChannel): Promise<Program
   }
   throw new Error(
     configured
-      ? `Slotwise cannot run ${configured}, which the setting slotwise.serverPath names.`
+      ? `Slotwise cannot run ${configured}. Correct the setting slotwise.serverPath.`
       : "Slotwise cannot find its server. Run `pip install .` in the Slotwise repository, then select that Python " +
           "environment, put `slotwise` on PATH, or set slotwise.serverPath.",
   );

@@ -27,7 +27,7 @@ export async function runQuery(server: Server, view: ResultsView, memory: vscode
     return [
       {
         label: `$(search) ${counted(found.total, "sample")}`,
-        description: "Enter lists them in the side bar",
+        description: "Press Enter to list them in the side bar",
         choose: () => list(query),
       },
       ...found.warnings.map((warning) => ({ label: `$(warning) ${withoutIcons(warning)}` })),

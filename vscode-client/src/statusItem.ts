@@ -5,7 +5,7 @@ import { counted } from "./wording";
 
 const MODEL: Record<Status["model"]["state"], string> = {
   off: "",
-  "too-small": " · too few for a model",
+  "too-small": " · too few to train a model",
   training: " · $(loading~spin) training",
   ready: " · model ready",
   failed: " · $(warning) model failed",

@@ -43,7 +43,7 @@ end
 local function build(language)
   local source = path_in(language, "src/parser.c")
   if not vim.uv.fs_stat(source) then
-    return finish(language, source .. " is missing. Install the whole repository, and not its neovim/ folder alone.")
+    return finish(language, source .. " is missing. Install the whole repository, not only its neovim/ folder.")
   end
   -- Named after its source, so that an update of the plugin builds it again.
   local name = ("%s-%s.so"):format(language, vim.fn.sha256(read(source)):sub(1, 16))

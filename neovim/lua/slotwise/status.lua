@@ -3,7 +3,7 @@
 local M = {}
 
 local MODEL = {
-  ["too-small"] = ", too few for a model",
+  ["too-small"] = ", too few to train a model",
   training = ", training",
   ready = ", model ready",
   failed = ", model failed",

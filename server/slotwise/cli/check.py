@@ -87,14 +87,11 @@ def command(
 
 def _checked_queries(path: Path) -> CheckResult:
     """What an editor shows for a file of queries before any corpus is loaded."""
-    from slotwise.ide.buffer import QUERIES, Buffer
     from slotwise.ide.queries import query_findings
-    from slotwise.ide.workspace import Workspace
 
-    workspace = Workspace()
-    workspace.open(Buffer(TextFile.read(path), QUERIES))
+    findings = query_findings(TextFile.read(path))
     note(f"Checking the syntax of the queries in {shown_path(path)}.")
-    return CheckResult(Draft(Dataset([])), query_findings(workspace, path), 0, Counter())
+    return CheckResult(Draft(Dataset([])), findings, 0, Counter())
 
 
 def _accepted(result: CheckResult) -> CheckResult:

@@ -1,16 +1,13 @@
 """Record findings as intended."""
 
-from typing import NamedTuple
-
 from slotwise.changing.accepted_file import accepted_paths, revised
 from slotwise.errors import SlotwiseError
-from slotwise.ide.buffer import is_untitled
 from slotwise.ide.code_actions import findings_in
 from slotwise.ide.live import LiveCorpus
+from slotwise.ide.loading import follow_acceptances
 from slotwise.ide.proposal import Proposal
 from slotwise.ide.review import finding_of
-from slotwise.ide.unsaved import follow_acceptances
-from slotwise.ide.workspace import Workspace
+from slotwise.ide.workspace import Workspace, is_untitled
 from slotwise.lint.accepted import acceptance_of
 from slotwise.lint.finding import Finding
 from slotwise.lint.rule import rules_named
@@ -21,20 +18,15 @@ from slotwise.text.ranges import Range, shown_path
 from slotwise.text.wording import counted
 
 
-class Recording(NamedTuple):
-    """The records are on disk, unless the editor has unsaved changes to their file. Then it must make `proposal`."""
-
-    message: str
-    proposal: Proposal | None = None
-
-
-def accept_findings(workspace: Workspace, selection: Range, rule: str | None) -> Recording:
+def accept_findings(workspace: Workspace, selection: Range, rule: str | None) -> Proposal:
     corpus = workspace.by_path[selection.path]
     found = [f for f in findings_in(workspace, selection) if rule == f.rule or (not rule and f.rule != "syntax-error")]
-    return _record(workspace, corpus, found) if found else Recording("There is no finding here to accept.")
+    if not found:
+        return Proposal(corpus, message="There is no finding here to mark as intended.")
+    return _record(workspace, corpus, found)
 
 
-def keep_as_intended(workspace: Workspace, corpus: LiveCorpus, suspect: ScoredSample) -> Recording:
+def keep_as_intended(workspace: Workspace, corpus: LiveCorpus, suspect: ScoredSample) -> Proposal:
     """An audit's suspect is right as it is, so the rules' doubts about its annotation are settled too."""
     results = corpus.results()
     rules = {rule.name for rule in rules_named(["slots", "intents"])}
@@ -42,15 +34,16 @@ def keep_as_intended(workspace: Workspace, corpus: LiveCorpus, suspect: ScoredSa
     return _record(workspace, corpus, [finding_of(corpus, suspect), *doubts])
 
 
-def _record(workspace: Workspace, corpus: LiveCorpus, found: list[Finding]) -> Recording:
+def _record(workspace: Workspace, corpus: LiveCorpus, found: list[Finding]) -> Proposal:
+    """Write to the disk, unless the editor has unsaved changes to that file. Then the editor must make the edits."""
     if is_untitled(corpus.sources[0].path):
-        raise SlotwiseError("Save the file first: what is intended is recorded beside it.")
+        raise SlotwiseError("Save this file first. Intended findings are recorded in a file beside it.")
     path = accepted_paths(corpus.dataset)[0]
     message = f"Recorded {counted(len(found), 'finding')} as intended in {shown_path(path)}."
     workspace.unseen.refuse([path])
     if file := workspace.unsaved_text(path):
         new = revised(file, dict.fromkeys(acceptance_of(corpus.dataset, finding) for finding in found))
-        return Recording(message, Proposal(corpus, besides=edits_between(file, new), outside={path: file}))
+        return Proposal(corpus, other_edits=edits_between(file, new), outside={path: file}, message=message)
     accept(corpus.dataset, found)
     follow_acceptances(workspace, corpus)
-    return Recording(message)
+    return Proposal(corpus, message=message)

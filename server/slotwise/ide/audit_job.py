@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from slotwise.corpus.sample import Sample
 from slotwise.formats.registry import format_named
-from slotwise.ide.buffer import is_untitled
 from slotwise.ide.live import LiveCorpus
+from slotwise.ide.workspace import is_untitled
 from slotwise.loading.dataset import Dataset
 from slotwise.loading.discovery import ReadOptions, SourceFinder
 from slotwise.loading.source import OpenSource, Source

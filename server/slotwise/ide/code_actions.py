@@ -9,16 +9,15 @@ from msgspec import structs
 
 from slotwise.changing.fixing import can_fix, compatible_fixes, fix_all, is_bulk_fixable, is_fixable
 from slotwise.formats.base import TextFix
-from slotwise.ide.buffer import is_untitled
 from slotwise.ide.cursor import rows_in, sample_at
 from slotwise.ide.labelling import label_actions
 from slotwise.ide.live import LiveCorpus
-from slotwise.ide.proposal import AcceptFinding, Action, ActionKind, Proposal, ShowQuery, trial
+from slotwise.ide.proposal import AcceptFinding, Action, ActionKind, Proposal, ShowQuery, Trial
 from slotwise.ide.suggestions import suggestion_actions
-from slotwise.ide.workspace import Workspace
+from slotwise.ide.workspace import Workspace, is_untitled
 from slotwise.lint.finding import Finding
-from slotwise.lint.linter import Linter, in_order
-from slotwise.operations.checking import shared_schema
+from slotwise.lint.linter import in_order
+from slotwise.operations.checking import linter_for
 from slotwise.stats.similar import similar_query
 from slotwise.text.diff import edits_between
 from slotwise.text.display import printable
@@ -91,7 +90,7 @@ def _declaring(workspace: Workspace, finding: Finding) -> Iterator[Proposal]:
         return texts.setdefault(path, workspace.text_to_edit(path))
 
     options = structs.replace(corpus.linter.options, select=(finding.rule,))
-    results = Linter(corpus.dataset, options, shared_schema(corpus.sources, read), corpus.linter.accepted).run()
+    results = linter_for(corpus.dataset, options, read).run()
     for again in [*results.markup, *results.findings(results.on_rows([] if finding.row is None else [finding.row]))]:
         if again.range == finding.range and (paths := _files_outside(corpus, again)):
             proposal = _fixing(corpus, [again])
@@ -134,10 +133,10 @@ def _safe_fixes(corpus: LiveCorpus, path: Path) -> Proposal:
         found = corpus.linter.run().all([document.number])
         return [f for f in found if f.range.path in document.source.paths and is_fixable(dataset, f, unsafe=False)]
 
-    with trial(corpus) as draft:
+    with Trial(corpus) as draft:
         fix_all(draft, fixable)
         edits = [edit for old, new in draft.changed_files() for edit in edits_between(old, new)]
-    return Proposal(corpus, from_draft=edits)
+    return Proposal(corpus, checked_edits=edits)
 
 
 def code_actions(workspace: Workspace, selection: Range, only: Collection[ActionKind] | None = None) -> list[Action]:

@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from slotwise.corpus.sample import ATTRIBUTES, LabelKind
-from slotwise.ide.buffer import QUERIES, SAMPLES
 from slotwise.ide.cursor import sample_at
 from slotwise.ide.live import LiveCorpus
-from slotwise.ide.workspace import Workspace
+from slotwise.ide.workspace import QUERIES, SAMPLES, Workspace
 from slotwise.query.fields import field_names
 from slotwise.query.functions import SORT_KEYS
 from slotwise.stats.likely_labels import RankedChoice, Surroundings, ranked_names, ranked_values

@@ -9,9 +9,8 @@ from typing import NamedTuple
 from slotwise.corpus.sample import LabelKind, Sample, Slot
 from slotwise.corpus.tokens import Token, fold, sample_tokens
 from slotwise.formats.base import Layout
-from slotwise.ide.buffer import QUERIES
 from slotwise.ide.live import LiveCorpus
-from slotwise.ide.workspace import Workspace
+from slotwise.ide.workspace import QUERIES, Workspace
 from slotwise.query.occurrences import Occurrences, occurrences
 from slotwise.syntax.grammars import unescape
 from slotwise.syntax.highlighting import query_pieces

@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from slotwise.corpus.arrays import Ints
-from slotwise.ide.buffer import QUERIES
 from slotwise.ide.queries import query_findings
-from slotwise.ide.workspace import Workspace
+from slotwise.ide.workspace import QUERIES, Workspace
 from slotwise.lint.finding import Finding, Severity
 from slotwise.stats.places import lines_of
 from slotwise.text.ranges import Range
@@ -26,12 +25,13 @@ class Diagnostics(NamedTuple):
 
 def diagnostics(workspace: Workspace, path: Path) -> Diagnostics:
     """The most severe findings up to the cap, and always those near the latest edit."""
-    if workspace.language(path) == QUERIES:
-        found = query_findings(workspace, path)
-        return Diagnostics(found, Counter(finding.severity for finding in found))
     corpus = workspace.by_path.get(path)
-    if corpus is None:
-        found = [workspace.unread[path]] if path in workspace.unread else []
+    is_queries = workspace.language(path) == QUERIES
+    if is_queries or corpus is None:
+        if is_queries:
+            found = query_findings(workspace.buffers[path].file, workspace.searched(path))
+        else:
+            found = [workspace.unread[path]] if path in workspace.unread else []
         return Diagnostics(found, Counter(finding.severity for finding in found))
     results, document = corpus.results(), corpus.dataset.by_path[path]
     markup = sorted((f for f in results.markup if f.range.path == path), key=lambda finding: finding.severity)
@@ -45,8 +45,8 @@ def diagnostics(workspace: Workspace, path: Path) -> Diagnostics:
     total = len(markup) + len(numbers)
     if hidden := total - len(kept_markup) - len(chosen):
         message = (
-            f"{hidden:,} of {total:,} findings are not shown. Those shown are the most severe, and those near the"
-            " latest edit. Raise `max-diagnostics`, or run `slotwise check`, to see all."
+            f"{hidden:,} of {total:,} findings are not shown. You see the most severe ones, and those near your last"
+            " edit. To see all of them, run `slotwise check`, or raise `max-diagnostics` in the settings."
         )
         shown.append(Finding(CAPPED, Severity.INFO, Range.on_line(path, 0, 0, 0), message))
 

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from slotwise.ide.buffer import QUERIES, SAMPLES
 from slotwise.ide.proposal import Proposal
-from slotwise.ide.workspace import Workspace
+from slotwise.ide.workspace import QUERIES, SAMPLES, Workspace
 from slotwise.syntax.highlighting import Piece, line_pieces, query_pieces
 from slotwise.text.file import ALL_LINES
 
@@ -22,7 +21,7 @@ def formatter(workspace: Workspace, path: Path, lines: range = ALL_LINES) -> Cal
 
     def proposal() -> Proposal:
         found = source.format.reader(files, source.fields).formatting(lines)
-        return Proposal(corpus, besides=[edit for edit in found if edit.range.path == path])
+        return Proposal(corpus, other_edits=[edit for edit in found if edit.range.path == path])
 
     return proposal
 

@@ -51,8 +51,8 @@ def _of_slot(name: WrittenName) -> str:
     return paragraphs(
         f"Slot {code(slot.label)}: {size}, {counted(slot.values.distinct, 'value')}",
         bars(frequency_chart("Values", slot.values)),
-        _listed("Left", slot.left),
-        _listed("Right", slot.right),
+        _listed("Words before", slot.left),
+        _listed("Words after", slot.right),
         _listed("Intents", slot.intents),
         *map(warning, slot_concerns(slot)),
     )
@@ -66,7 +66,7 @@ def _of_intent(name: WrittenName) -> str:
         f"{title} {ratio(getattr(intent, measure), measure in intent.estimated)}"
         for title, measure in (("TTR", "ttr"), ("diversity", "diversity"))
     )
-    estimated = " (≈: from a sample)" if "≈" in measures else ""
+    estimated = " (≈ marks an estimate from a random part of the samples)" if "≈" in measures else ""
     key_words = f"**Key words{' ≈' * ('key_words' in intent.estimated)}** {codes(w.token for w in intent.key_words)}"
     return paragraphs(
         f"Intent {code(intent.intent)}: {counted(intent.samples, 'sample')}, {share:.0%} of the corpus",
@@ -119,12 +119,12 @@ def statistics(index: Index, name: str, *, slot: str | None = None, intent: str 
     )
     concerns = [f"- {code(concern.name)}: {warning(concern)}" for concern in measured.concerns[:_MOST_CONCERNS]]
     if rest := measured.concerns[_MOST_CONCERNS:]:
-        concerns.append(f"- And {len(rest):,} more, which the report lists.")
+        concerns.append(f"- There are {len(rest):,} more. The report lists them all.")
     return paragraphs(
         "# " + ", ".join(code(part) for part in (name, intent, slot) if part is not None),
         "\n".join(figures),
         *_details(measured, one_slot=slot is not None, one_intent=intent is not None),
-        "## Worth a look\n\n" + "\n".join(concerns) if concerns else "",
+        "## Possible problems\n\n" + "\n".join(concerns) if concerns else "",
         *display.caveats(measured.summary),
     )
 

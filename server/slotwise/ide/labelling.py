@@ -5,10 +5,9 @@ from functools import partial
 
 from slotwise.corpus.sample import LabelKind, Sample, Slot
 from slotwise.errors import SlotwiseError
-from slotwise.ide.buffer import SAMPLES
 from slotwise.ide.cursor import CharSpan, LocatedSample, rows_in, sample_at
 from slotwise.ide.proposal import Action, ActionKind, PickLabel, Proposal
-from slotwise.ide.workspace import Workspace
+from slotwise.ide.workspace import SAMPLES, Workspace
 from slotwise.stats.likely_labels import RankedChoice, Surroundings, ranked_names
 from slotwise.text.display import printable
 from slotwise.text.ranges import Range
@@ -74,7 +73,7 @@ def set_intent(workspace: Workspace, selection: Range, intent: str | None) -> Pr
 def _samples_in(workspace: Workspace, selection: Range) -> list[LocatedSample]:
     rows = rows_in(workspace, selection)
     if not rows:
-        raise SlotwiseError("There is no sample here.")
+        raise SlotwiseError("There is no sample here. Put the cursor on a sample and try again.")
     return [LocatedSample(workspace.by_path[selection.path], row) for row in rows]
 
 
@@ -127,7 +126,7 @@ def _edge_actions(located: LocatedSample, slot: Slot) -> Iterator[Action]:
         moves.append(("shrink", CharSpan(*inside[-1][1:]), slot._replace(end=inside[-2].end)))
     for kind, token, moved in moves:
         word, label = _quoted(located.sample.text[slice(*token)]), printable(slot.label)
-        title = f"Grow {label} to take in {word}" if kind == "grow" else f"Shrink {label} to leave out {word}"
+        title = f"Grow {label} to include {word}" if kind == "grow" else f"Shrink {label} to leave out {word}"
         if (sample := located.sample.with_slots([*others, moved])).slots_are_flat():
             yield from _offered(located, title, kind, sample)
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeAlias
+
+from cachetools import LRUCache
 
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import LabelKind, Sample
@@ -22,6 +24,7 @@ if TYPE_CHECKING:  # It brings in SciPy, which the first diagnostics need not wa
 Stage: TypeAlias = Literal["off", "too-small", "training", "ready", "failed"]
 
 _MOST_REMEMBERED = 5_000
+_TOLERATED_RETIRED = 5_000
 
 
 @dataclass(eq=False)
@@ -29,20 +32,14 @@ class ModelState:
     stage: Stage = "off"
     message: str = ""
     tagger: "Tagger | None" = None
-    _guesses: dict[Sample, Suggestion] = field(default_factory=dict)
+    _guesses: LRUCache[Sample, Suggestion] = field(default_factory=lambda: LRUCache(_MOST_REMEMBERED))
 
     def guesses(self, samples: Sequence[Sample]) -> list[Suggestion]:
         """Editors ask about all the lines in view after each keystroke, so answers are kept."""
-        if self.tagger is None:
-            return [Suggestion(sample, {}, {}, (), ()) for sample in samples]
-        if len(self._guesses) > _MOST_REMEMBERED:
-            self._guesses.clear()
-        new = [sample for sample in samples if sample not in self._guesses]
+        assert self.tagger
+        new = [sample for sample in samples if self._guesses.get(sample) is None]
         self._guesses.update(zip(new, self.tagger.predict(new), strict=True))
-        return [self._guesses[sample] for sample in samples]
-
-
-_TOLERATED_RETIRED = 5_000
+        return [replace(self._guesses[sample], given=sample) for sample in samples]  # Equal samples may differ in id.
 
 
 class LiveCorpus:
@@ -87,7 +84,7 @@ class LiveCorpus:
         for document in set(map(self.dataset.document_of, rows)):
             if not document.source.is_editable:
                 name = shown_path(document.source.path)
-                raise CannotEditError(f"{name} is read-only. Make a copy to edit with `slotwise convert`.")
+                raise CannotEditError(f"{name} is read-only. Use `slotwise convert` to make a copy that you can edit.")
 
     def can_change(self, row: int, sample: Sample | None) -> bool:
         """Whether it is a change, and one that the row's format can write. This is quick, and reads nothing back."""
@@ -99,12 +96,12 @@ class LiveCorpus:
 
     def edit(self, path: Path, start: Position, end: Position, text: str) -> None:
         self.dataset.edit(path, start, end, text)
-        self.forget()
+        self.invalidate()
 
     def set_file(self, new: TextFile) -> None:
         if not self.dataset.file(new.path).share_lines(new):
             self.dataset.set_file(new)
-            self.forget()
+            self.invalidate()
 
     @contextmanager
     def trying(self, path: Path, at: Position, text: str) -> Iterator[None]:
@@ -114,9 +111,9 @@ class LiveCorpus:
             yield
         finally:
             self.dataset.edit(path, at, Position(at.line, at.column + len(text)), "")
-            self.forget()
+            self.invalidate()
 
-    def forget(self) -> None:
+    def invalidate(self) -> None:
         """Drop what was worked out from the samples as they were."""
         self._results = None
         self._counts.clear()

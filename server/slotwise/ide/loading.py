@@ -1,21 +1,18 @@
 """Bring the workspace's corpora in line with its folders, its buffers and the disk."""
 
 import os
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import accumulate, islice
 from pathlib import Path
 
-from slotwise.corpus.schema import Schema
 from slotwise.errors import SlotwiseError
 from slotwise.formats.base import Entry
 from slotwise.formats.merge_conflict import read_without_conflict
 from slotwise.formats.registry import format_named
-from slotwise.ide.buffer import QUERIES, SAMPLES, Buffer, is_untitled
 from slotwise.ide.live import LiveCorpus
-from slotwise.ide.workspace import Workspace
-from slotwise.lint.accepted import Accepted
+from slotwise.ide.workspace import QUERIES, SAMPLES, Buffer, Workspace, is_untitled
 from slotwise.loading.dataset import Dataset
 from slotwise.loading.discovery import ReadOptions, SourceFinder
 from slotwise.loading.grouping import declared_corpus, group_sources
@@ -85,10 +82,6 @@ class Reload:
         if not opened:
             return None
         dataset = Dataset(opened)
-        # A file that was opened while it loaded would otherwise be held twice.
-        for path, buffer in list(self._workspace.buffers.items()):
-            if path in dataset.by_path:
-                dataset.file(path).share_lines(buffer.file)
         linter = linter_for(dataset, read=partial(_as_shown, self._workspace), on_error=self._note)
         corpus = LiveCorpus(self._name(sources), dataset, linter)
         corpus.buffered = dataset.by_path.keys() & self._buffers.keys()
@@ -109,9 +102,11 @@ class Reload:
             for path in self._changed_on_disk(corpus):
                 if path not in workspace.buffers:
                     workspace.read_from_disk(path)
+            with self._noting():
+                _follow_schema(workspace, corpus)
             if not corpus.dataset.by_path.keys() >= set(self._changed):
-                corpus.linter.accepted = self._accepted(corpus.dataset)
-                corpus.forget()
+                with self._noting():
+                    follow_acceptances(workspace, corpus)
 
     def _report_unread_files(self) -> None:
         corpora, self._workspace.unread = self._workspace.corpora, {}
@@ -181,7 +176,7 @@ class Reload:
 
     def _can_keep(self, sources: tuple[Source, ...]) -> bool:
         corpus = self._known.get(sources)
-        if corpus is None or corpus in self._to_rebuild or corpus.linter.schema != self._schema(sources):
+        if corpus is None or corpus in self._to_rebuild:
             return False
         paths = self._changed_on_disk(corpus)
         if sum(map(_size_on_disk, paths)) <= _FOLLOWED_BYTES:
@@ -201,16 +196,6 @@ class Reload:
 
     def _read(self, path: Path) -> TextFile:
         return self._buffers[path].file if path in self._buffers else TextFile.read(path)
-
-    def _schema(self, sources: Sequence[Source]) -> Schema | None:
-        with self._noting():
-            return shared_schema(sources, partial(_as_shown, self._workspace))
-        return None
-
-    def _accepted(self, dataset: Dataset) -> Accepted:
-        with self._noting():
-            return accepted_in(dataset)
-        return Accepted(dataset)
 
     @contextmanager
     def _noting(self) -> Iterator[None]:
@@ -266,7 +251,7 @@ def _bytes_to_reread(dataset: Dataset, path: Path) -> int:
     source, old = dataset.by_path[path].source, dataset.file(path)
     if source.format.in_place and len(source.paths) == 1:
         with suppress(SlotwiseError):
-            new = TextFile.read(path, like=old).lines
+            new = TextFile.read(path).lines
             return sum(sum(map(len, new[start:end])) for _, _, start, end in blocks_to_reread(old.lines, new))
     return _size_on_disk(path)
 
@@ -276,3 +261,36 @@ def _size_on_disk(path: Path) -> int:
         return path.stat().st_size
     except OSError:
         return 0
+
+
+def follow_unsaved(workspace: Workspace, paths: Iterable[Path]) -> bool:
+    """Lint against the unsaved text of the accepted findings and of a Rasa domain. Returns whether that changed.
+
+    A rename changes these files together with the samples. Until all are saved, the disk does not fit the samples.
+    """
+    others = [path for path in paths if path not in workspace.by_path]
+    has_changed = False
+    for corpus in workspace.corpora if others else ():
+        with suppress(SlotwiseError):  # While a line is half typed, the last good text holds.
+            if any(path.name == Path(corpus.settings.lint.accepted).name for path in others):
+                follow_acceptances(workspace, corpus)
+                has_changed = True
+            if any(path.suffix in (".yml", ".yaml") for path in others):
+                has_changed |= _follow_schema(workspace, corpus)
+    return has_changed
+
+
+def follow_acceptances(workspace: Workspace, corpus: LiveCorpus) -> None:
+    def read(path: Path) -> TextFile:
+        return workspace.unsaved_text(path) or read_without_conflict(path)
+
+    corpus.linter.accepted = accepted_in(corpus.dataset, read)
+    corpus.invalidate()
+
+
+def _follow_schema(workspace: Workspace, corpus: LiveCorpus) -> bool:
+    schema = shared_schema(corpus.sources, partial(_as_shown, workspace))
+    if is_new := schema != corpus.linter.schema:
+        corpus.linter.schema = schema
+        corpus.invalidate()
+    return is_new

@@ -1,8 +1,7 @@
 """Actions that the user can choose, and the changes that they propose. Only `read_back` turns one into text edits."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -19,24 +18,22 @@ from slotwise.text.ranges import Range, TextEdit
 class Proposal:
     corpus: LiveCorpus
     samples: dict[int, Sample | None] = field(default_factory=dict)  # The new sample of each row. `None` removes it.
-    besides: list[TextEdit] = field(default_factory=list)  # These must change no sample.
-    repairs: list[TextFix] = field(default_factory=list)
-    from_draft: list[TextEdit] = field(default_factory=list)  # A `Draft` has made these, so they are read back.
+    other_edits: list[TextEdit] = field(default_factory=list)  # These must change no sample.
+    repairs: list[TextFix] = field(default_factory=list)  # A proposal with these has no other changes.
+    checked_edits: list[TextEdit] = field(default_factory=list)  # A `Trial` has read these back already.
     # The files outside the corpus that the edits were worked out on, as they were then.
     outside: dict[Path, TextFile] = field(default_factory=dict)
+    message: str = ""  # For the user, in place of the command's usual message.
+    notes: list[str] = field(default_factory=list)  # What is left for the user to do.
 
 
 def merged(parts: Iterable[Proposal]) -> Proposal | None:
-    """The parts of one change to one corpus."""
-    whole = None
-    for part in parts:
-        whole = whole or Proposal(part.corpus)
-        whole.samples |= part.samples
-        whole.besides += part.besides
-        whole.repairs += part.repairs
-        whole.from_draft += part.from_draft
-        whole.outside |= part.outside
-    return whole
+    """The parts of one change to one corpus. Only the last part may have more than samples."""
+    samples: dict[int, Sample | None] = {}
+    last = None
+    for last in parts:
+        samples |= last.samples
+    return last and replace(last, samples=samples)
 
 
 def read_back(proposal: Proposal) -> list[TextEdit]:
@@ -44,30 +41,38 @@ def read_back(proposal: Proposal) -> list[TextEdit]:
 
     The samples that it changes get new rows, so rows from before the call must not be used after it.
     """
-    corpus = proposal.corpus
-    corpus.require_editable(proposal.samples)
-    edits = [*corpus.dataset.edits(proposal.samples), *proposal.besides]
-    if edits:
-        with trial(corpus, proposal.outside.values()) as draft:
-            draft.change(proposal.samples, proposal.besides)
-    if proposal.repairs:
-        with trial(corpus, proposal.outside.values()) as draft:
-            draft.repair(proposal.repairs)
-    return [*edits, *(edit for fix in proposal.repairs for edit in fix.edits), *proposal.from_draft]
+    proposal.corpus.require_editable(proposal.samples)
+    with Trial(proposal.corpus, proposal.outside.values()) as trial:
+        if proposal.repairs:
+            trial.repair(proposal.repairs)
+        else:
+            trial.change(proposal.samples, proposal.other_edits)
+    return [*trial.edits, *proposal.checked_edits]
 
 
-@contextmanager
-def trial(corpus: LiveCorpus, outside: Iterable[TextFile] = ()) -> Iterator[Draft]:
-    """A draft on the loaded corpus itself. What it changes is taken back at the end of the block."""
-    draft = Draft(corpus.dataset)
-    for file in outside:
-        draft.revise(file, file)
-    try:
-        yield draft
-    finally:
-        for old, _ in draft.changed_files():
-            draft.revise(old, old)
-        corpus.forget()
+class Trial(Draft):
+    """A draft on the loaded corpus itself. What it changes is taken back at the end of the `with` block."""
+
+    def __init__(self, corpus: LiveCorpus, outside: Iterable[TextFile] = ()) -> None:
+        super().__init__(corpus.dataset)
+        self._corpus = corpus
+        self.edits: list[TextEdit] = []  # All that it has made. To work them out again would take as long again.
+        for file in outside:
+            self.revise(file, file)
+
+    def apply(self, edits: Iterable[TextEdit]) -> list[TextFile]:
+        edits = list(edits)
+        self.edits += edits
+        return super().apply(edits)
+
+    def __enter__(self) -> "Trial":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for old, _new in self.changed_files():
+            self.revise(old, old)
+        if self.edits:
+            self._corpus.invalidate()
 
 
 ActionKind: TypeAlias = Literal["fix", "fix all", "label", "grow", "shrink", "suggestion", "similar"]

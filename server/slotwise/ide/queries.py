@@ -20,6 +20,7 @@ from slotwise.syntax.printer import print_line
 from slotwise.syntax.query import parse_query, parse_query_line
 from slotwise.syntax.query_errors import QueryError
 from slotwise.syntax.query_tree import Query, Remark
+from slotwise.text.file import TextFile
 from slotwise.text.ranges import Range
 from slotwise.text.wording import counted
 
@@ -94,9 +95,9 @@ def query_on(workspace: Workspace, path: Path, line: int) -> Query | None:
     return parsed if isinstance(parsed, Query) else None
 
 
-def query_findings(workspace: Workspace, path: Path) -> list[Finding]:
-    corpora, findings = workspace.searched(path), []
-    for number, parsed in enumerate(map(_checked, workspace.buffers[path].file.lines)):
+def query_findings(file: TextFile, corpora: Sequence[LiveCorpus] = ()) -> list[Finding]:
+    path, findings = file.path, []
+    for number, parsed in enumerate(map(_checked, file.lines)):
         if isinstance(parsed, Remark):
             where = Range.on_line(path, number, *parsed.columns)
             findings.append(Finding("syntax-error", Severity.ERROR, where, parsed.message))

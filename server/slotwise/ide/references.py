@@ -7,10 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from slotwise.corpus.arrays import Ints, distinct
-from slotwise.ide.buffer import QUERIES
 from slotwise.ide.cursor import LocatedSample, WrittenName, name_at, sample_at
 from slotwise.ide.queries import answer, query_on
-from slotwise.ide.workspace import Workspace
+from slotwise.ide.workspace import QUERIES, Workspace
 from slotwise.stats.places import lines_of
 from slotwise.text.ranges import Position, Range
 

@@ -108,7 +108,7 @@ def unseen(words: Sequence[Stretch], patterns: Sequence[Stretch]) -> str:
     kinds = (("Words", "OOV", words), ("Patterns", "OOD", patterns))
     return paragraphs(
         *(
-            f"**{title} that training never saw ({short})** {codes(each.text for each in found[:10])}"
+            f"**{title} that are not in the training data ({short})** {codes(each.text for each in found[:10])}"
             for title, short, found in kinds
             if found
         )

@@ -1,8 +1,6 @@
 """What one training needs, and the cache that it fills."""
 
 import hashlib
-import importlib
-import json
 import shutil
 from contextlib import suppress
 from dataclasses import dataclass
@@ -32,26 +30,17 @@ _MOST_CACHED = 20
 _DIGEST = "digest.txt"
 
 
+class TrainingRequest(msgspec.Struct):
+    corpus_id: str
+    options: ModelOptions
+    samples: list[Sample]
+    dev: list[Sample]
+
+
 @dataclass(frozen=True)
 class TrainingJob:
-    """`request` is what `work` gets, in the worker."""
-
     folder: Path
-    request: bytes
-    samples: int
-
-    @classmethod
-    def of(cls, corpus_id: str, options: ModelOptions, samples: list[str], dev: list[str]) -> "TrainingJob":
-        """Each sample is in JSON."""
-        folder = model_folder(corpus_id, options.kind)
-        learned, held_out = (msgspec.Raw(f"[{','.join(part)}]") for part in (samples, dev))
-        request = {
-            "folder": msgspec.Raw(json.dumps(str(folder))),
-            "options": options,
-            "samples": learned,
-            "dev": held_out,
-        }
-        return cls(folder, msgspec.json.encode(request), len(samples))
+    request: bytes  # A `TrainingRequest` in JSON.
 
     @cached_property
     def digest(self) -> bytes:
@@ -82,12 +71,12 @@ def work(request: dict[str, Any], report: "OnProgress") -> str | None:
     from slotwise.model.storage import save
     from slotwise.model.training import TooFewSamplesError, train
 
-    samples, dev = (msgspec.convert(request[part], list[Sample]) for part in ("samples", "dev"))
+    asked = msgspec.convert(request, TrainingRequest)
     try:
-        tagger = train(samples, msgspec.convert(request["options"], ModelOptions), dev, report)
+        tagger = train(asked.samples, asked.options, asked.dev, report)
     except TooFewSamplesError as error:
         return str(error)
-    folder = Path(request["folder"])
+    folder = model_folder(asked.corpus_id, asked.options.kind)
     with suppress(OSError):  # Saving will name the cause.
         make_private_folder(folder.parent)
     save(tagger, folder)
@@ -97,12 +86,6 @@ def work(request: dict[str, Any], report: "OnProgress") -> str | None:
 def model_folder(corpus_id: str, kind: str) -> Path:
     name = hashlib.sha256(corpus_id.encode("utf-8", "replace")).hexdigest()[:16]
     return cache_folder() / "editor-models" / f"{name}-{kind}"
-
-
-def prepare_to_load() -> None:
-    """Import what loading a tagger needs, which can be done while it is still being trained."""
-    for module in ("storage", "fast.scorer"):
-        importlib.import_module(f"slotwise.model.{module}")
 
 
 def load_tagger(folder: Path) -> "Tagger":

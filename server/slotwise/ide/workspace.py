@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import Annotated, Literal
@@ -9,7 +10,6 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from slotwise.errors import SlotwiseError
-from slotwise.ide.buffer import SAMPLES, Buffer
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.review import ReviewQueue
 from slotwise.lint.finding import Finding
@@ -18,6 +18,38 @@ from slotwise.stats.audit_result import ScoredSample
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position, shown_path
 from slotwise.text.wording import listed
+
+SAMPLES, QUERIES = "nlu", "nluq"
+# A document with no file gets a path in this folder, which does not exist.
+UNTITLED = Path("/.slotwise-untitled").absolute()
+
+_SUPPORTED_BY_EDITORS = frozenset({".yml", ".yaml", ".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".md"})
+_LARGE_EDIT = 1000  # Lines. An editor that reloads a file sends all from its first change to its last.
+
+
+@dataclass(eq=False)
+class Buffer:
+    file: TextFile
+    language_id: str
+    version: int = 0
+    edited_line: int | None = None
+    revision: int = 0  # Unlike a version, it is never used again, also after the file is closed and opened.
+    is_saved: bool = False  # Whether the editor has saved it since it last reported its text.
+
+    @property
+    def language(self) -> str | None:
+        """`SAMPLES` or `QUERIES` if it is in one of our own two languages."""
+        names = (self.language_id, self.file.path.suffix.lower().removeprefix("."))
+        return next((name for name in names if name in (SAMPLES, QUERIES)), None)
+
+    @property
+    def has_own_support(self) -> bool:
+        """Whether editors have a formatter and an outline for it, with which ours would compete."""
+        return self.language is None and self.file.path.suffix.lower() in _SUPPORTED_BY_EDITORS
+
+
+def is_untitled(path: Path) -> bool:
+    return path.parent == UNTITLED
 
 
 class UnseenChanges:
@@ -42,8 +74,8 @@ class UnseenChanges:
         self._last_saved = {path: time for path, time in self._last_saved.items() if time == _time_of_saving(path)}
         if unknown := sorted(shown_path(path) for path in self._last_saved.keys() & set(paths)):
             raise SlotwiseError(
-                f"Nothing was changed, because an earlier change to {listed(unknown, 5)} is not saved, and the editor"
-                " does not show Slotwise that text. Save and try again. If you undid that change, save all the same."
+                f"Nothing was changed, because an earlier change to {listed(unknown, 5)} is not saved, and Slotwise"
+                " cannot see that text. Save all files and try again. Save them even if you have undone that change."
             )
 
 
@@ -51,9 +83,6 @@ def _time_of_saving(path: Path) -> int | None:
     with suppress(OSError):
         return path.stat().st_mtime_ns
     return None
-
-
-_LARGE_EDIT = 1000  # Lines. An editor that reloads a file sends all from its first change to its last.
 
 
 class Preferences(Struct, frozen=True, rename="camel"):
@@ -90,7 +119,7 @@ class Workspace:
         if buffer := self.buffers.get(path):
             return buffer.file.copy()
         self.unseen.refuse([path])
-        return TextFile.read(path, like=self.file(path))
+        return TextFile.read(path)
 
     def unsaved_text(self, path: Path) -> TextFile | None:
         """The editor's text of a file, if that is ahead of the disk."""
@@ -131,7 +160,7 @@ class Workspace:
 
     def set_text(self, path: Path, text: str) -> None:
         buffer = self.buffers[path]
-        buffer.edited_line = buffer.file.become(TextFile.of(path, text, like=buffer.file)).start
+        buffer.edited_line = buffer.file.become(TextFile.of(path, text)).start
         self._follow(path)
         self._touch(path)
 
@@ -158,7 +187,7 @@ class Workspace:
     def read_from_disk(self, path: Path) -> None:
         corpus = self.by_path[path]
         try:
-            corpus.set_file(TextFile.read(path, like=corpus.dataset.file(path)))
+            corpus.set_file(TextFile.read(path))
         except SlotwiseError:  # It is gone or unreadable; the next load drops it and says why.
             corpus.set_file(TextFile.of(path, ""))
         self.revision += 1

@@ -11,9 +11,10 @@ from slotwise.ide.code_actions import code_actions
 from slotwise.ide.proposal import AcceptFinding, Action, ActionKind, PickLabel, Proposal, ShowQuery
 from slotwise.lsp.client import PICK_LABEL, SHOW_QUERY
 from slotwise.lsp.conversion import Json
-from slotwise.lsp.edits import PendingChange, outdated
+from slotwise.lsp.edits import PendingChange
 from slotwise.lsp.handlers import command, request
 from slotwise.lsp.publisher import diagnostic
+from slotwise.lsp.scheduler import outdated
 from slotwise.lsp.session import Session
 from slotwise.text.ranges import Position, Range
 

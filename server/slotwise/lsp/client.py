@@ -11,7 +11,6 @@ from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
-from pygls.lsp._capabilities import get_capability
 
 from slotwise.ide.markdown import plain_text
 from slotwise.lsp.transport import ServerProtocol, encoded
@@ -32,7 +31,10 @@ class Client:
 
     def can(self, capability: str) -> Any:
         """A capability by its dotted name, in snake case."""
-        return get_capability(self.capabilities, capability, None)
+        found: Any = self.capabilities
+        for name in capability.split("."):
+            found = getattr(found, name, None)
+        return found
 
     @cached_property
     def shows_related(self) -> bool:

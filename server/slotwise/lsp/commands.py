@@ -6,14 +6,12 @@ from contextlib import suppress
 from functools import partial
 from itertools import chain, starmap
 
-from lsprotocol import types
-
 from slotwise.corpus.sample import LabelKind
 from slotwise.ide import labelling, queries, suggestions
 from slotwise.ide.acceptances import accept_findings
 from slotwise.ide.hover import statistics
 from slotwise.ide.live import LiveCorpus
-from slotwise.ide.rename import Renaming, corpus_to_rename
+from slotwise.ide.rename import corpus_to_rename, rename
 from slotwise.lint.finding import Severity
 from slotwise.lsp.client import SHOW_QUERY
 from slotwise.lsp.conversion import ColumnUnits, Json, RangeEncoder
@@ -79,7 +77,7 @@ async def query(session: Session, asked: _Query) -> Json:
 
 @command("overview", CorpusArgument)
 async def overview(session: Session, _: CorpusArgument) -> Json:
-    await session.loader.if_brief()
+    await session.loader.wait_if_brief()
     return {"corpora": [_overview_of(session, corpus) for corpus in session.workspace.corpora]}
 
 
@@ -87,7 +85,7 @@ async def overview(session: Session, _: CorpusArgument) -> Json:
 async def stats(session: Session, asked: _Stats) -> Json:
     corpus = await corpus_in(session, asked)
     measure = partial(statistics, corpus.index.snapshot(), corpus.name, slot=asked.slot, intent=asked.intent)
-    async with session.client.progress(f"Measuring {corpus.name}"):
+    async with session.client.progress(f"Computing statistics for {corpus.name}"):
         return {"title": asked.slot or asked.intent or corpus.name, "markdown": await in_background(measure)}
 
 
@@ -98,7 +96,7 @@ async def report(session: Session, asked: CorpusArgument) -> Json:
 
     corpus, review = await corpus_in(session, asked), session.workspace.review
     audit = review.for_report(corpus) if review and review.corpus_id == corpus.id else None
-    async with session.client.progress(f"Measuring {corpus.name}"):
+    async with session.client.progress(f"Computing statistics for {corpus.name}"):
         findings = finding_groups(findings_on(corpus.dataset, corpus.linter, corpus.index.rows(), Severity.WARNING))
         page = partial(report_page, corpus.index.snapshot(), title=corpus.name, findings=findings, audit=audit)
         html = await in_background(page)
@@ -126,15 +124,13 @@ async def label(session: Session, asked: _Label) -> Json:
 
 
 @command("rename", _Rename)
-async def rename(session: Session, asked: _Rename) -> Json:
+async def rename_label(session: Session, asked: _Rename) -> Json:
     corpus = await corpus_in(session, asked)
     if not asked.corpus:
         corpus = corpus_to_rename(session.workspace, session.converter.path(asked.uri), asked.kind, asked.old) or corpus
-    change = Renaming(session.workspace, corpus.id, asked.kind, asked.old, asked.new.strip())
-    answer = await session.edits.command(PendingChange(change.proposals, spans_files=True), change.summary)
-    for note in change.notes:
-        session.client.show(note, types.MessageType.Warning)
-    return answer
+    kind, old, new = asked.kind, asked.old, asked.new.strip()
+    pending = PendingChange(partial(rename, session.workspace, corpus.id, kind, old, new), spans_files=True)
+    return await session.edits.command(pending, f"Renamed the {kind} `{old}` to `{new}`.")
 
 
 @command("accept", _Accept)
@@ -155,7 +151,7 @@ async def accept_suggestions(session: Session, asked: SelectionArgument) -> Json
 
 @command("train", CorpusArgument)
 async def train(session: Session, asked: CorpusArgument) -> Json:
-    return {"message": session.trainer.order(await corpus_in(session, asked))}
+    return {"message": session.trainer.request(await corpus_in(session, asked))}
 
 
 @command("try", _Try)

@@ -4,7 +4,7 @@ import codecs
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeAlias
 from urllib.parse import quote
@@ -12,8 +12,7 @@ from urllib.parse import quote
 from msgspec import Struct
 from pygls.uris import from_fs_path, to_fs_path
 
-from slotwise.ide.buffer import UNTITLED
-from slotwise.ide.workspace import Workspace
+from slotwise.ide.workspace import UNTITLED, Workspace
 from slotwise.loading.discovery import absolute
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position, Range, TextEdit
@@ -76,7 +75,7 @@ class Converter:
         return self._as_in_folders(absolute(name)) if name else None
 
     def uri(self, path: Path) -> str:
-        return self.uris.get(path) or _file_uri(path)
+        return self.uris.get(path) or str(from_fs_path(str(path)))
 
     def is_alias(self, path: Path, uri: str) -> bool:
         """Whether the editor would take a URI for another file than the one that we have been naming."""
@@ -163,8 +162,3 @@ class RangeEncoder:
         if line < len(lines) and not lines[line].isascii():
             column = self._count(lines[line][:column])
         return LspPosition(line, column if line else column + mark)
-
-
-@lru_cache(maxsize=10_000)
-def _file_uri(path: Path) -> str:
-    return str(from_fs_path(str(path)))

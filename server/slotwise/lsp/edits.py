@@ -7,19 +7,17 @@ from time import monotonic
 from typing import NamedTuple
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException
 
 from slotwise.errors import SlotwiseError
-from slotwise.ide.acceptances import Recording
 from slotwise.ide.proposal import Deferred, Proposal, merged, read_back
 from slotwise.lsp.client import SYNC, Client
 from slotwise.lsp.conversion import Converter, Json, LspEdit
 from slotwise.lsp.loader import Loader
-from slotwise.lsp.scheduler import Scheduler
+from slotwise.lsp.scheduler import Scheduler, outdated
 from slotwise.text.file import TextFile
 from slotwise.text.ranges import TextEdit, shown_path
 
-_ECHO_SECONDS = 0.5  # Editors report a change this long after they make it, at most.
+_REPORT_SECONDS = 0.5  # Editors report a change this long after they make it, at most.
 _POLL_SECONDS = 0.01
 
 
@@ -42,18 +40,21 @@ class EditSender:
 
     async def workspace_edit(self, pending: PendingChange) -> Json:
         """For an answer that the editor will apply."""
-        return self._sent(await self._edits(pending))
+        edits, message = await self._edits(pending)
+        if message:
+            self._client.show(message)
+        return self._sent(edits)
 
     async def text_edits(self, pending: PendingChange) -> list[LspEdit]:
         """For an answer about one open document."""
-        edits = await self._edits(pending)
+        edits, _ = await self._edits(pending)
         return (
             list(map(self._converter.encoder().edit, edits)) if all(e.range.path == pending.at for e in edits) else []
         )
 
     async def offer(self, pending: PendingChange) -> Json | None:
         """For an edit that may be applied later or never. Nobody will tell, so it may change only open files."""
-        edits = await self._edits(pending)
+        edits, _ = await self._edits(pending)
         is_open = edits and all(edit.range.path in self._workspace.buffers for edit in edits)
         return self._converter.workspace_edit(edits) if is_open else None
 
@@ -64,7 +65,8 @@ class EditSender:
                 "This editor does not let the server make changes (`workspace/applyEdit`), so nothing was changed."
                 " Use Rename, a code action or the command line."
             )
-        edits = await self._edits(pending)
+        edits, own_message = await self._edits(pending)
+        message = own_message or message
         if not edits:
             return {"message": "There was nothing to change."}
         result = await self._client.ask(types.WORKSPACE_APPLY_EDIT, {"label": message, "edit": self._sent(edits)})
@@ -74,12 +76,14 @@ class EditSender:
         if not (result and result.applied):
             reason = (result and result.failure_reason) or "it gave no reason"
             raise SlotwiseError(f"The editor did not make the change: {reason}.")
-        await self._echo()
+        await self._wait_for_changes()
         return {"message": message}
 
-    async def record(self, recording: Recording) -> Json:
-        message, proposal = recording
-        return await self.command(PendingChange(lambda: [proposal]), message) if proposal else {"message": message}
+    async def record(self, proposal: Proposal) -> Json:
+        """For findings that are marked as intended. Mostly they are on disk already, and there is no edit to make."""
+        if proposal.other_edits:
+            await self.command(PendingChange(lambda: [proposal]), proposal.message)
+        return {"message": proposal.message}
 
     async def catch_up(self, at: Path | None = None, *, on_disk: bool = False) -> None:
         """Learn all that has changed in the editor. Raises if that includes the text of `at`."""
@@ -87,35 +91,27 @@ class EditSender:
         if self._client.checks_edits:
             await self._client.ask(SYNC, {})
         else:
-            await self._echo()
+            await self._wait_for_changes()
         if on_disk:
-            self._loader.look()
+            self._loader.check_disk()
             await self._loader.catch_up()
         if self._workspace.revision_of(at) != revision:
             raise outdated()
 
-    async def _edits(self, pending: PendingChange) -> list[TextEdit]:
-        """Edits that are read back, and fit the files as they are now. Send them before anything is awaited."""
-        workspace = self._workspace
-        async with self._client.progress("Working out the changes"):
+    async def _edits(self, pending: PendingChange) -> tuple[list[TextEdit], str]:
+        """Edits that are read back and fit the files as they are now, and their message. Send them before any await."""
+        async with self._client.progress("Preparing the changes"):
             await self.catch_up(pending.at, on_disk=pending.spans_files)
-            revision = workspace.revision
-
-            def expect_no_change() -> None:
-                if workspace.revision != revision:
-                    raise outdated()
-
-            proposal = merged(await self._scheduler.gather(pending.proposals(), expect_no_change))
-        return self._checked(proposal) if proposal else []
-
-    def _checked(self, proposal: Proposal) -> list[TextEdit]:
-        dataset = proposal.corpus.dataset
-        edits = read_back(proposal)
+            proposal = merged(await self._scheduler.gather(pending.proposals(), self._workspace.revision))
+        if proposal is None:
+            return [], ""
+        edits, documents = read_back(proposal), proposal.corpus.dataset.by_path
         for path in {edit.range.path for edit in edits}:
             # The lines of `seq.in` and `seq.out` pair up, so an edit to one depends on the other.
-            files = dataset.by_path[path].reader.files if path in dataset.by_path else [proposal.outside[path]]
-            self._expect_texts(files)
-        return edits
+            self._expect_texts(documents[path].reader.files if path in documents else [proposal.outside[path]])
+        for note in proposal.notes:
+            self._client.show(note, types.MessageType.Warning)
+        return edits, proposal.message
 
     def _expect_texts(self, files: Iterable[TextFile]) -> None:
         workspace = self._workspace
@@ -132,18 +128,14 @@ class EditSender:
     def _sent(self, edits: list[TextEdit]) -> Json:
         workspace, paths = self._workspace, {edit.range.path for edit in edits}
         self._awaited = {path: workspace.revision_of(path) for path in paths if path in workspace.buffers}
-        self._awaited_until = monotonic() + _ECHO_SECONDS
+        self._awaited_until = monotonic() + _REPORT_SECONDS
         if not self._client.checks_edits:
             workspace.unseen.add(paths - workspace.buffers.keys())
         return self._converter.workspace_edit(edits)
 
-    async def _echo(self) -> None:
+    async def _wait_for_changes(self) -> None:
         """Give the editor time to report what it made of the last edit."""
         while monotonic() < self._awaited_until:
             if all(self._workspace.revision_of(path) != revision for path, revision in self._awaited.items()):
                 return
             await asyncio.sleep(_POLL_SECONDS)
-
-
-def outdated() -> JsonRpcException:
-    return JsonRpcException("The corpus changed meanwhile. Try again.", types.LSPErrorCodes.ContentModified)

@@ -10,12 +10,12 @@ from lsprotocol import types
 
 from slotwise.errors import SlotwiseError
 from slotwise.ide import completion, formatting, hover, queries, references, rename, suggestions, symbols
-from slotwise.ide.buffer import QUERIES, SAMPLES
 from slotwise.ide.cursor import WrittenName, name_at
+from slotwise.ide.workspace import QUERIES, SAMPLES
 from slotwise.lsp.client import SHOW_QUERY
 from slotwise.lsp.conversion import Json, LspEdit, RangeEncoder
 from slotwise.lsp.edits import PendingChange
-from slotwise.lsp.handlers import request
+from slotwise.lsp.handlers import STILL_LOADING, request
 from slotwise.lsp.scheduler import in_background
 from slotwise.lsp.session import Session
 from slotwise.syntax.blanks import Wanted
@@ -97,17 +97,12 @@ async def on_prepare_rename(session: Session, params: types.PrepareRenameParams)
 async def on_rename(session: Session, params: types.RenameParams) -> Json | None:
     name = await _renamed(session, params)
     if name is None and session.loader.is_loading:
-        raise SlotwiseError("The corpus is still loading. Try again in a moment.")
+        raise SlotwiseError(STILL_LOADING)
     if name is None:
-        raise SlotwiseError("Only a slot label or an intent of a sample can be renamed.")
+        raise SlotwiseError("Put the cursor on a slot label or an intent. Nothing else can be renamed.")
     corpus = rename.corpus_to_rename(session.workspace, name.range.path, name.kind, name.text) or name.corpus
-    change = rename.Renaming(session.workspace, corpus.id, name.kind, name.text, params.new_name.strip())
-    edit = await session.edits.workspace_edit(PendingChange(change.proposals, spans_files=True))
-    for note in change.notes:
-        session.client.show(note, types.MessageType.Warning)
-    if change.merges:
-        session.client.show(change.summary)
-    return edit
+    renaming = partial(rename.rename, session.workspace, corpus.id, name.kind, name.text, params.new_name.strip())
+    return await session.edits.workspace_edit(PendingChange(renaming, spans_files=True))
 
 
 @request(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
@@ -121,7 +116,7 @@ async def on_document_symbols(session: Session, params: types.DocumentSymbolPara
 
 @request(types.WORKSPACE_SYMBOL)
 async def on_workspace_symbols(session: Session, params: types.WorkspaceSymbolParams) -> list[Json]:
-    await session.loader.if_brief()
+    await session.loader.wait_if_brief()
     encoder = session.converter.encoder()
     return [
         _symbol(symbol)
@@ -212,7 +207,7 @@ async def _formatted(session: Session, uri: str, lines: range) -> list[LspEdit] 
     revision = session.workspace.revision
     async with session.client.progress("Formatting"):
         proposal = await in_background(work)
-    session.expect(revision)
+    session.scheduler.expect(revision)
     return await session.edits.text_edits(PendingChange(lambda: [proposal], path))
 
 

@@ -19,6 +19,8 @@ class Handler(NamedTuple):
     options: object = None
 
 
+STILL_LOADING = "The corpus is still loading. Try again in a moment."
+
 REQUESTS: dict[str, Handler] = {}
 NOTIFICATIONS: dict[str, Handler] = {}
 COMMANDS: dict[str, Handler] = {}
@@ -70,7 +72,7 @@ async def corpus_in(session: Session, scope: CorpusArgument) -> LiveCorpus:
         return session.workspace.corpus_with_id(scope.corpus)
     corpus = session.workspace.current(session.converter.path(scope.uri))
     if corpus is None:
-        raise SlotwiseError("No corpus was found here.")
+        raise SlotwiseError("No corpus was found. Open a file of training data, or a folder that has one.")
     return corpus
 
 
@@ -78,7 +80,7 @@ async def selection_in(session: Session, asked: SelectionArgument) -> Range:
     """With no range, the whole file."""
     path = await session.document(asked.uri)
     if path is None or path not in session.workspace.by_path:
-        raise SlotwiseError("The corpus is still loading." if session.loader.is_loading else "This is no corpus file.")
+        raise SlotwiseError(STILL_LOADING if session.loader.is_loading else "This file is not part of a corpus.")
     if asked.range:
         return session.converter.range(path, asked.range.start, asked.range.end)
     return Range(path, Position(0, 0), session.workspace.by_path[path].dataset.file(path).end)

@@ -8,9 +8,7 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from slotwise.corpus.large import give_back_free_memory
-from slotwise.ide.loading import Reload
-from slotwise.ide.unsaved import follow_unsaved
+from slotwise.ide.loading import Reload, follow_unsaved
 from slotwise.ide.watching import Stamps, changed_between, quick_stamps, stamps_in_use, stamps_under
 from slotwise.ide.workspace import Workspace
 from slotwise.lsp.client import Client
@@ -37,7 +35,7 @@ class Loader:
         self._entries_read = 0
         self._is_building = False
         self._settled = asyncio.Event()  # All that was asked for is loaded.
-        self._not_brief = asyncio.Event()  # It is settled, or will not be for a while.
+        self._done_or_slow = asyncio.Event()  # It is settled, or will not be for a while.
         self._wake.set()
         self._pause = _POLL_SECONDS
 
@@ -47,25 +45,25 @@ class Loader:
 
     @property
     def is_nearly_done(self) -> bool:
-        return not self._not_brief.is_set()
+        return not self._done_or_slow.is_set()
 
-    def look(self, *, reload: bool = False) -> None:
+    def check_disk(self, *, reload: bool = False) -> None:
         """Look at the disk now. With `reload`, go through the corpora even if no file has changed."""
         self._forced |= reload
         if self._settled.is_set():
-            self._not_brief.clear()
+            self._done_or_slow.clear()
         self._settled.clear()
         self._wake.set()
 
     async def catch_up(self) -> None:
         """Wait until all is loaded, also what has changed on disk since the last look."""
         if quick_stamps(self._workspace) != self._quick_stamps:
-            self.look()
+            self.check_disk()
         await self._settled.wait()
 
-    async def if_brief(self) -> None:
+    async def wait_if_brief(self) -> None:
         """Wait for loading that is about to end: a late answer is better than an empty one."""
-        await wait_at_most(self._not_brief, _BRIEF_SECONDS)
+        await wait_at_most(self._done_or_slow, _BRIEF_SECONDS)
 
     async def step(self) -> None:
         await wait_at_most(self._wake, self._pause)
@@ -81,12 +79,11 @@ class Loader:
                 await self._load(changed)
                 if self._is_building:
                     gc.collect()  # The corpora that were replaced.
-                give_back_free_memory()
         finally:
             self._is_building = False
             if not self._wake.is_set() and not self._settled.is_set():
                 self._settled.set()
-                self._not_brief.set()
+                self._done_or_slow.set()
                 self._on_change()
 
     async def _load(self, changed: set[Path]) -> None:
@@ -96,7 +93,7 @@ class Loader:
             groups = await in_background(reload.plan)
             self._is_building = bool(groups)
             if sum(map(reload.size, groups)) > _BRIEF_BYTES:
-                self._not_brief.set()
+                self._done_or_slow.set()
                 self._on_change()
             for sources in reload.by_urgency(groups):
                 try:

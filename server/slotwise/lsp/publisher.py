@@ -8,8 +8,8 @@ from time import monotonic
 
 from lsprotocol import types
 
-from slotwise.ide.buffer import QUERIES
 from slotwise.ide.diagnostics import diagnostics
+from slotwise.ide.workspace import QUERIES
 from slotwise.lint.finding import Finding, Severity
 from slotwise.lsp.client import Client
 from slotwise.lsp.conversion import Converter, Json, RangeEncoder

@@ -8,7 +8,11 @@ from contextlib import suppress
 from time import monotonic
 from typing import Any, TypeVar
 
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
 from slotwise.corpus.large import give_back_free_memory
+from slotwise.ide.workspace import Workspace
 
 _SLICE = 0.004
 
@@ -16,7 +20,8 @@ _Item = TypeVar("_Item")
 
 
 class Scheduler:
-    def __init__(self) -> None:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
         self.inbox: asyncio.Queue[Any] = asyncio.Queue()
         # Held while the user waits for something. NumPy gives up the interpreter lock at each call, and
         # with a busy thread beside it, waits each time to get it back.
@@ -33,16 +38,23 @@ class Scheduler:
         with self.urgent:
             pass
 
-    async def gather(self, items: Iterable[_Item], after_pause: Callable[[], None] = lambda: None) -> list[_Item]:
-        """Take items a few milliseconds at a time, so that the work can be cancelled and holds nothing up."""
+    async def gather(self, items: Iterable[_Item], revision: int | None = None) -> list[_Item]:
+        """Take items a few milliseconds at a time, so that the work can be cancelled and holds nothing up.
+
+        With `revision`, the work ends as soon as the workspace has another.
+        """
         taken, deadline = [], monotonic() + _SLICE
         for item in items:
             taken.append(item)
             if monotonic() > deadline:
                 await self.handle_messages()
-                after_pause()
+                self.expect(revision)
                 deadline = monotonic() + _SLICE
         return taken
+
+    def expect(self, revision: int | None) -> None:
+        if revision not in (None, self._workspace.revision):
+            raise outdated()
 
 
 async def in_background(work: Callable[..., _Item], *arguments: object) -> _Item:
@@ -51,12 +63,11 @@ async def in_background(work: Callable[..., _Item], *arguments: object) -> _Item
 
     def run() -> None:
         if future.set_running_or_notify_cancel():
-            give_back_free_memory()  # Each thread has a heap of its own, and cannot use what is free in the others.
             try:
                 future.set_result(work(*arguments))
             except Exception as error:
                 future.set_exception(error)
-            give_back_free_memory()
+            give_back_free_memory()  # Each thread has a heap of its own, so the others cannot use what is free here.
 
     threading.Thread(target=run, daemon=True).start()
     return await asyncio.wrap_future(future)
@@ -66,3 +77,9 @@ async def wait_at_most(event: asyncio.Event, seconds: float) -> None:
     with suppress(TimeoutError):
         async with asyncio.timeout(seconds):
             await event.wait()
+
+
+def outdated() -> JsonRpcException:
+    return JsonRpcException(
+        "The corpus changed meanwhile. Try again.", types.LSPErrorCodes.ContentModified
+    )

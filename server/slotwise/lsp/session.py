@@ -10,18 +10,17 @@ from typing import Any, TypeVar
 import msgspec
 from lsprotocol import types
 
-from slotwise.ide.buffer import QUERIES
 from slotwise.ide.live import ModelState
-from slotwise.ide.unsaved import follow_unsaved
-from slotwise.ide.workspace import Preferences, Workspace
+from slotwise.ide.loading import follow_unsaved
+from slotwise.ide.workspace import QUERIES, Preferences, Workspace
 from slotwise.lint.finding import Severity
 from slotwise.lsp.auditor import Auditor
 from slotwise.lsp.client import Client
 from slotwise.lsp.conversion import Converter, Json
-from slotwise.lsp.edits import EditSender, outdated
+from slotwise.lsp.edits import EditSender
 from slotwise.lsp.loader import Loader
 from slotwise.lsp.publisher import Publisher
-from slotwise.lsp.scheduler import Scheduler
+from slotwise.lsp.scheduler import Scheduler, outdated
 from slotwise.lsp.trainer import Trainer
 from slotwise.lsp.transport import ServerProtocol
 
@@ -32,8 +31,8 @@ _logger = logging.getLogger(__name__)
 
 class Session:
     def __init__(self, protocol: ServerProtocol) -> None:
-        self.workspace, self.client, self.scheduler = Workspace(), Client(protocol), Scheduler()
-        self.converter = Converter(self.workspace)
+        self.workspace, self.client = Workspace(), Client(protocol)
+        self.scheduler, self.converter = Scheduler(self.workspace), Converter(self.workspace)
         self._changed = asyncio.Event()
         self.publisher = Publisher(self.client, self.converter, self.scheduler, self._changed.set)
         self.loader = Loader(self.workspace, self.client, self.scheduler, self.refresh)
@@ -54,7 +53,7 @@ class Session:
 
     def refresh(self) -> None:
         self.publisher.refresh_all()
-        self.trainer.look()
+        self.trainer.wake()
         self._changed.set()
 
     def follow_unsaved(self, path: Path) -> None:
@@ -72,7 +71,9 @@ class Session:
             self.workspace.preferences = msgspec.convert(section or {}, Preferences)
         except msgspec.ValidationError as error:
             self.workspace.preferences = Preferences()
-            message = f"Slotwise is using its default settings. {str(error).replace('`$.', '`slotwise.')}."
+            message = (
+                f"A Slotwise setting is not valid, so the defaults are used. {str(error).replace('`$.', '`slotwise.')}."
+            )
             self.client.show(message, types.MessageType.Warning)
         self.refresh()
 
@@ -81,19 +82,14 @@ class Session:
         path = self.converter.path(uri)
         if path and path not in self.workspace.by_path and self.loader.is_nearly_done:
             version = self.converter.version(path)
-            await self.loader.if_brief()
+            await self.loader.wait_if_brief()
             if self.converter.version(path) != version:
                 raise outdated()
         return path if path and self.workspace.file(path) else None
 
     async def gather(self, items: Iterable[_Item]) -> list[_Item]:
         """Take items in short turns. An edit in between makes them worthless, so it ends the request."""
-        revision = self.workspace.revision
-        return await self.scheduler.gather(items, lambda: self.expect(revision))
-
-    def expect(self, revision: int) -> None:
-        if revision != self.workspace.revision:
-            raise outdated()
+        return await self.scheduler.gather(items, self.workspace.revision)
 
     def status(self) -> Json:
         workspace = self.workspace
@@ -135,5 +131,5 @@ class Session:
                 if repr(error) not in seen:
                     seen.add(repr(error))
                     _logger.exception("A background task failed")
-                    self.client.show(f"Slotwise hit an internal error: {error!r}", types.MessageType.Error)
+                    self.client.show(f"Slotwise had an internal error: {error!r}", types.MessageType.Error)
                 await asyncio.sleep(0)

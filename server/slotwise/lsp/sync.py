@@ -7,9 +7,8 @@ import msgspec
 from lsprotocol import types
 from pygls.capabilities import ServerCapabilitiesBuilder
 
-from slotwise.corpus.large import give_back_free_memory
-from slotwise.ide.buffer import QUERIES, Buffer
 from slotwise.ide.loading import needs_loading
+from slotwise.ide.workspace import QUERIES, Buffer
 from slotwise.loading.discovery import absolute
 from slotwise.lsp.conversion import UNITS, Converter
 from slotwise.lsp.handlers import notification
@@ -64,12 +63,10 @@ def did_open(session: Session, params: types.DidOpenTextDocumentParams) -> None:
         if session.converter.is_alias(path, document.uri):
             session.publisher.withdraw(path)
         session.converter.uris[path] = document.uri
-        file = TextFile.of(path, document.text, like=session.workspace.file(path))
-        session.workspace.open(Buffer(file, document.language_id, document.version))
-        give_back_free_memory()
-        _take_up(session, path)
+        session.workspace.open(Buffer(TextFile.of(path, document.text), document.language_id, document.version))
+        _load_or_publish(session, path)
         session.follow_unsaved(path)
-        session.trainer.look()
+        session.trainer.wake()
 
 
 @notification(types.TEXT_DOCUMENT_DID_CHANGE)
@@ -88,7 +85,7 @@ def did_change(session: Session, params: types.DidChangeTextDocumentParams) -> N
             # The buffer has the change. A corpus that may not have would give edits for the wrong places.
             _logger.exception("A corpus could not follow an edit, and is loaded again")
             workspace.keep(corpus for corpus in workspace.corpora if path not in corpus.dataset.by_path)
-            session.loader.look(reload=True)
+            session.loader.check_disk(reload=True)
     workspace.buffers[path].version = params.text_document.version
     session.edited(path)
 
@@ -98,9 +95,9 @@ def did_save(session: Session, params: types.DidSaveTextDocumentParams) -> None:
     path = session.converter.path(params.text_document.uri)
     if path and path in session.workspace.buffers:
         session.workspace.buffers[path].is_saved = True
-        _take_up(session, path)
+        _load_or_publish(session, path)
     if path not in session.workspace.by_path:  # Perhaps settings, a domain or the accepted findings.
-        session.loader.look()
+        session.loader.check_disk()
 
 
 @notification(types.TEXT_DOCUMENT_DID_CLOSE)
@@ -111,12 +108,12 @@ def did_close(session: Session, params: types.DidCloseTextDocumentParams) -> Non
         session.publisher.refresh([path])
         if path in session.workspace.by_path or session.loader.is_loading:
             session.publisher.edited(path)
-            session.loader.look(reload=True)  # It may have been loaded only because it was open.
+            session.loader.check_disk(reload=True)  # It may have been loaded only because it was open.
 
 
 @notification(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
 def did_change_files(session: Session, _: types.DidChangeWatchedFilesParams) -> None:
-    session.loader.look()
+    session.loader.check_disk()
 
 
 @notification(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
@@ -124,7 +121,7 @@ def did_change_folders(session: Session, params: types.DidChangeWorkspaceFolders
     event, workspace = params.event, session.workspace
     added, removed = (_folders(session.converter, [f.uri for f in folders]) for folders in (event.added, event.removed))
     workspace.folders = [folder for folder in dict.fromkeys([*workspace.folders, *added]) if folder not in removed]
-    session.loader.look(reload=True)
+    session.loader.check_disk(reload=True)
 
 
 @notification(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
@@ -137,9 +134,9 @@ async def did_change_configuration(session: Session, params: types.DidChangeConf
             session.configure(sections[0])
 
 
-def _take_up(session: Session, path: Path) -> None:
+def _load_or_publish(session: Session, path: Path) -> None:
     if needs_loading(session.workspace, path):
-        session.loader.look(reload=True)
+        session.loader.check_disk(reload=True)
     # The names in queries are judged against the corpora, which will bring them up when they are loaded.
     elif not (session.workspace.language(path) == QUERIES and session.loader.is_nearly_done):
         session.publisher.resend(path)
