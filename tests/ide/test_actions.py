@@ -1,7 +1,7 @@
 import pytest
 
 from slotwise.formats.base import CannotEditError
-from slotwise.ide.acceptances import accept_findings
+from slotwise.ide.code_actions import accept_findings
 from slotwise.ide.labelling import choices_for, set_intent, set_label
 from slotwise.ide.proposal import AcceptFinding, PickLabel, Proposal, ShowQuery, read_back
 from slotwise.ide.queries import answer

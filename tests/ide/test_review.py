@@ -3,8 +3,8 @@ import json
 import msgspec
 import pytest
 
-from slotwise.ide.acceptances import keep_as_intended
 from slotwise.ide.audit_job import request_for, work
+from slotwise.ide.code_actions import keep_as_intended
 from slotwise.ide.loading import Reload
 from slotwise.ide.name_tracking import examples_of_labels
 from slotwise.ide.review import ReviewQueue

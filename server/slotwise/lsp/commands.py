@@ -8,7 +8,7 @@ from itertools import chain, starmap
 
 from slotwise.corpus.sample import LabelKind
 from slotwise.ide import labelling, queries, suggestions
-from slotwise.ide.acceptances import accept_findings
+from slotwise.ide.code_actions import accept_findings
 from slotwise.ide.hover import statistics
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.rename import corpus_to_rename, rename

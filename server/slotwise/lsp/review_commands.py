@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from slotwise.errors import SlotwiseError
 from slotwise.formats.base import Part
-from slotwise.ide.acceptances import keep_as_intended
+from slotwise.ide.code_actions import keep_as_intended
 from slotwise.ide.live import LiveCorpus
 from slotwise.ide.proposal import Proposal
 from slotwise.lsp.conversion import Json

@@ -80,6 +80,4 @@ async def wait_at_most(event: asyncio.Event, seconds: float) -> None:
 
 
 def outdated() -> JsonRpcException:
-    return JsonRpcException(
-        "The corpus changed meanwhile. Try again.", types.LSPErrorCodes.ContentModified
-    )
+    return JsonRpcException("The corpus changed meanwhile. Try again.", types.LSPErrorCodes.ContentModified)

@@ -93,7 +93,8 @@ def _labels(index: Index, around: Surroundings) -> list[RankedChoice]:
     return [
         RankedChoice(
             index.labels.by_id[label],
-            counted(totals.item(label), "span") + f", {same_value.item(label):,} with this value" * bool(same_value[label]),
+            counted(totals.item(label), "span")
+            + f", {same_value.item(label):,} with this value" * bool(same_value[label]),
         )
         for label in np.argsort(-scores, kind="stable").tolist()
         if totals[label]
