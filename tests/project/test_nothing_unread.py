@@ -29,7 +29,7 @@ def found(slotwise, *arguments):
         ("chat.jsonl", {"chat.jsonl": '{"turns": [{"who": "me", "said": "how are you"}]}\n'}, "which field"),
         ("test.nlu", {"test.nlu": GOOD, ".gitignore": "test.nlu\n"}, "`.gitignore` hides it"),
         ("test", {"test/a.nlu": GOOD, ".gitignore": "test/\n"}, "`.gitignore` hides it"),
-        ("train.parquet", {"train.parquet": b"PAR1\0"}, "cannot open .parquet"),
+        ("train.arrow", {"train.arrow": b"ARROW1\0"}, "cannot open .arrow"),
         ("few.txt", {"few.txt": "see you -> bye\nbye now -> bye\n"}, "cannot tell its format"),
     ],
 )

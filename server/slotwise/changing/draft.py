@@ -15,7 +15,7 @@ from slotwise.loading.source import ReadFile
 from slotwise.syntax.printer import print_line
 from slotwise.text.atomic import write_files
 from slotwise.text.diff import unified_diff
-from slotwise.text.file import STDIN, TextFile
+from slotwise.text.file import STDIN, TextFile, is_packed
 from slotwise.text.ranges import TextEdit, shown_path, shown_place
 from slotwise.text.wording import shortened
 
@@ -134,8 +134,8 @@ def write_drafts(drafts: Iterable[Draft]) -> int:
                 raise SlotwiseError("A catalogue corpus is read-only. Make your own copy with `slotwise convert`.")
             if old.path == STDIN:
                 raise SlotwiseError("Standard input cannot be changed in place. Name a file, or use the diff.")
-            if old.path.suffix == ".gz":
-                raise SlotwiseError(f"{name}: a compressed file is read-only. Unpack it first.")
+            if is_packed(old.path):
+                raise SlotwiseError(f"{name}: a compressed file is read-only. Unpack it, or use `slotwise convert`.")
             contents[old.path], based_on[old.path] = new.to_bytes(), old.to_bytes()
     write_files(contents, based_on)
     for draft in drafts:

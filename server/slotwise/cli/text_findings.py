@@ -40,7 +40,7 @@ def _full(dataset: Dataset, findings: list[Finding], named_rules: Collection[str
             continue
         strong[finding.rule, finding.severity] += 1
         if strong[finding.rule, finding.severity] <= _most_shown(finding.severity):
-            yield from _block(dataset, finding) if finding.range.path in dataset.by_path else [_line(finding), ""]
+            yield from _block(dataset, finding) if finding.range.path in dataset.by_path else [_line(finding)]
     for (rule, severity), count in strong.items():
         if count > (most := _most_shown(severity)):
             yield paint(

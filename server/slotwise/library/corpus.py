@@ -4,7 +4,7 @@ import os
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias, cast
 
 import numpy as np
 
@@ -30,6 +30,7 @@ from slotwise.query import functions
 from slotwise.query.rewrite import parse_replacement
 from slotwise.text.atomic import write_files
 from slotwise.text.file import split_lines
+from slotwise.text.parquet import with_class_names
 
 if TYPE_CHECKING:
     from slotwise.library.review import Reviews
@@ -67,7 +68,7 @@ class Corpus(Selection):
         elif hasattr(samples, "reset_index"):
             samples = frames.records_in(samples)
         elif hasattr(samples, "features"):
-            samples = records.with_class_names(samples)
+            samples = with_class_names(cast("Iterable[Any]", samples), samples.features.to_dict())
         dataset = records.dataset_of(filter(None, map(as_record, samples)), Fields(**fields))
         for problem in dataset.problems()[:1]:
             warnings.warn(f"Sample {problem.range.start.line + 1}: {problem.message}", stacklevel=2)

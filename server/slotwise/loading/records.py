@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -26,25 +26,6 @@ def dataset_of(records: Iterable[Mapping[str, Any]], fields: Fields) -> Dataset:
         message = _FLAG.sub(lambda flag: f'{flag[1]}="{flag[2] or "NAME"}"', problem.message)
         raise SlotwiseError(f"Sample {problem.range.start.line + 1}: {message}")
     return dataset
-
-
-def with_class_names(data_set: Any) -> Iterator[Mapping[str, Any]]:
-    """The records of a Hugging Face `Dataset`, which holds classes and tags as numbers and their names apart."""
-    names = {column: names for column, feature in data_set.features.items() if (names := _class_names(feature))}
-    for record in data_set:
-        yield record | {column: _named(record[column], its_names) for column, its_names in names.items()}
-
-
-def _class_names(feature: Any) -> list[str] | None:
-    inner = feature[0] if isinstance(feature, list) else getattr(feature, "feature", feature)
-    return getattr(inner, "names", None)
-
-
-def _named(cell: Any, names: list[str]) -> Any:
-    """-1 stands for no label."""
-    if isinstance(cell, list):
-        return [_named(item, names) for item in cell]
-    return names[cell] if cell is not None and cell >= 0 else None
 
 
 def plain(value: Any) -> Any:

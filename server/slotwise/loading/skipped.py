@@ -11,10 +11,10 @@ from slotwise.formats.registry import detect, suffix_of
 from slotwise.text.file import TextFile, read_head, split_lines
 from slotwise.text.ranges import shown_path
 
-_RECORD_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson")
+_RECORD_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".parquet")
 _CORPUS_SUFFIXES = (".bio", ".conll", ".conllu", ".iob", ".iob2", ".bioes", ".bmes", ".lu")
 _SPREADSHEETS = (".xlsx", ".xls", ".ods")
-_BINARY_DATA_SETS = (".parquet", ".arrow", ".spacy")
+_BINARY_DATA_SETS = (".arrow", ".spacy")
 _TEXT_SUFFIXES = (".txt", ".json", ".yml", ".yaml", ".md")
 DATA_SUFFIXES = (*_RECORD_SUFFIXES, *_CORPUS_SUFFIXES, *_SPREADSHEETS, *_BINARY_DATA_SETS, ".nlu")
 

@@ -10,7 +10,7 @@ from slotwise.formats.base import Entry, Fields, Format
 from slotwise.formats.merge_conflict import open_reader
 from slotwise.loading.skipped import Skipped
 from slotwise.settings.file import CorpusTable, Settings
-from slotwise.text.file import STDIN, TextFile
+from slotwise.text.file import STDIN, TextFile, is_packed
 
 ReadFile = Callable[[Path], TextFile]
 
@@ -38,7 +38,7 @@ class Source:
     @property
     def is_editable(self) -> bool:
         is_stream = self.path == STDIN or self.path.is_fifo()
-        return self.format.in_place and not (self.from_catalogue or self.path.suffix == ".gz" or is_stream)
+        return self.format.in_place and not (self.from_catalogue or is_packed(self.path) or is_stream)
 
     @property
     def location(self) -> Path:

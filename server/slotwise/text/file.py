@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from slotwise.errors import SlotwiseError
+from slotwise.text.parquet import as_json_lines
 from slotwise.text.ranges import Position, Range, TextEdit, shown_path
 
 STDIN = Path("/dev/stdin").absolute()  # What `-` stands for, also on a system that has no such file.
@@ -192,9 +193,9 @@ class TextFile:
 
 
 def read_bytes(path: Path, limit: int | None = None) -> bytes:
-    """A file's bytes, or the first `limit` of them. A `.gz` file is unpacked."""
+    """A file's bytes, or the first `limit` of them. A `.gz` or a `.parquet` file is unpacked."""
     try:
-        with _opened(path) as stream:
+        with _opened(path, only_head=bool(limit)) as stream:
             data = io.BytesIO()
             while data.write(stream.read(limit or 1 << 24)) and not limit:
                 if data.tell() > MAX_FILE_BYTES:
@@ -204,7 +205,14 @@ def read_bytes(path: Path, limit: int | None = None) -> bytes:
     return data.getvalue()
 
 
-def _opened(path: Path) -> AbstractContextManager[BinaryIO | gzip.GzipFile]:
+def is_packed(path: Path) -> bool:
+    """Whether a file can be read as text, but not changed as text."""
+    return path.suffix in (".gz", ".parquet")
+
+
+def _opened(path: Path, *, only_head: bool) -> AbstractContextManager[BinaryIO | gzip.GzipFile]:
+    if path.suffix == ".parquet":
+        return as_json_lines(path, MAX_FILE_BYTES, only_head=only_head)
     if path == STDIN:
         return nullcontext(sys.stdin.buffer)
     return gzip.open(path) if path.suffix == ".gz" else path.open("rb")
