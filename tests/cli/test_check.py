@@ -151,7 +151,7 @@ def test_a_test_file_is_checked_against_the_training_file_beside_it(folder, slot
 
 def test_split_says_what_it_leaves_behind(folder, slotwise):
     write(folder, {"a.csv": "text,intent,notes\n" + numbered("#,a,x", 3)})
-    notes = slotwise("split", "a.csv", "-o", "out").stderr
+    notes = slotwise("split", "a.csv", "-o", "out", "--to", "nlu").stderr
     assert "Left behind" in notes
     assert "too few samples" in notes
 

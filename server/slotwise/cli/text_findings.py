@@ -28,7 +28,8 @@ def full(results: list[CheckResult], named_rules: Collection[str]) -> Iterator[s
 
 
 def _line(finding: Finding) -> str:
-    return f"{shown_place(finding.range)}:{finding.range.start.column + 1}: {_heading(finding)} {printable(finding.message)}"
+    place = f"{shown_place(finding.range)}:{finding.range.start.column + 1}"
+    return f"{place}: {_heading(finding)} {printable(finding.message)}"
 
 
 def _full(dataset: Dataset, findings: list[Finding], named_rules: Collection[str]) -> Iterator[str]:

@@ -98,6 +98,9 @@ class Index:
     def intents_of(self, row: int) -> tuple[str, ...]:
         return self.intent_sets.by_id[self._rows.intent_set.item(row)]
 
+    def details_of(self, row: int) -> dict[str, Any]:
+        return marshal.loads(self._details[row]) if row in self._details else {}
+
     def split_of(self, row: int) -> Split | None:
         return SPLITS[self._rows.split.item(row)]
 
@@ -352,8 +355,7 @@ class Index:
             end = start + len(self.values.by_id[columns.value.item(slot)])
             attributes = self.attribute_sets.by_id[columns.attributes.item(slot)]
             slots.append(Slot(self.labels.by_id[columns.label.item(slot)], start, end, *attributes))
-        details = marshal.loads(self._details[row]) if row in self._details else {}
-        return Sample(self._texts[row], self.intents_of(row), tuple(slots), **details)
+        return Sample(self._texts[row], self.intents_of(row), tuple(slots), **self.details_of(row))
 
     def _tokenize(self, pieces: list[str], boundary_pieces: Ints) -> tuple[Ints, Ints]:
         """The pieces' token ids, and where each piece starts in them. Each distinct word is cut once."""

@@ -32,7 +32,7 @@ def files_read(dataset: Dataset) -> list[FileRead]:
     return [
         FileRead(
             document.source.location,
-            document.source.format.name,
+            "parquet" if document.source.path.suffix == ".parquet" else document.source.format.name,
             len(document.source.paths),
             len(document.rows),
             sum(1 for _ in document.problems(only_fatal=True)),
@@ -66,8 +66,8 @@ def notes_on_reading(files: Sequence[FileRead], skipped: Sequence[Skipped], rest
     for file in files:
         by_fields[file.unread_fields].add(shown_path(file.path))
     for fields, paths in [item for item in by_fields.items() if item[0]][:_MOST_LISTED]:
-        quoted = [f"`{field}`" for field in fields]
-        yield f"Fields that were not read in {listed(sorted(paths), 3)}: {listed(quoted, _MOST_FIELDS)}."
+        names = listed([f"`{field}`" for field in fields], _MOST_FIELDS)
+        yield f"No text or label was read from these fields of {listed(sorted(paths), 3)}: {names}."
     if labels := sum(file.unread_labels for file in files):
         names = listed([shown_path(file.path) for file in files if file.unread_labels], 3)
         yield f"Not read in {names}: {counted(labels, 'label')} that no slot can hold, such as nested ones."
@@ -84,6 +84,6 @@ def full_listing(files: Sequence[FileRead], skipped: Sequence[Skipped]) -> Itera
         if file.unreadable:
             facts.append(counted(file.unreadable, "unreadable place"))
         if file.unread_fields:
-            facts.append(f"fields not read: {', '.join(f'`{name}`' for name in file.unread_fields)}")
+            facts.append(f"no text or label from {', '.join(f'`{name}`' for name in file.unread_fields)}")
         yield f"  {shown_path(file.path)} was read: {'; '.join(facts)}."
     yield from (f"  {each}" for each in skipped)

@@ -116,7 +116,7 @@ def _column(index: Index, field: str) -> _Column:
 
 def _records(index: Index, row: int) -> list[dict[str, object]]:
     """A row's own fields, and then its metadata, whose keys need no `meta.` before them."""
-    details = index.sample(row).details
+    details = index.details_of(row)
     own = {"split": index.split_of(row), "language": index.scope_of(row).language, **details}
     return [own, details.get("meta", {})]
 

@@ -15,9 +15,9 @@ def as_json_lines(path: Path, most_bytes: int, *, only_head: bool) -> io.BytesIO
 
     lines = io.BytesIO()
     try:
-        with path.open("rb") as stream:
-            features = json.loads(pl.read_parquet_metadata(stream).get("huggingface", "{}")).get("info", {})
-            table = pl.read_parquet(stream, n_rows=_HEAD_ROWS if only_head else None)
+        data = path.read_bytes()  # Polars would take a path for a pattern or an address.
+        features = json.loads(pl.read_parquet_metadata(data).get("huggingface", "{}")).get("info", {})
+        table = pl.read_parquet(data, n_rows=_HEAD_ROWS if only_head else None)
     except (pl.exceptions.PolarsError, ValueError):
         raise OSError(0, "this is not a valid Parquet file") from None
     for record in with_class_names(table.iter_rows(named=True), features.get("features", {})):

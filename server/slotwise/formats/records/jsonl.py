@@ -152,7 +152,7 @@ def _write(samples: Sequence[Sample], path: Path, splits: Sequence[Split | None]
 FORMAT = Format(
     "jsonl",
     "JSON Lines",
-    (*_OWN_SUFFIXES, ".json"),
+    (*_OWN_SUFFIXES, ".json", ".parquet"),
     _recognise,
     JsonLinesReader,
     Writer(_write, suffixes=_OWN_SUFFIXES, write_with_splits=_write, holds=lambda _name, _value: True),
