@@ -16,7 +16,7 @@ from slotwise.corpus.sample import Sample, Slot
 from slotwise.corpus.tokens import tokenize
 from slotwise.model import kinds
 from slotwise.model.decoding import intent_probabilities, parse
-from slotwise.model.labels import Example, Labels
+from slotwise.model.labels import EncodedExample, Labels
 from slotwise.model.options import ModelOptions
 from slotwise.model.scorer import ignore_progress
 from slotwise.model.training import distinct_examples
@@ -63,8 +63,8 @@ def misread(name: str, seed: int, size: int | None = None) -> Trial:
     weak = kinds.fit(examples, labels, ModelOptions(seed=seed), None, ignore_progress)
     numbers = generator.sample(range(len(clean)), len(clean) // 4)
     right = [labels.example(clean[number]) for number in numbers]
-    intents = map(labels.best_intents, intent_probabilities(weak, [Example(example.words) for example in right]))
-    guesses = [Example(example.words, guess) for example, guess in zip(right, intents, strict=True)]
+    intents = map(labels.best_intents, intent_probabilities(weak, [EncodedExample(example.words) for example in right]))
+    guesses = [EncodedExample(example.words, guess) for example, guess in zip(right, intents, strict=True)]
     trial = Trial(list(clean), {})
     for number, example, guess, parsed in zip(numbers, right, guesses, parse(weak, guesses), strict=True):
         if guess._replace(spans=tuple(parsed.spans)) != example and len(trial.originals) < 0.03 * len(clean):

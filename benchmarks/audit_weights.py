@@ -94,7 +94,7 @@ def real(verdicts: dict, cache: Path | None) -> Table:
 
 
 def fitted(tables: Sequence[Table], names: list[tuple[str, str]]) -> np.ndarray:
-    """A softmax over each sample's candidates and the sample as it stands. Each corpus has a bias, for its error rate."""
+    """A softmax over each sample's candidates and given annotation. Each corpus has a bias, for its error rate."""
     matrices = [np.array([[each.get(name, 0) for name in names] for each in table.features]) for table in tables]
     penalties = np.array([_PENALTY] * len(names) + [table.bias_penalty for table in tables])
 

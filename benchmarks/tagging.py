@@ -1,4 +1,4 @@
-"""The taggers' accuracy and cost, as the tables of docs/models.md.
+"""The taggers' accuracy and cost, as the tables of docs/measurements.md.
 
 `python -m benchmarks.tagging [TABLE...] [--cache DIR]`. Without a table, those that need no torch.
 """

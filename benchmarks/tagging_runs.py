@@ -15,17 +15,16 @@ import numpy as np
 from seqeval.metrics import f1_score
 
 from benchmarks.corpora import data_folder
-from slotwise.corpus.columns import SPLITS
 from slotwise.corpus.sample import Sample, Split
 from slotwise.corpus.tokens import tokenize
 from slotwise.loading.dataset import Dataset
 from slotwise.loading.discovery import find_inputs
 from slotwise.model import storage
-from slotwise.model.blend import Blend
-from slotwise.model.evaluation import Summary, evaluate
+from slotwise.model.evaluation import SubsetScores, evaluate
 from slotwise.model.options import ModelOptions
+from slotwise.model.scorer import Ensemble
 from slotwise.model.suggestion import Suggestion
-from slotwise.model.tagger import Tagger
+from slotwise.model.trained import TrainedModel
 from slotwise.model.training import train
 
 CORPORA = {
@@ -70,12 +69,12 @@ class Run:
         cost = {"wall_seconds": time.perf_counter() - wall, "cpu_seconds": time.process_time() - cpu}
         (folder / "cost.json").write_text(json.dumps(cost))
 
-    def _measure(self, tagger: Tagger) -> dict[str, Any]:
+    def _measure(self, tagger: TrainedModel) -> dict[str, Any]:
         test, dev = split(self.corpus, "test"), split(self.corpus, "dev")
         guesses = list(tagger.predict(Sample(sample.text) for sample in test))
-        alone = replace(tagger, scorer=tagger.scorer.main) if isinstance(tagger.scorer, Blend) else None
+        alone = replace(tagger, scorer=tagger.scorer.main) if isinstance(tagger.scorer, Ensemble) else None
         return evaluate(tagger, test).to_json() | {
-            "alone": evaluate(alone, test).overall._asdict() if alone else dict.fromkeys(Summary._fields),
+            "alone": evaluate(alone, test).overall._asdict() if alone else dict.fromkeys(SubsetScores._fields),
             "dev_f1": evaluate(tagger, dev).overall.slot_f1 if split(self.corpus, "train") and dev else None,
             "seqeval_f1": seqeval_f1(test, guesses) if tagger.labels.kinds else None,
             "calibration_error": _calibration_error(test, guesses) if tagger.labels.kinds else None,
@@ -87,7 +86,7 @@ class Run:
 def split(corpus: str, name: Split) -> list[Sample]:
     index = _dataset(corpus).index
     rows = index.rows()
-    return list(index.samples(rows[index.by_row.split[rows] == SPLITS.index(name)]))
+    return list(index.samples(rows[index.are_in_split(rows, name)]))
 
 
 @cache
@@ -119,7 +118,7 @@ def _calibration_error(samples: list[Sample], guesses: list[Suggestion]) -> floa
     return float(np.abs(np.bincount((confidences * 10).astype(int), confidences - right)).sum() / len(pairs))
 
 
-def _milliseconds(tagger: Tagger, sample: Sample) -> float:
+def _milliseconds(tagger: TrainedModel, sample: Sample) -> float:
     started = time.process_time()
     tagger.suggest(Sample(sample.text))
     return 1000 * (time.process_time() - started)

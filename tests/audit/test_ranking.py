@@ -15,7 +15,7 @@ from slotwise.audit.folds import Folds, TooSmallError
 from slotwise.audit.weights import rare_label_discount
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import Sample, Scope
-from slotwise.model.labels import Example, Labels
+from slotwise.model.labels import EncodedExample, Labels
 from slotwise.stats.audit_result import SUSPECT
 from slotwise.syntax.printer import print_line
 from tests.audit.support import audited
@@ -257,7 +257,7 @@ def test_planted_errors_in_a_public_corpus(data):
 
 
 def test_leaving_a_small_intent_is_discounted():
-    small, large = Example(("a",), (0,)), Example(("a",), (1,))
+    small, large = EncodedExample(("a",), (0,)), EncodedExample(("a",), (1,))
     counts = Counts()
     counts.count(small, 10)
     counts.count(large, 1000)

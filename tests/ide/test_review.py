@@ -6,8 +6,7 @@ import pytest
 from slotwise.ide.audit_job import request_for, work
 from slotwise.ide.code_actions import keep_as_intended
 from slotwise.ide.loading import Reload
-from slotwise.ide.name_tracking import examples_of_labels
-from slotwise.ide.review import ReviewQueue
+from slotwise.ide.review import ReviewQueue, examples_of_labels
 from slotwise.model.scorer import ignore_progress
 from slotwise.stats.audit_result import AuditResult, ScoredSample
 from slotwise.text.ranges import Position

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from slotwise.model.evaluation import evaluate
-from slotwise.model.labels import Example, Labels, Span
+from slotwise.model.labels import EncodedExample, Labels, Span
 from slotwise.model.memory import Memory
 from slotwise.model.options import ModelOptions
 from slotwise.model.robust import robust_spans, with_variants
@@ -33,13 +33,13 @@ class Scripted:
 
 def run(text, *given):
     scorer = Scripted()
-    (spans,) = robust_spans(scorer, MEMORY, [Example(tuple(text.split()), (), given)])
+    (spans,) = robust_spans(scorer, MEMORY, [EncodedExample(tuple(text.split()), (), given)])
     return scorer.inputs, list(spans)
 
 
 def test_training_gets_delexicalised_and_unknown_variants():
     variants = with_variants(EXAMPLES, LABELS, MEMORY, seed=0)
-    assert variants[:3] == [*EXAMPLES, Example(("play", "<title>", "now"), (), (Span(0, 1, 2),))]
+    assert variants[:3] == [*EXAMPLES, EncodedExample(("play", "<title>", "now"), (), (Span(0, 1, 2),))]
     assert any("<unk>" in variant.words for variant in variants)
 
 

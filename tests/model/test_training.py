@@ -7,7 +7,7 @@ import pytest
 from slotwise.corpus.sample import Sample
 from slotwise.errors import SlotwiseError
 from slotwise.model import decoding, selection
-from slotwise.model.calibration import Calibration, Evidence
+from slotwise.model.calibration import Calibration, GuessFeatures
 from slotwise.model.evaluation import evaluate
 from slotwise.model.options import ModelOptions
 from slotwise.model.selection import annotated, evaluation_samples, training_rows
@@ -114,10 +114,10 @@ def test_free_text_slots_are_found_or_named(tagger):
 
 def test_calibration_corrects_a_model_that_is_too_sure():
     chance = random.Random(0)
-    guesses = [(Evidence(said), chance.random() < true) for said, true in [(0.9999, 0.9), (0.99, 0.6)] * 1000]
+    guesses = [(GuessFeatures(said), chance.random() < true) for said, true in [(0.9999, 0.9), (0.99, 0.6)] * 1000]
     calibration = Calibration.fit(guesses)
-    assert calibration.confidence(Evidence(0.9999)) == pytest.approx(0.9, abs=0.03)
-    assert calibration.confidence(Evidence(0.99)) == pytest.approx(0.6, abs=0.03)
+    assert calibration.confidence(GuessFeatures(0.9999)) == pytest.approx(0.9, abs=0.03)
+    assert calibration.confidence(GuessFeatures(0.99)) == pytest.approx(0.6, abs=0.03)
 
 
 def test_five_hundred_real_lines(data):

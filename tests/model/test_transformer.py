@@ -89,9 +89,9 @@ def test_every_variant_learns_and_uses_the_intent_if_it_should(tiny, variant):
     ("split", "name"), [(True, ["play", "music"]), (False, ["play", *(f"##{c}" for c in "music")])]
 )
 def test_the_intent_follows_a_hash(tiny, split, name):
-    cutter = fitted(options(1, split_camel_case=split, **tiny)).scorer.cutter
-    (window,) = cutter.windows(("some", "jazz"), ["PlayMusic"])
-    pieces = list(map(cutter.tokenizer.id_to_token, window.ids))
+    builder = fitted(options(1, split_camel_case=split, **tiny)).scorer.builder
+    (window,) = builder.windows(("some", "jazz"), ["PlayMusic"])
+    pieces = list(map(builder.tokenizer.id_to_token, window.ids))
     assert pieces == ["[CLS]", "some", "jazz", "#", *name, "[SEP]"]
     assert [pieces[at] for at in window.intent] == name
 

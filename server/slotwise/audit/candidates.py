@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from slotwise.model.labels import OUTSIDE, Example, Scores, Span
+from slotwise.model.labels import OUTSIDE, EncodedExample, Scores, Span
 
 _SURE = 0.97
 _OTHER_KINDS = 2
@@ -27,8 +27,8 @@ class Candidate(NamedTuple):
     """One possible correction of one sample."""
 
     row: int
-    given: Example  # The sample as it is.
-    corrected: Example  # The same words, with other intents or slots.
+    given: EncodedExample  # The sample as it is.
+    corrected: EncodedExample  # The same words, with other intents or slots.
     removed: list[Span]  # The slots that only `given` has.
     added: list[Span]  # The slots that only `corrected` has.
     given_score: OutOfFoldScore
@@ -56,7 +56,7 @@ class Candidate(NamedTuple):
         return "slots"
 
 
-def slot_edits(example: Example, marginals: Scores, predicted: tuple[Span, ...]) -> Iterator[Example]:
+def slot_edits(example: EncodedExample, marginals: Scores, predicted: tuple[Span, ...]) -> Iterator[EncodedExample]:
     """The tagger's whole prediction, and changes of one slot where the tagger is unsure of the given tags."""
     tags = example.tags()
     certainties = marginals[np.arange(len(tags)), tags]

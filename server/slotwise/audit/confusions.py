@@ -1,4 +1,4 @@
-"""The pairs of labels that models cannot keep apart, and the words that are to blame."""
+"""The pairs of labels that models cannot keep apart, and the words that confuse them."""
 
 import math
 from collections import Counter, defaultdict
@@ -9,14 +9,14 @@ from typing import TypeAlias
 from slotwise.audit.candidates import Candidate
 from slotwise.corpus.sample import LabelKind, Sample
 from slotwise.corpus.tokens import fold, tokenize
-from slotwise.model.labels import Example, Labels
+from slotwise.model.labels import EncodedExample, Labels
 from slotwise.stats.audit_result import ConfusedPair
 
 _FEWEST_SAMPLES = 2
 _MOST_PAIRS = 50
 _MOST_WORDS = 5
 _TYPICAL = 2  # How many times commoner in one intent than in another a word must be.
-_LEAST_BLAME = 0.15  # Beside that of the worst word.
+_LEAST_WEIGHT = 0.15  # Beside that of the first word.
 
 
 _Swap: TypeAlias = tuple[str, str]  # The label that a sample has, and the one that it would get.
@@ -32,20 +32,22 @@ class _Swaps:
         self._samples[swap] += 1
         self._words[swap].update(words)
 
-    def commonest(self, blame: Callable[[_Swap, str, int], float]) -> list[ConfusedPair]:
-        """`blame` is given a word, and the number of swapped samples that have it."""
+    def commonest(self, weight_of: Callable[[_Swap, str, int], float]) -> list[ConfusedPair]:
+        """`weight_of` is given a word, and the number of swapped samples that have it."""
         samples = self._samples
         totals = {(a, b): n + samples[b, a] for (a, b), n in samples.items() if (n, b) > (samples[b, a], a)}
         pairs = sorted((pair for pair in totals if totals[pair] >= _FEWEST_SAMPLES), key=lambda p: (-totals[p], p))
-        return [self._confusion(*pair, blame) for pair in pairs[:_MOST_PAIRS]]
+        return [self._confusion(*pair, weight_of) for pair in pairs[:_MOST_PAIRS]]
 
-    def _confusion(self, first: str, second: str, blame: Callable[[_Swap, str, int], float]) -> ConfusedPair:
+    def _confusion(self, first: str, second: str, weight_of: Callable[[_Swap, str, int], float]) -> ConfusedPair:
         forth, back = (first, second), (second, first)
         counts = self._words[forth] + self._words[back]
-        blames = {word: sum(blame(swap, word, self._words[swap][word]) for swap in (forth, back)) for word in counts}
-        repeated = [word for word in blames if blames[word] and counts[word] > 1]
-        worst = sorted(repeated or blames, key=lambda word: (-blames[word], word))[:_MOST_WORDS]
-        words = tuple((word, counts[word]) for word in worst if blames[word] > _LEAST_BLAME * blames[worst[0]])
+        weights = {
+            word: sum(weight_of(swap, word, self._words[swap][word]) for swap in (forth, back)) for word in counts
+        }
+        repeated = [word for word in weights if weights[word] and counts[word] > 1]
+        heaviest = sorted(repeated or weights, key=lambda word: (-weights[word], word))[:_MOST_WORDS]
+        words = tuple((word, counts[word]) for word in heaviest if weights[word] > _LEAST_WEIGHT * weights[heaviest[0]])
         return ConfusedPair(self._kind, first, second, self._samples[forth], self._samples[back], words)
 
 
@@ -77,7 +79,7 @@ class ConfusionCounter:
         """The words are the values that are confused most often."""
         return self._slots.commonest(lambda swap, value, samples: samples)
 
-    def of_intents(self, examples: Sequence[Example]) -> list[ConfusedPair]:
+    def of_intents(self, examples: Sequence[EncodedExample]) -> list[ConfusedPair]:
         """The words are those of the confused samples that are typical of the other intent, and not of all."""
         sizes: Counter[str] = Counter()
         everywhere: Counter[str] = Counter()
@@ -88,17 +90,17 @@ class ConfusionCounter:
                 sizes[intent] += 1
                 uses[intent].update(words)
 
-        def blame(swap: _Swap, word: str, samples: int) -> float:
+        def weight_of(swap: _Swap, word: str, samples: int) -> float:
             has, seems = swap
             there = uses[seems][word] / (sizes[seems] + 1)
             here = (max(uses[has][word] - samples, 0) + 1) / (sizes[has] + 1)
             rarity = math.log((len(examples) + 1) / (everywhere[word] + 1))
             return samples * math.log(max(there / here / _TYPICAL, 1)) * rarity**2
 
-        return self._intents.commonest(blame)
+        return self._intents.commonest(weight_of)
 
 
-def _words(example: Example) -> set[str]:
+def _words(example: EncodedExample) -> set[str]:
     return {fold(word) for word in example.words if any(map(str.isalnum, word))}
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from slotwise.corpus.tokens import fold
-from slotwise.model.labels import Example, Intents, Span, Words
+from slotwise.model.labels import EncodedExample, Intents, Span, Words
 
 Frame: TypeAlias = tuple[str | int | None, ...]  # A sentence with each slot's kind in place of its words.
 
@@ -23,11 +23,11 @@ class Counts:
         self._values: Counter[tuple[int | None, Words]] = Counter()
         self._frames: Counter[tuple[Intents, Frame]] = Counter()
 
-    def of_frame(self, example: Example) -> int:
+    def of_frame(self, example: EncodedExample) -> int:
         """The samples with the same intents, slots and words outside slots."""
         return self._frames[example.intents, frame_of(example)]
 
-    def of_value(self, example: Example, span: Span) -> int:
+    def of_value(self, example: EncodedExample, span: Span) -> int:
         """The slots with the same kind and words."""
         return self._values[span.kind, value_of(example, span)]
 
@@ -35,7 +35,7 @@ class Counts:
         """How often a kind of slot occurs with whichever of the intents has it most."""
         return max(self._intent_kinds[intent, kind] for intent in intents or [None])
 
-    def count(self, example: Example, change: int) -> None:
+    def count(self, example: EncodedExample, change: int) -> None:
         self.intent_sets[example.intents] += change
         self._frames[example.intents, frame_of(example)] += change
         for intent in example.intents:
@@ -50,14 +50,14 @@ class Counts:
                 self._intent_kinds[owner, span.kind] += change
 
 
-def frame_of(example: Example) -> Frame:
+def frame_of(example: EncodedExample) -> Frame:
     frame: list[str | int | None] = list(normalised(example.words))
     for kind, start, end in reversed(example.spans):
         frame[start:end] = [kind]
     return tuple(frame)
 
 
-def value_of(example: Example, span: Span) -> Words:
+def value_of(example: EncodedExample, span: Span) -> Words:
     return normalised(example.words)[span.start : span.end]
 
 

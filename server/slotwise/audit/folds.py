@@ -12,7 +12,7 @@ from slotwise.corpus.sample import Sample, Scope
 from slotwise.corpus.tokens import fold
 from slotwise.errors import SlotwiseError
 from slotwise.lint.evidence.copies import copy_groups
-from slotwise.model.labels import Example, Labels
+from slotwise.model.labels import EncodedExample, Labels
 from slotwise.model.options import ModelOptions
 from slotwise.model.selection import annotated_places, capped_places
 from slotwise.text.wording import counted
@@ -29,7 +29,7 @@ class TooSmallError(SlotwiseError):
 
 
 class Fold(NamedTuple):
-    training: list[Example]  # From all other folds.
+    training: list[EncodedExample]  # From all other folds.
     rows: list[int]  # The samples to score, with copies side by side.
 
 
@@ -58,7 +58,7 @@ class Folds:
         self.group_of[self.rows] = groups
 
         # By group: its distinct examples. A large corpus is only learned in part.
-        self.training: dict[int, list[Example]] = {}
+        self.training: dict[int, list[EncodedExample]] = {}
         for place in capped_places(samples, ModelOptions(seed=seed)).tolist():
             example = labels.example(samples[place])
             if example.words and example not in self.training.setdefault(groups.item(place), []):

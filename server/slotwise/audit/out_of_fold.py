@@ -11,7 +11,7 @@ from slotwise.audit.candidates import Candidate, OutOfFoldScore, slot_edits
 from slotwise.audit.source import AuditedCorpus, EvidenceSource
 from slotwise.model import kinds
 from slotwise.model.decoding import in_batches, lattice
-from slotwise.model.labels import Example, Scores, Span, Words, spans_of
+from slotwise.model.labels import EncodedExample, Scores, Span, Words, spans_of
 from slotwise.model.options import ModelOptions
 from slotwise.model.scorer import Progress, Scorer
 
@@ -51,7 +51,7 @@ def find_candidates(corpus: AuditedCorpus, sources: Sequence[EvidenceSource]) ->
                     yield from _candidates(row, given, taggers.score(given), scores)
 
 
-def _trained(corpus: AuditedCorpus, examples: list[Example], stage: str) -> list[Scorer]:
+def _trained(corpus: AuditedCorpus, examples: list[EncodedExample], stage: str) -> list[Scorer]:
     """Beside a transformer, the fast tagger scores by itself, since their mistakes differ."""
     asked = corpus.options.model
     epochs = min(max(round(_EXAMPLES_TO_TRAIN_ON / (len(examples) or 1)), _FEWEST_EPOCHS), _MOST_EPOCHS)
@@ -66,7 +66,7 @@ def _trained(corpus: AuditedCorpus, examples: list[Example], stage: str) -> list
     return [kinds.fit(examples, corpus.labels, options, None, report) for options in models]
 
 
-def _proposed(row: int, given: Example, sources: Sequence[EvidenceSource]) -> list[Example]:
+def _proposed(row: int, given: EncodedExample, sources: Sequence[EvidenceSource]) -> list[EncodedExample]:
     """As far as a tagger can tell them from the given annotation, and knows their labels."""
     return [
         other
@@ -90,7 +90,7 @@ def _intents_by_dialogue_state(corpus: AuditedCorpus) -> dict[frozenset[str], se
 
 
 def _candidates(
-    row: int, given: Example, given_score: OutOfFoldScore, scores: dict[Example, OutOfFoldScore]
+    row: int, given: EncodedExample, given_score: OutOfFoldScore, scores: dict[EncodedExample, OutOfFoldScore]
 ) -> Iterator[Candidate]:
     log_total = np.logaddexp.reduce([score.total for score in (given_score, *scores.values())])
     for corrected, score in scores.items():
@@ -103,7 +103,9 @@ def _candidates(
 class _Taggers:
     """What the taggers of one fold predict for a batch of examples."""
 
-    def __init__(self, scorers: list[Scorer], examples: list[Example], proposals: list[list[Example]]) -> None:
+    def __init__(
+        self, scorers: list[Scorer], examples: list[EncodedExample], proposals: list[list[EncodedExample]]
+    ) -> None:
         self._intents = [_IntentPredictions(scorer, (example.words for example in examples)) for scorer in scorers]
         self._with_other_intents = {
             example: [other for each in self._intents for other in each.alternatives(example)] for example in examples
@@ -111,18 +113,20 @@ class _Taggers:
         to_decode = [*examples, *chain(*self._with_other_intents.values(), *proposals)]
         self._slots = [_SlotPredictions(scorer, to_decode) for scorer in scorers]
 
-    def score(self, example: Example) -> OutOfFoldScore:
+    def score(self, example: EncodedExample) -> OutOfFoldScore:
         """The mean over the taggers."""
         intents = sum(predictions.log_probability(example) for predictions in self._intents)
         slots = sum(predictions.log_probability(example) for predictions in self._slots)
         return OutOfFoldScore(intents / len(self._intents), slots / len(self._slots))
 
-    def likeliest_changes(self, given: Example, proposed: list[Example]) -> dict[Example, OutOfFoldScore]:
+    def likeliest_changes(
+        self, given: EncodedExample, proposed: list[EncodedExample]
+    ) -> dict[EncodedExample, OutOfFoldScore]:
         """The likeliest first. Those that are proposed are always among them."""
         given_score = self.score(given)
         scores = {other: self.score(other) for other in (*self._with_other_intents[given], *proposed)}
         unsure = [other for other in scores if other.intents != given.intents and scores[other].slots < _UNSURE]
-        edited: list[Example] = []
+        edited: list[EncodedExample] = []
         for predictions in self._slots:
             if given_score.slots < _CERTAIN:
                 edited += slot_edits(given, predictions.marginals(given), predictions.best_spans(given))
@@ -144,13 +148,13 @@ class _IntentPredictions:
         absent = np.log(1 - self._probabilities + _NEVER) * labels.several_intents
         self._gains, self._bases = np.log(self._probabilities + _NEVER) - absent, absent.sum(axis=1)
 
-    def log_probability(self, example: Example) -> float:
+    def log_probability(self, example: EncodedExample) -> float:
         """Zero if it has no intent, since an intent that is missing is not a wrong one."""
         row = self._rows[example.words]
         gains = [self._gains.item(row, intent) for intent in example.intents]
         return float(self._bases[row] + sum(gains)) if gains else 0.0
 
-    def alternatives(self, example: Example) -> list[Example]:
+    def alternatives(self, example: EncodedExample) -> list[EncodedExample]:
         """The example with each of its likeliest other intents."""
         if not example.intents:
             return []
@@ -165,18 +169,18 @@ class _IntentPredictions:
 class _SlotPredictions:
     """For the examples' words under the examples' intents, with any spans."""
 
-    def __init__(self, scorer: Scorer, examples: Sequence[Example]) -> None:
+    def __init__(self, scorer: Scorer, examples: Sequence[EncodedExample]) -> None:
         inputs = dict.fromkeys((example.words, example.intents) for example in examples)
         self._numbers = {key: number for number, key in enumerate(inputs)}
-        self._lattice = lattice(scorer, [Example(*key) for key in inputs])
+        self._lattice = lattice(scorer, [EncodedExample(*key) for key in inputs])
 
-    def log_probability(self, example: Example) -> float:
+    def log_probability(self, example: EncodedExample) -> float:
         return self._lattice.log_probability(self._numbers[example.words, example.intents], example.tags())
 
-    def marginals(self, example: Example) -> Scores:
+    def marginals(self, example: EncodedExample) -> Scores:
         """For each word, the probability of each tag."""
         start = self._lattice.bounds.item(self._numbers[example.words, example.intents])
         return self._lattice.marginals[start : start + len(example.words)]
 
-    def best_spans(self, example: Example) -> tuple[Span, ...]:
+    def best_spans(self, example: EncodedExample) -> tuple[Span, ...]:
         return spans_of(self._lattice.best_tags(self._numbers[example.words, example.intents]))

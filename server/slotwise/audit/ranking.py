@@ -17,7 +17,7 @@ from slotwise.corpus.arrays import Ints, Vocabulary
 from slotwise.corpus.index import Index
 from slotwise.corpus.large import Lazy
 from slotwise.corpus.sample import Sample
-from slotwise.model.labels import Example
+from slotwise.model.labels import EncodedExample
 from slotwise.model.scorer import Progress
 from slotwise.stats.audit_result import AuditResult, ConfusedPair, ScoredSample
 
@@ -53,7 +53,7 @@ def audit(index: Index, rows: Ints, findings: RuleFindings, options: AuditOption
 def candidates_by_sample(corpus: AuditedCorpus, sources: Sequence[EvidenceSource]) -> Iterator[list[Candidate]]:
     """Until the next sample is asked for, all counts are without this one and its copies."""
 
-    def count(examples: list[Example], change: int) -> None:
+    def count(examples: list[EncodedExample], change: int) -> None:
         for example in examples:
             corpus.counts.count(example, change)
             for source in sources:

@@ -13,7 +13,7 @@ from slotwise.audit.findings import RuleFinding, RuleFindings
 from slotwise.audit.folds import FEWEST_FOLDS, Folds
 from slotwise.corpus.arrays import Ints
 from slotwise.corpus.index import Index
-from slotwise.model.labels import Example, Labels
+from slotwise.model.labels import EncodedExample, Labels
 from slotwise.model.options import ModelOptions
 from slotwise.model.scorer import OnProgress, ignore_progress
 
@@ -37,10 +37,10 @@ class AuditedCorpus:
         self.counts = Counts()  # Filled like those of a source: see `EvidenceSource.count`.
         self.candidates: list[Candidate] = []  # Of all samples. Complete before any features are asked for.
 
-    def example(self, row: int) -> Example:
+    def example(self, row: int) -> EncodedExample:
         return self.labels.example(self.index.sample(row))
 
-    def fixes(self, row: int) -> dict[Example, RuleFinding]:
+    def fixes(self, row: int) -> dict[EncodedExample, RuleFinding]:
         """The annotations that rules offer for a sample, each with its most severe finding."""
         findings = reversed(self.findings.by_row.get(row, []))
         return {self.labels.example(finding.fix): finding for finding in findings if finding.fix}
@@ -67,11 +67,11 @@ class EvidenceSource:
     def prepare(self) -> None:
         """Set up counters, or train a model on each of `corpus.folds`."""
 
-    def propose(self, row: int, given: Example) -> Iterable[Example]:
+    def propose(self, row: int, given: EncodedExample) -> Iterable[EncodedExample]:
         """Annotations that must be among a sample's candidates, however unlikely the taggers find them."""
         return ()
 
-    def count(self, example: Example, change: int) -> None:
+    def count(self, example: EncodedExample, change: int) -> None:
         """Add `change` to the counts that an example belongs to.
 
         Each example is counted with 1. While a sample is scored, it and its copies are taken out with -1.

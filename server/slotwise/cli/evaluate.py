@@ -11,7 +11,7 @@ from slotwise.cli.output import echo_lines, paint
 from slotwise.cli.tag import model_option
 from slotwise.loading.discovery import ReadOptions
 from slotwise.model import storage
-from slotwise.model.evaluation import Confusion, Evaluation, Tally
+from slotwise.model.evaluation import Confusion, Evaluation, LabelScores
 from slotwise.operations.training import evaluation_on
 from slotwise.stats.display import aligned
 from slotwise.text.display import printable
@@ -24,13 +24,13 @@ _CONFUSIONS = 10
 @paths_argument
 @model_option
 @click.option("--threshold", type=click.FloatRange(0, 1), metavar="P", help="Score suggestions at this confidence.")
-@click.option("--keep-learned", is_flag=True, help="Also score test texts that training had, as papers do.")
+@click.option("--keep-learned", is_flag=True, help="Also score texts that the model was trained on.")
 @click.option("--format", "output", type=click.Choice(["text", "json"]), default="text")
 @read_options
 def command(
     paths: tuple[str, ...], model: Path, threshold: float | None, keep_learned: bool, output: str, reading: ReadOptions
 ) -> None:
-    """Score a tagger against annotated samples: the test split, if the paths have one, and else all.
+    """Score a tagger on the test split, or on all annotated samples if there is no test split.
 
     Samples whose text the model was trained on are left out.
 
@@ -51,8 +51,8 @@ def command(
     sections = [
         _summaries(scores),
         _suggestions(scores),
-        _tallies("Intent", scores.intents),
-        _tallies("Slot", scores.slots),
+        _by_label("Intent", scores.intents),
+        _by_label("Slot", scores.slots),
         _confusions("Intent → predicted", scores.intent_confusions),
         _confusions("Slot → predicted", scores.slot_confusions),
     ]
@@ -71,10 +71,10 @@ def _suggestions(scores: Evaluation) -> Iterator[str]:
     return _table([f"At confidence {scores.threshold:g}", "Suggested", "Right"], rows)
 
 
-def _tallies(title: str, tallies: dict[str, Tally]) -> Iterator[str]:
+def _by_label(title: str, by_label: dict[str, LabelScores]) -> Iterator[str]:
     rows = [
-        [name, f"{tally.annotated:,}", *map(_percent, (tally.precision, tally.recall, tally.f1))]
-        for name, tally in tallies.items()
+        [name, f"{label.annotated:,}", *map(_percent, (label.precision, label.recall, label.f1))]
+        for name, label in by_label.items()
     ]
     return _table([title, "Annotated", "Precision", "Recall", "F1"], rows)
 

@@ -26,8 +26,8 @@ model_option = click.option(
 @click.command()
 @click.argument("file", type=click.Path(allow_dash=True, path_type=Path))
 @model_option
-@click.option("--sure", is_flag=True, help="Leave out what is under the model's threshold, as the editor does.")
-@click.option("--threshold", type=click.FloatRange(0, 1), metavar="P", help="Leave out what is under this confidence.")
+@click.option("--sure", is_flag=True, help="Leave out guesses below the model's threshold, as editors do.")
+@click.option("--threshold", type=click.FloatRange(0, 1), metavar="P", help="Leave out guesses below this confidence.")
 @click.option("--annotated", is_flag=True, help="Read `.nlu` lines, and keep their annotations. On for a .nlu file.")
 @click.option("--format", "output", type=click.Choice(["nlu", "json"]), default="nlu")
 def command(file: Path, model: Path, sure: bool, threshold: float | None, annotated: bool, output: str) -> None:

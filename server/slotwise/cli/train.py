@@ -28,21 +28,21 @@ from slotwise.text.wording import counted
     metavar="DIR",
     help="The model's folder.",
 )
-@click.option("--model", "kind", type=click.Choice(["fast", "transformer"]), help="The tagger (fast).")
+@click.option("--model", "kind", type=click.Choice(["fast", "transformer"]), help="The tagger. By default, fast.")
 @click.option("--seed", type=click.IntRange(0, (1 << 32) - 1), metavar="N", help="The same seed gives the same model.")
 @click.option("--epochs", type=click.IntRange(1), metavar="N", help="Passes over the corpus.")
-@click.option("--robust", type=click.Choice(["off", "on", "auto"]), help="The delexicalising pipeline.")
+@click.option("--robust", type=click.Choice(["off", "on", "auto"]), help="Use placeholders for long values.")
 @click.option("--encoder", metavar="NAME", help="small, multilingual, base, a Hugging Face name or a folder.")
 @click.option("--intent-feature", type=click.Choice(["none", "text", "concatenate", "add", "transform"]))
-@click.option("--pooling", type=click.Choice(["sum", "mean"]), help="Of the vectors of the intent's name.")
-@click.option("--split-camel-case/--keep-camel-case", default=None, help="In the intent's name.")
+@click.option("--pooling", type=click.Choice(["sum", "mean"]), help="How to join the vectors of the intent's name.")
+@click.option("--split-camel-case/--keep-camel-case", default=None, help="Split the intent's name into words.")
 @click.option("--crf/--no-crf", default=None, help="Learn transitions between tags.")
 @click.option("--device", type=click.Choice(["auto", "cpu", "cuda", "mps"]))
 @read_options
 def command(paths: tuple[str, ...], output: Path, reading: ReadOptions, **flags: Any) -> None:
-    """Train a tagger. A dev split stops and calibrates the training; a test split is left out.
+    """Train a tagger. A dev split is used for early stopping and calibration. A test split is left out.
 
-    Flags win over `[model]` in the settings. Those from --encoder to --device are for `transformer`.
+    Options override `[model]` in the settings. Those from --encoder to --device are only for `transformer`.
 
     \b
     slotwise train data/ -o model
@@ -65,7 +65,7 @@ def command(paths: tuple[str, ...], output: Path, reading: ReadOptions, **flags:
     note(f"Trained `{options.kind}` on {counted(len(data.samples), 'sample')} ({labels}) in {seconds:.1f} s.")
     note(f"Saved in {shown_path(output)}.")
     if options.robust == "auto":
-        note(f"The robust pipeline is {tagger.options.robust}, which did better on held-out samples.")
+        note(f"The robust pipeline is {tagger.options.robust}, because that scored better on held-out samples.")
 
 
 def _check_writable(folder: Path) -> None:

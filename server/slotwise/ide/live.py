@@ -19,7 +19,7 @@ from slotwise.text.file import TextFile
 from slotwise.text.ranges import Position, shown_path
 
 if TYPE_CHECKING:  # It brings in SciPy, which the first diagnostics need not wait for.
-    from slotwise.model.tagger import Tagger
+    from slotwise.model.trained import TrainedModel
 
 Stage: TypeAlias = Literal["off", "too-small", "training", "ready", "failed"]
 
@@ -31,7 +31,7 @@ _TOLERATED_RETIRED = 5_000
 class ModelState:
     stage: Stage = "off"
     message: str = ""
-    tagger: "Tagger | None" = None
+    tagger: "TrainedModel | None" = None
     _guesses: LRUCache[Sample, Suggestion] = field(default_factory=lambda: LRUCache(_MOST_REMEMBERED))
 
     def guesses(self, samples: Sequence[Sample]) -> list[Suggestion]:

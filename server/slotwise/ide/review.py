@@ -1,24 +1,31 @@
 """An audit's suspects as a queue. They are known by their content, so they follow their lines through any edit.
 
-They also follow a label that is renamed, so a suggestion never brings back a name that is gone.
+They also follow a label that is renamed, whether by this editor, its undo or another program. So a suggestion never
+brings back a name that is gone.
 """
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import TypeAlias, get_args
 
 from slotwise.corpus.arrays import Ints
 from slotwise.corpus.index import Index
-from slotwise.corpus.sample import Sample
+from slotwise.corpus.sample import LabelKind, Sample
 from slotwise.formats.base import Part
 from slotwise.ide.live import LiveCorpus
-from slotwise.ide.name_tracking import Examples, Label, labels_in, new_names, with_new_names
 from slotwise.lint.context import Evidence
 from slotwise.lint.finding import Finding, Fix, Severity
 from slotwise.stats.audit_result import RULE, AuditResult, ScoredSample
 from slotwise.syntax.printer import print_line
 from slotwise.text.wording import shortened
 
+Label: TypeAlias = tuple[LabelKind, str]
+# For each label, a few samples that had it at one time.
+Examples: TypeAlias = dict[Label, list[Sample]]
+
+_EXAMPLES = 20
 _MOST_MARKED = 200
 
 
@@ -67,7 +74,7 @@ class ReviewQueue:
             self._rows = _Rows(corpus.index, [*samples, *(each for some in self._examples.values() for each in some)])
         if self._rows.is_behind:
             self._rows.catch_up()
-            renamed = new_names(self._examples, self._rows.samples_with_text)
+            renamed = _new_names(self._examples, self._rows.samples_with_text)
             gone = {(kind, name) for kind, name in self._examples.keys() - renamed if name not in corpus.counts(kind)}
             if (renamed, gone) != (self._renamed, self._gone):
                 self._renamed, self._gone = renamed, gone
@@ -76,13 +83,13 @@ class ReviewQueue:
 
     def _updated(self, suspect: ScoredSample) -> ScoredSample:
         suggestion = suspect.suggestion
-        if suggestion and not self._gone.isdisjoint(labels_in(suggestion)):
+        if suggestion and not self._gone.isdisjoint(_labels_in(suggestion)):
             suggestion = None
         names = {f"`{old}`": f"`{new}`" for (_, old), new in self._renamed.items()}
         return suspect._replace(
-            sample=with_new_names(suspect.sample, self._renamed),
+            sample=_with_new_names(suspect.sample, self._renamed),
             reason=re.sub("`[^`]*`", lambda quoted: names.get(quoted[0], quoted[0]), suspect.reason),
-            suggestion=suggestion and with_new_names(suggestion, self._renamed),
+            suggestion=suggestion and _with_new_names(suggestion, self._renamed),
         )
 
 
@@ -115,3 +122,49 @@ class _Rows(Evidence):
 
     def samples_with_text(self, text: str) -> list[Sample]:
         return [sample for sample, rows in self._by_text[text].items() if rows]
+
+
+def examples_of_labels(index: Index) -> Examples:
+    examples: Examples = {}
+    for kind in get_args(LabelKind):
+        for name in index.name_counts(kind):
+            rows = index.rows_with(kind, name)
+            examples[kind, name] = list(index.samples(rows[:: len(rows) // _EXAMPLES + 1]))
+    return examples
+
+
+def _labels_in(sample: Sample) -> Iterator[Label]:
+    yield from (("intent", name) for name in sample.intents)
+    yield from (("slot", slot.label) for slot in sample.slots)
+
+
+def _new_names(examples: Examples, samples_with_text: Callable[[str], Iterable[Sample]]) -> dict[Label, str]:
+    """A label has been renamed if none of its examples has it now, and they have another in its place."""
+    renamed = {}
+    for label, its_examples in examples.items():
+        votes = Counter[str]()
+        for old in its_examples:
+            votes.update(name for new in samples_with_text(old.text) for name in _in_place_of(label, old, new))
+            if label[1] in votes:
+                break
+        if votes and label[1] not in votes:
+            name = votes.most_common(1)[0][0]
+            # To give the only sample of a label another known label is to correct that sample.
+            if len(its_examples) > 1 or (label[0], name) not in examples:
+                renamed[label] = name
+    return renamed
+
+
+def _with_new_names(sample: Sample, renamed: dict[Label, str]) -> Sample:
+    """All at once, as two labels may have swapped their names."""
+    intents = dict.fromkeys(renamed.get(("intent", name), name) for name in sample.intents)
+    slots = (slot._replace(label=renamed.get(("slot", slot.label), slot.label)) for slot in sample.slots)
+    return sample.replace(intents=tuple(intents), slots=tuple(slots))
+
+
+def _in_place_of(label: Label, old: Sample, new: Sample) -> list[str]:
+    kind, name = label
+    if kind == "slot":
+        places = {(slot.start, slot.end) for slot in old.slots if slot.label == name}
+        return [slot.label for slot in new.slots if (slot.start, slot.end) in places]
+    return [intent for intent in new.intents if intent == name or intent not in old.intents]

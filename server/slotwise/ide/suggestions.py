@@ -23,7 +23,7 @@ from slotwise.text.ranges import Position, Range
 from slotwise.text.wording import shortened
 
 if TYPE_CHECKING:
-    from slotwise.model.tagger import Tagger
+    from slotwise.model.trained import TrainedModel
 
 _MOST_HINTED = 200  # Some editors ask for the hints of a whole file at once.
 _MOST_LOOKED_AHEAD = 10
@@ -115,7 +115,7 @@ def unseen(words: Sequence[Stretch], patterns: Sequence[Stretch]) -> str:
     )
 
 
-def _tagger_of(corpus: LiveCorpus) -> "Tagger":
+def _tagger_of(corpus: LiveCorpus) -> "TrainedModel":
     if corpus.model.tagger is None:
         raise SlotwiseError(f"There is no model yet. {corpus.model.message}".strip())
     return corpus.model.tagger

@@ -23,7 +23,7 @@ from slotwise.text.atomic import write_files
 
 if TYPE_CHECKING:
     from slotwise.model.scorer import OnProgress
-    from slotwise.model.tagger import Tagger
+    from slotwise.model.trained import TrainedModel
 
 _MOST_SAMPLES = 30_000
 _MOST_CACHED = 20
@@ -88,13 +88,13 @@ def model_folder(corpus_id: str, kind: str) -> Path:
     return cache_folder() / "editor-models" / f"{name}-{kind}"
 
 
-def load_tagger(folder: Path) -> "Tagger":
+def load_tagger(folder: Path) -> "TrainedModel":
     from slotwise.model.storage import load
 
     return load(folder)
 
 
-def cached_tagger(folder: Path) -> "Tagger | None":
+def cached_tagger(folder: Path) -> "TrainedModel | None":
     """A missing or damaged one is simply trained again."""
     with suppress(SlotwiseError):
         return load_tagger(folder) if (folder / _DIGEST).is_file() else None

@@ -11,9 +11,10 @@ from slotwise.library.sample import SampleHandle, content, unowned
 from slotwise.library.selection import Selection
 from slotwise.library.working_copy import WorkingCopy
 from slotwise.loading.discovery import absolute
-from slotwise.model import storage, tagger
+from slotwise.model import storage
 from slotwise.model.evaluation import Evaluation
 from slotwise.model.suggestion import Suggestion
+from slotwise.model.trained import TrainedModel
 from slotwise.model.training import train
 from slotwise.operations.training import evaluation_on, training_data
 from slotwise.text.wording import counted
@@ -22,7 +23,7 @@ from slotwise.text.wording import counted
 class Tagger:
     """A trained model, from `Corpus.train` or `Tagger.load`. It takes plain texts, or samples to complete."""
 
-    def __init__(self, trained: tagger.Tagger) -> None:
+    def __init__(self, trained: TrainedModel) -> None:
         self._trained = trained
 
     @classmethod

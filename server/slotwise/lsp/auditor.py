@@ -10,8 +10,7 @@ from lsprotocol import types
 from slotwise.errors import SlotwiseError
 from slotwise.ide.audit_job import request_for
 from slotwise.ide.live import LiveCorpus
-from slotwise.ide.name_tracking import Examples, examples_of_labels
-from slotwise.ide.review import ReviewQueue
+from slotwise.ide.review import Examples, ReviewQueue, examples_of_labels
 from slotwise.ide.workspace import Workspace
 from slotwise.lsp.child import Child, StoppedError
 from slotwise.lsp.client import Client

@@ -11,14 +11,14 @@ _NEAR_CERTAIN = 1e-6
 _PRIOR_STRENGTH = 2.0
 
 
-class Evidence(NamedTuple):
-    """What is known of one guess."""
+class GuessFeatures(NamedTuple):
+    """What a guess's confidence is computed from."""
 
     probability: float
     intent_probability: float = 1.0  # Of the intents that a slot was found under.
     unknown_share: float = 0.0  # Of the words in question.
 
-    def features(self) -> tuple[float, ...]:
+    def vector(self) -> tuple[float, ...]:
         with_intent = self.probability * self.intent_probability
         return _log_odds(self.probability), _log_odds(with_intent), self.unknown_share, 1.0
 
@@ -29,11 +29,11 @@ class Calibration(Struct, frozen=True):
     weights: tuple[float, ...] = (0.3, 0.4, 0.0, 0.0)
 
     @classmethod
-    def fit(cls, guesses: Sequence[tuple[Evidence, bool]]) -> "Calibration":
+    def fit(cls, guesses: Sequence[tuple[GuessFeatures, bool]]) -> "Calibration":
         """From guesses on held-out samples, each with whether it was right."""
         if not guesses:
             return cls()
-        features = np.array([evidence.features() for evidence, _ in guesses])
+        features = np.array([guess.vector() for guess, _ in guesses])
         right = np.array([is_right for _, is_right in guesses])
         prior = np.array(cls().weights)
         # Steps under a bound on the curvature cannot overshoot, as Newton's do when every guess is right.
@@ -44,8 +44,8 @@ class Calibration(Struct, frozen=True):
             weights -= inverse @ (features.T @ errors + _PRIOR_STRENGTH * (weights - prior))
         return cls(tuple(weights.tolist()))
 
-    def confidence(self, evidence: Evidence) -> float:
-        score = sum(weight * feature for weight, feature in zip(self.weights, evidence.features(), strict=True))
+    def confidence(self, guess: GuessFeatures) -> float:
+        score = sum(weight * feature for weight, feature in zip(self.weights, guess.vector(), strict=True))
         return 0.5 + 0.5 * math.tanh(score / 2)
 
 

@@ -6,11 +6,11 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from slotwise.model.chain import Lattice
-from slotwise.model.labels import Example, Scores, Span, span_tags, spans_of
+from slotwise.model.labels import EncodedExample, Scores, Span, span_tags, spans_of
 from slotwise.model.scorer import Scorer
 
-_RIVAL_INTENTS = 3
-_RIVAL_PROBABILITY = 0.01
+_MOST_INTENTS = 3
+_LEAST_PROBABILITY = 0.01
 _BATCH_CHARACTERS = 25_000
 
 _Item = TypeVar("_Item")
@@ -23,7 +23,7 @@ class Parse(NamedTuple):
     certainties: Scores  # For each word, the probability of its tag.
 
 
-def intent_probabilities(scorer: Scorer, examples: Sequence[Example]) -> Scores:
+def intent_probabilities(scorer: Scorer, examples: Sequence[EncodedExample]) -> Scores:
     """A row for each example, from its words and from the slots that it has. Its intents are not read."""
     labels = scorer.labels
     if not labels.intents or not examples:
@@ -36,20 +36,20 @@ def intent_probabilities(scorer: Scorer, examples: Sequence[Example]) -> Scores:
     return probabilities
 
 
-def _weigh_by_slots(scorer: Scorer, example: Example, probabilities: Scores) -> None:
+def _weigh_by_slots(scorer: Scorer, example: EncodedExample, probabilities: Scores) -> None:
     """Bayes's rule among the likeliest intents: how probable does each make the given slots?"""
-    rivals = np.argsort(-probabilities)[:_RIVAL_INTENTS]
-    rivals = rivals[probabilities[rivals] >= _RIVAL_PROBABILITY]
-    if len(rivals) > 1:
-        free = lattice(scorer, [Example(example.words, (intent,)) for intent in rivals.tolist()])
+    intents = np.argsort(-probabilities)[:_MOST_INTENTS]
+    intents = intents[probabilities[intents] >= _LEAST_PROBABILITY]
+    if len(intents) > 1:
+        free = lattice(scorer, [EncodedExample(example.words, (intent,)) for intent in intents.tolist()])
         given = [(start, span_tags(kind, end - start)) for kind, start, end in example.spans if kind is not None]
-        fits = [[free.span_probability(rival, *span) + 1e-9 for span in given] for rival in range(len(rivals))]
-        log_weights = np.log(probabilities[rivals]) + np.log(fits).sum(axis=1)
+        fits = [[free.span_probability(number, *span) + 1e-9 for span in given] for number in range(len(intents))]
+        log_weights = np.log(probabilities[intents]) + np.log(fits).sum(axis=1)
         weights = np.exp(log_weights - log_weights.max())
-        probabilities[rivals] = probabilities[rivals].sum() * weights / weights.sum()
+        probabilities[intents] = probabilities[intents].sum() * weights / weights.sum()
 
 
-def lattice(scorer: Scorer, examples: Sequence[Example]) -> Lattice:
+def lattice(scorer: Scorer, examples: Sequence[EncodedExample]) -> Lattice:
     """The distribution over each example's tags, given its intents and that its spans stand."""
     lengths = [len(example.words) for example in examples]
     if scorer.labels.kinds and any(lengths):
@@ -74,7 +74,7 @@ def _constrain(emissions: Scores, span: Span) -> None:
     emissions[span.end : span.end + 1, insides] = -np.inf
 
 
-def parse(scorer: Scorer, examples: Sequence[Example]) -> list[Parse]:
+def parse(scorer: Scorer, examples: Sequence[EncodedExample]) -> list[Parse]:
     chain = lattice(scorer, examples)
     parses = []
     for number in range(len(examples)):

@@ -1,15 +1,15 @@
 """Score a tagger against annotated samples."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
 from itertools import compress
 from typing import Any, NamedTuple, TypeAlias
 
 from slotwise.corpus.sample import Sample, Slot
 from slotwise.errors import SlotwiseError
 from slotwise.model.suggestion import Suggestion
-from slotwise.model.tagger import Tagger
+from slotwise.model.trained import TrainedModel
 
 NOTHING = "(none)"
 WRONG_EDGES = "(wrong edges)"
@@ -17,18 +17,13 @@ WRONG_EDGES = "(wrong edges)"
 _Place: TypeAlias = tuple[int, int]
 
 
-@dataclass
-class Tally:
+@dataclass(frozen=True)
+class LabelScores:
     """How many were annotated, how many were predicted, and how many were both."""
 
-    annotated: int = 0
-    predicted: int = 0
-    right: int = 0
-
-    def add(self, annotated: Mapping[Any, str], predicted: Mapping[Any, str]) -> None:
-        self.annotated += len(annotated)
-        self.predicted += len(predicted)
-        self.right += len(annotated.items() & predicted.items())
+    annotated: int
+    predicted: int
+    right: int
 
     @property
     def precision(self) -> float | None:
@@ -46,7 +41,7 @@ class Tally:
         return {"precision": self.precision, "recall": self.recall, "f1": self.f1, **vars(self)}
 
 
-class Summary(NamedTuple):
+class SubsetScores(NamedTuple):
     """A score is None where there is nothing to score."""
 
     samples: int
@@ -55,7 +50,7 @@ class Summary(NamedTuple):
     frame_accuracy: float | None
 
 
-class Quietness(NamedTuple):
+class ThresholdScores(NamedTuple):
     """Of the guesses at or above the threshold: the share that is right, and their number for each annotation."""
 
     precision: float | None
@@ -70,16 +65,16 @@ class Confusion(NamedTuple):
 
 @dataclass(frozen=True)
 class Evaluation:
-    overall: Summary
-    oov: Summary  # The samples with a word that training never saw.
-    ood: Summary  # Those with a pattern that it never saw, going by their annotation.
-    slots: dict[str, Tally]
-    intents: dict[str, Tally]
+    overall: SubsetScores
+    oov: SubsetScores  # The samples with a word that training never saw.
+    ood: SubsetScores  # Those with a pattern that it never saw, going by their annotation.
+    slots: dict[str, LabelScores]
+    intents: dict[str, LabelScores]
     slot_confusions: list[Confusion]
     intent_confusions: list[Confusion]
     threshold: float
-    suggested_slots: Quietness
-    suggested_intents: Quietness
+    suggested_slots: ThresholdScores
+    suggested_intents: ThresholdScores
     left_out_as_learned: int = 0  # Samples that were not scored because the model was trained on their text.
 
     def to_json(self) -> dict[str, Any]:
@@ -98,108 +93,97 @@ class Evaluation:
         }
 
 
-class _Case(NamedTuple):
-    """One sample's annotation and prediction. A sample with no intent is not scored on intents."""
+class _Comparison(NamedTuple):
+    """One sample's annotation and prediction, of intents or of slots. The keys are intents, or the places of slots."""
 
-    intents: frozenset[str]
-    slots: dict[_Place, str]
-    guessed_intents: dict[str, float]
-    guessed_slots: dict[_Place, str]
-    slot_confidences: list[float]
-
-    @classmethod
-    def of(cls, sample: Sample, suggestion: Suggestion) -> "_Case":
-        return cls(
-            frozenset(sample.intents),
-            {_place(sample, slot): slot.label for slot in sample.slots if sample.slot_text(slot).strip()},
-            suggestion.intents if sample.intents else {},
-            {_place(sample, slot): slot.label for slot in suggestion.slots},
-            list(suggestion.slots.values()),
-        )
+    annotated: dict[Any, str]
+    predicted: dict[Any, str]
+    confidences: list[float]  # Of each prediction.
 
     @property
-    def intents_are_right(self) -> bool:
-        return self.intents == self.guessed_intents.keys()
+    def is_right(self) -> bool:
+        return self.annotated == self.predicted
+
+    def at_least(self, threshold: float) -> "_Comparison":
+        is_shown = (confidence >= threshold for confidence in self.confidences)
+        return self._replace(predicted=dict(compress(self.predicted.items(), is_shown)))
 
 
-@dataclass
-class _Totals:
-    samples: int = 0
-    frames: int = 0
-    slots: Tally = field(default_factory=Tally)
-    intents: Tally = field(default_factory=Tally)  # Of whole sets of intents.
-
-    def add(self, case: _Case) -> None:
-        self.samples += 1
-        self.frames += case.intents_are_right and case.slots == case.guessed_slots
-        self.slots.add(case.slots, case.guessed_slots)
-        self.intents.annotated += bool(case.intents)
-        self.intents.right += bool(case.intents) and case.intents_are_right
-
-    @property
-    def summary(self) -> Summary:
-        return Summary(self.samples, self.slots.f1, self.intents.recall, _share(self.frames, self.samples))
-
-
-class _Labelling:
-    """The scores of slots, or of intents."""
-
-    def __init__(self) -> None:
-        self._by_label: dict[str, Tally] = defaultdict(Tally)
-        self._shown = Tally()
-        self.mistakes: Counter[tuple[str, str]] = Counter()
-
-    def add(self, annotated: Mapping[Any, str], predicted: Mapping[Any, str], is_shown: Iterable[bool]) -> None:
-        """The labels are by their place."""
-        for label in annotated.values():
-            self._by_label[label].annotated += 1
-        for place, label in predicted.items():
-            self._by_label[label].predicted += 1
-            self._by_label[label].right += annotated.get(place) == label
-        self._shown.add(annotated, dict(compress(predicted.items(), is_shown)))
-
-    @property
-    def tallies(self) -> dict[str, Tally]:
-        return dict(sorted(self._by_label.items(), key=lambda item: (-item[1].annotated, item[0])))
-
-    @property
-    def confusions(self) -> list[Confusion]:
-        return [Confusion(*pair, times) for pair, times in self.mistakes.most_common()]
-
-    @property
-    def quietness(self) -> Quietness:
-        return Quietness(self._shown.precision, _share(self._shown.predicted, self._shown.annotated))
-
-
-def evaluate(tagger: Tagger, samples: Iterable[Sample], threshold: float | None = None) -> Evaluation:
+def evaluate(tagger: TrainedModel, samples: Iterable[Sample], threshold: float | None = None) -> Evaluation:
     """The tagger sees each text alone. A slot is right when its label and both of its edges are."""
     samples = list(samples)
     if not any(sample.intents or sample.slots for sample in samples):
         raise SlotwiseError("There is no annotated sample to evaluate on.")
     least = tagger.options.threshold if threshold is None else threshold
-    overall, oov, ood, slots, intents = _Totals(), _Totals(), _Totals(), _Labelling(), _Labelling()
+    slots, intents, has_oov, has_ood = [], [], [], []
     for sample, suggestion in zip(samples, tagger.predict(Sample(sample.text) for sample in samples), strict=True):
-        case = _Case.of(sample, suggestion)
-        for totals in (overall, *compress((oov, ood), tagger.novelties(sample))):
-            totals.add(case)
-        slots.add(case.slots, case.guessed_slots, (confidence >= least for confidence in case.slot_confidences))
-        slots.mistakes.update(_slot_mistakes(case))
-        given, guessed = ({intent: intent for intent in each} for each in (case.intents, case.guessed_intents))
-        intents.add(given, guessed, (confidence >= least for confidence in case.guessed_intents.values()))
-        if not case.intents_are_right:
-            intents.mistakes[", ".join(sorted(given)), ", ".join(sorted(guessed)) or NOTHING] += 1
+        slots.append(_compare_slots(sample, suggestion))
+        intents.append(_compare_intents(sample, suggestion))
+        new_words, new_patterns = tagger.novelties(sample)
+        has_oov.append(bool(new_words))
+        has_ood.append(bool(new_patterns))
     return Evaluation(
-        overall=overall.summary,
-        oov=oov.summary,
-        ood=ood.summary,
-        slots=slots.tallies,
-        intents=intents.tallies,
-        slot_confusions=slots.confusions,
-        intent_confusions=intents.confusions,
+        overall=_subset_scores(slots, intents),
+        oov=_subset_scores(list(compress(slots, has_oov)), list(compress(intents, has_oov))),
+        ood=_subset_scores(list(compress(slots, has_ood)), list(compress(intents, has_ood))),
+        slots=_by_label(slots),
+        intents=_by_label(intents),
+        slot_confusions=_commonest(mistake for each in slots for mistake in _slot_mistakes(each)),
+        intent_confusions=_commonest(_intent_mistake(each) for each in intents if not each.is_right),
         threshold=least,
-        suggested_slots=slots.quietness,
-        suggested_intents=intents.quietness,
+        suggested_slots=_threshold_scores(slots, least),
+        suggested_intents=_threshold_scores(intents, least),
     )
+
+
+def _compare_slots(sample: Sample, suggestion: Suggestion) -> _Comparison:
+    annotated = {_place(sample, slot): slot.label for slot in sample.slots if sample.slot_text(slot).strip()}
+    predicted = {_place(sample, slot): slot.label for slot in suggestion.slots}
+    return _Comparison(annotated, predicted, list(suggestion.slots.values()))
+
+
+def _compare_intents(sample: Sample, suggestion: Suggestion) -> _Comparison:
+    """A sample with no intent is not scored on intents."""
+    guesses = suggestion.intents if sample.intents else {}
+    annotated, predicted = ({intent: intent for intent in each} for each in (sample.intents, guesses))
+    return _Comparison(annotated, predicted, list(guesses.values()))
+
+
+def _subset_scores(slots: list[_Comparison], intents: list[_Comparison]) -> SubsetScores:
+    intents_right = [each.is_right for each in intents if each.annotated]
+    frames_right = sum(slot.is_right and intent.is_right for slot, intent in zip(slots, intents, strict=True))
+    intent_accuracy = _share(sum(intents_right), len(intents_right))
+    return SubsetScores(len(slots), _total(slots).f1, intent_accuracy, _share(frames_right, len(slots)))
+
+
+def _threshold_scores(comparisons: list[_Comparison], threshold: float) -> ThresholdScores:
+    total = _total([each.at_least(threshold) for each in comparisons])
+    return ThresholdScores(total.precision, _share(total.predicted, total.annotated))
+
+
+def _total(comparisons: list[_Comparison]) -> LabelScores:
+    return LabelScores(
+        annotated=sum(len(each.annotated) for each in comparisons),
+        predicted=sum(len(each.predicted) for each in comparisons),
+        right=sum(len(each.annotated.items() & each.predicted.items()) for each in comparisons),
+    )
+
+
+def _by_label(comparisons: list[_Comparison]) -> dict[str, LabelScores]:
+    """The commonest label first."""
+    annotated = Counter(label for each in comparisons for label in each.annotated.values())
+    predicted = Counter(label for each in comparisons for label in each.predicted.values())
+    right = Counter(label for each in comparisons for _, label in each.annotated.items() & each.predicted.items())
+    labels = sorted(annotated | predicted, key=lambda label: (-annotated[label], label))
+    return {label: LabelScores(annotated[label], predicted[label], right[label]) for label in labels}
+
+
+def _commonest(mistakes: Iterable[tuple[str, str]]) -> list[Confusion]:
+    return [Confusion(*pair, times) for pair, times in Counter(mistakes).most_common()]
+
+
+def _intent_mistake(intents: _Comparison) -> tuple[str, str]:
+    return ", ".join(sorted(intents.annotated)), ", ".join(sorted(intents.predicted)) or NOTHING
 
 
 def _place(sample: Sample, slot: Slot) -> _Place:
@@ -208,13 +192,13 @@ def _place(sample: Sample, slot: Slot) -> _Place:
     return slot.end - len(value.lstrip()), slot.start + len(value.rstrip())
 
 
-def _slot_mistakes(case: _Case) -> Iterable[tuple[str, str]]:
-    for place, label in case.slots.items():
-        if place not in case.guessed_slots:
-            yield label, WRONG_EDGES if _overlaps(place, case.guessed_slots) else NOTHING
-        elif case.guessed_slots[place] != label:
-            yield label, case.guessed_slots[place]
-    yield from ((NOTHING, label) for place, label in case.guessed_slots.items() if not _overlaps(place, case.slots))
+def _slot_mistakes(slots: _Comparison) -> Iterable[tuple[str, str]]:
+    for place, label in slots.annotated.items():
+        if place not in slots.predicted:
+            yield label, WRONG_EDGES if _overlaps(place, slots.predicted) else NOTHING
+        elif slots.predicted[place] != label:
+            yield label, slots.predicted[place]
+    yield from ((NOTHING, label) for place, label in slots.predicted.items() if not _overlaps(place, slots.annotated))
 
 
 def _overlaps(place: _Place, others: Iterable[_Place]) -> bool:

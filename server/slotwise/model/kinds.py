@@ -5,18 +5,17 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from slotwise.errors import SlotwiseError
-from slotwise.model.blend import Blend
 from slotwise.model.fast.scorer import FastScorer
-from slotwise.model.labels import Example, Labels
+from slotwise.model.labels import EncodedExample, Labels
 from slotwise.model.options import ModelOptions
-from slotwise.model.scorer import OnProgress, Scorer
+from slotwise.model.scorer import Ensemble, OnProgress, Scorer
 
 
 def fit(
-    examples: Sequence[Example],
+    examples: Sequence[EncodedExample],
     labels: Labels,
     options: ModelOptions,
-    judge: Callable[[Scorer], float] | None,
+    validate: Callable[[Scorer], float] | None,
     report: OnProgress,
 ) -> Scorer:
     def fast() -> Scorer:
@@ -27,7 +26,7 @@ def fit(
     _require_extra()
     from slotwise.model.transformer.fitting import fine_tune
 
-    return _blended(fine_tune(examples, labels, options, judge, report), fast, options)
+    return _with_fast_model(fine_tune(examples, labels, options, validate, report), fast, options)
 
 
 def load(files: Mapping[str, Path], labels: Labels, options: ModelOptions) -> Scorer:
@@ -39,12 +38,12 @@ def load(files: Mapping[str, Path], labels: Labels, options: ModelOptions) -> Sc
     _require_extra()
     from slotwise.model.transformer.scorer import TransformerScorer
 
-    return _blended(TransformerScorer.load(files, labels, options.transformer), fast, options)
+    return _with_fast_model(TransformerScorer.load(files, labels, options.transformer), fast, options)
 
 
-def _blended(network: Scorer, fast: Callable[[], Scorer], options: ModelOptions) -> Scorer:
+def _with_fast_model(network: Scorer, fast: Callable[[], Scorer], options: ModelOptions) -> Scorer:
     weight = options.transformer.fast_weight
-    return Blend(network, fast(), weight) if weight else network
+    return Ensemble(network, fast(), weight) if weight else network
 
 
 def _require_extra() -> None:

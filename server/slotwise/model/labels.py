@@ -31,7 +31,7 @@ class Span(NamedTuple):
         return self.start < other.end and other.start < self.end
 
 
-class Example(NamedTuple):
+class EncodedExample(NamedTuple):
     """A sample as models see it."""
 
     words: Words
@@ -89,7 +89,7 @@ class Labels(Struct, frozen=True, dict=True):
         allowed = (after == OUTSIDE) | (after % 2 == 1) | (before == after) | (before == after - 1)
         return np.where(allowed, 0, -np.inf).astype(np.float32)
 
-    def example(self, sample: Sample, tokens: Sequence[Token] | None = None) -> Example:
+    def example(self, sample: Sample, tokens: Sequence[Token] | None = None) -> EncodedExample:
         """The words depend on the text alone, so a slot whose edge is inside a token takes all of the token."""
         tokens = tokenize(sample.text) if tokens is None else tokens
         starts, ends = [token.start for token in tokens], [token.end for token in tokens]
@@ -100,7 +100,9 @@ class Labels(Struct, frozen=True, dict=True):
             if start < end and slot.start < slot.end:
                 spans.append(Span(self.kind_ids.get((slot.label, slot.role)), start, end))
         intents = sorted({self.intent_ids[intent] for intent in sample.intents if intent in self.intent_ids})
-        return Example(tuple(sample.text[token.start : token.end] for token in tokens), tuple(intents), tuple(spans))
+        return EncodedExample(
+            tuple(sample.text[token.start : token.end] for token in tokens), tuple(intents), tuple(spans)
+        )
 
     def slot(self, span: Span, tokens: Sequence[Token]) -> Slot:
         assert span.kind is not None
@@ -115,7 +117,7 @@ class Labels(Struct, frozen=True, dict=True):
         label, role = self.kinds[kind]
         return label if role is None else f"{label}(role={role})"
 
-    def intent_targets(self, examples: Sequence[Example]) -> Scores:
+    def intent_targets(self, examples: Sequence[EncodedExample]) -> Scores:
         targets = np.zeros((len(examples), len(self.intents)), np.float32)
         for row, example in enumerate(examples):
             targets[row, example.intents] = 1

@@ -11,7 +11,7 @@ from msgspec import Struct
 from slotwise.corpus.sample import Sample
 from slotwise.corpus.tokens import bare_text, fold
 from slotwise.errors import SlotwiseError
-from slotwise.model.labels import Example, Labels, Span
+from slotwise.model.labels import EncodedExample, Labels, Span
 from slotwise.text.wording import did_you_mean
 
 _DIGEST_BYTES = 6
@@ -33,7 +33,9 @@ class Memory(Struct, frozen=True):
     free_text_values: dict[str, int]  # With the usual kind of each.
 
     @classmethod
-    def of(cls, examples: Sequence[Example], labels: Labels, free_text_slots: Collection[str] | None) -> "Memory":
+    def of(
+        cls, examples: Sequence[EncodedExample], labels: Labels, free_text_slots: Collection[str] | None
+    ) -> "Memory":
         values: dict[int, Counter[str]] = defaultdict(Counter)
         words: set[str] = set()
         pairs: set[str] = set()

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from slotwise.corpus.tokens import fold
 from slotwise.model.decoding import Parse, parse
-from slotwise.model.labels import UNKNOWN_WORD, Example, Labels, Span
+from slotwise.model.labels import UNKNOWN_WORD, EncodedExample, Labels, Span
 from slotwise.model.memory import Memory
 from slotwise.model.scorer import Scorer
 
@@ -22,7 +22,9 @@ _LONGEST_MATCH = 12
 _MAX_ROUNDS = 8
 
 
-def with_variants(examples: Sequence[Example], labels: Labels, memory: Memory, seed: int) -> list[Example]:
+def with_variants(
+    examples: Sequence[EncodedExample], labels: Labels, memory: Memory, seed: int
+) -> list[EncodedExample]:
     """The examples, and copies with a placeholder for a free-text value or with `<unk>` for rare words."""
     chance = random.Random(seed)
     counts = Counter(fold(word) for example in examples for word in example.words)
@@ -49,7 +51,7 @@ class _Unit(NamedTuple):
     kind: int | None = None
 
 
-def robust_spans(scorer: Scorer, memory: Memory, examples: Sequence[Example]) -> list[dict[Span, float]]:
+def robust_spans(scorer: Scorer, memory: Memory, examples: Sequence[EncodedExample]) -> list[dict[Span, float]]:
     """Replace the known values; then expand and merge the placeholders until nothing changes."""
     units = [_units(example.words, list(_known_values(example, memory)), scorer.labels) for example in examples]
     results: list[dict[Span, float]] = [{} for _ in examples]
@@ -71,7 +73,7 @@ def robust_spans(scorer: Scorer, memory: Memory, examples: Sequence[Example]) ->
     return results
 
 
-def _known_values(example: Example, memory: Memory) -> Iterator[Span]:
+def _known_values(example: EncodedExample, memory: Memory) -> Iterator[Span]:
     """The longest matches, from the left. One word is too often just a word."""
     folded, given = list(map(fold, example.words)), _given_tokens(example)
     done = 0
@@ -113,11 +115,11 @@ def _units(words: Sequence[str], values: Sequence[Span], labels: Labels) -> list
     return units
 
 
-def _collapsed(example: Example, units: list[_Unit]) -> Example:
+def _collapsed(example: EncodedExample, units: list[_Unit]) -> EncodedExample:
     starts = {unit.start: at for at, unit in enumerate(units)} | {len(example.words): len(units)}
     spans = tuple(Span(kind, starts[start], starts[end]) for kind, start, end in example.spans)
-    return Example(tuple(unit.word for unit in units), example.intents, spans)
+    return EncodedExample(tuple(unit.word for unit in units), example.intents, spans)
 
 
-def _given_tokens(example: Example) -> set[int]:
+def _given_tokens(example: EncodedExample) -> set[int]:
     return {at for span in example.spans for at in range(span.start, span.end)}

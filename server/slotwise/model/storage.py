@@ -14,7 +14,7 @@ from slotwise.model.calibration import Calibration
 from slotwise.model.labels import Labels
 from slotwise.model.memory import Memory
 from slotwise.model.options import ModelOptions
-from slotwise.model.tagger import Tagger
+from slotwise.model.trained import TrainedModel
 from slotwise.text.atomic import undo_interrupted_writes, write_files
 from slotwise.text.ranges import shown_path
 
@@ -37,18 +37,18 @@ class _Manifest(_Header):
     learned_texts: bytes = b""
 
 
-def save(tagger: Tagger, folder: Path) -> None:
+def save(model: TrainedModel, folder: Path) -> None:
     """Write a model, over an earlier one if there is one."""
-    files = tagger.scorer.files()
+    files = model.scorer.files()
     manifest = _Manifest(
         FORMAT_VERSION,
         {name: zlib.crc32(content) for name, content in files.items()},
-        tagger.options,
-        tagger.labels,
-        tagger.intent_calibration,
-        tagger.slot_calibration,
-        tagger.memory,
-        tagger.learned_texts,
+        model.options,
+        model.labels,
+        model.intent_calibration,
+        model.slot_calibration,
+        model.memory,
+        model.learned_texts,
     )
     contents = {folder / f"{_PREFIX}{name}": content for name, content in files.items()}
     # Unlike msgspec's, this encoder takes the lone surrogates that some corpora hold.
@@ -56,10 +56,10 @@ def save(tagger: Tagger, folder: Path) -> None:
     write_files(contents)
 
 
-def load(folder: Path) -> Tagger:
+def load(folder: Path) -> TrainedModel:
     undo_interrupted_writes([folder.resolve()])
     if not (folder / MANIFEST).is_file():
-        raise SlotwiseError(f"{shown_path(folder)}: no model is here. `slotwise train PATH -o DIR` makes one.")
+        raise SlotwiseError(f"{shown_path(folder)}: no model is here. Make one with `slotwise train PATH -o DIR`.")
     try:
         stored = json.loads((folder / MANIFEST).read_bytes())
         version = msgspec.convert(stored, _Header).format_version
@@ -75,7 +75,7 @@ def load(folder: Path) -> Tagger:
         cause = str(error).partition("\n")[0]
         raise SlotwiseError(f"{shown_path(folder)}: the model is damaged ({cause}). Train it again.") from None
     calibrations = manifest.intent_calibration, manifest.slot_calibration
-    return Tagger(manifest.options, scorer, manifest.memory, *calibrations, manifest.learned_texts)
+    return TrainedModel(manifest.options, scorer, manifest.memory, *calibrations, manifest.learned_texts)
 
 
 def _checked(path: Path, checksum: int) -> Path:

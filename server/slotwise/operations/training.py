@@ -12,7 +12,7 @@ from slotwise.loading.dataset import Dataset
 from slotwise.model.evaluation import Evaluation, evaluate
 from slotwise.model.options import ModelOptions
 from slotwise.model.selection import annotated_places, capped, evaluation_samples, training_rows
-from slotwise.model.tagger import Tagger
+from slotwise.model.trained import TrainedModel
 from slotwise.text.wording import counted
 
 _FEWEST_LEFT = 10
@@ -38,19 +38,17 @@ def training_data(dataset: Dataset, rows: Ints, changes: Mapping[str, Any]) -> T
     left_out = {
         "of the test split": len(rows) - len(trained) - len(dev),
         "with no annotation": len(trained) - len(usable),
-        "beyond what this tagger can use, and none with a rare label": len(usable) - len(samples),
+        "because the corpus is very large (samples with rare labels were kept)": len(usable) - len(samples),
     }
     split = index.split_of(trained[0]) if len(trained) else None
     warning = None
     if split in ("dev", "test"):
-        warning = (
-            f"There is no training data, so the model learns the {split} split. It cannot be scored on that split."
-        )
+        warning = f"There is no training data, so the model learns the {split} split. Do not evaluate it on that split."
     return TrainingData(samples, list(index.samples(dev)), options, left_out, warning)
 
 
 def evaluation_on(
-    tagger: Tagger, index: Index, rows: Ints | None, threshold: float | None, *, keep_learned: bool = False
+    tagger: TrainedModel, index: Index, rows: Ints | None, threshold: float | None, *, keep_learned: bool = False
 ) -> Evaluation:
     """Scores on the test split, or on all samples if there is none, without the texts that the model has learned."""
     samples = evaluation_samples(index, rows)

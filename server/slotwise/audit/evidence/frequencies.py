@@ -6,11 +6,11 @@ from statistics import fmean
 from slotwise.audit.candidates import Candidate
 from slotwise.audit.counts import normalised
 from slotwise.audit.source import EvidenceSource
-from slotwise.model.labels import Example
+from slotwise.model.labels import EncodedExample
 from slotwise.text.wording import counted
 
 
-class Frequencies(EvidenceSource):
+class LabelFrequencies(EvidenceSource):
     def features(self, candidate: Candidate) -> dict[str, float]:
         counts, given, corrected = self.corpus.counts, candidate.given, candidate.corrected
         old_values = [counts.of_value(given, span) for span in candidate.removed]
@@ -45,7 +45,7 @@ class Frequencies(EvidenceSource):
                 return f"No other sample with this intent has `{self.corpus.labels.kind_name(kind)}`."
         return None
 
-    def _kind_counts(self, example: Example) -> list[int]:
+    def _kind_counts(self, example: EncodedExample) -> list[int]:
         """For each slot, how often its intent has such a slot."""
         return [self.corpus.counts.of_kind_under(example.intents, span.kind) for span in example.spans]
 

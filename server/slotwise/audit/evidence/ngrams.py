@@ -12,7 +12,7 @@ from typing import TypeAlias
 from slotwise.audit.candidates import Candidate
 from slotwise.audit.counts import frame_of, value_of
 from slotwise.audit.source import EvidenceSource, damped
-from slotwise.model.labels import Example, Span, Words
+from slotwise.model.labels import EncodedExample, Span, Words
 
 _Event: TypeAlias = tuple[tuple[Hashable, ...], Hashable]  # Contexts, the longest first, and what follows them.
 
@@ -26,7 +26,7 @@ class Ngrams(EvidenceSource):
         self.model = NgramModel()
         self._row, self._given = -1, (0.0, 0.0, 0.0)  # A sample's candidates come one after another.
 
-    def count(self, example: Example, change: int) -> None:
+    def count(self, example: EncodedExample, change: int) -> None:
         self.model.count(example, change)
 
     def features(self, candidate: Candidate) -> dict[str, float]:
@@ -43,7 +43,7 @@ class Ngrams(EvidenceSource):
             "candidate_novelty": max(map(self.model.novelty, candidate.added), default=0),
         }
 
-    def _log_probabilities(self, example: Example) -> tuple[float, float, float]:
+    def _log_probabilities(self, example: EncodedExample) -> tuple[float, float, float]:
         frame_in_intent, frame, values = self.model.log_probabilities(example)
         return frame_in_intent + math.log(self.corpus.counts.intent_sets[example.intents] + 0.5), frame, values
 
@@ -55,7 +55,7 @@ class NgramModel:
         self._next: dict[Hashable, dict[Hashable, int]] = defaultdict(dict)
         self._totals: dict[Hashable, int] = defaultdict(int)
 
-    def count(self, example: Example, change: int) -> None:
+    def count(self, example: EncodedExample, change: int) -> None:
         for events in _frame_events(example):
             self._observe(events, change)
         for span in example.spans:
@@ -68,7 +68,7 @@ class NgramModel:
         """About the share of this slot's values that are new when they are said."""
         return (len(self._next[span.kind]) + 0.5) / (self._totals[span.kind] + 1)
 
-    def log_probabilities(self, example: Example) -> tuple[float, float, float]:
+    def log_probabilities(self, example: EncodedExample) -> tuple[float, float, float]:
         """Of the frame within its intents, of the frame in the whole corpus, and of the slots' values."""
         frame_in_intent, frame = map(self._log_probability, _frame_events(example))
         values = sum(self._value_log_probability(span.kind, value_of(example, span)) for span in example.spans)
@@ -106,7 +106,7 @@ class NgramModel:
                     break
 
 
-def _frame_events(example: Example) -> tuple[list[_Event], list[_Event]]:
+def _frame_events(example: EncodedExample) -> tuple[list[_Event], list[_Event]]:
     """Each element of the frame with its contexts: within the intent, and across intents."""
     intents, padded = example.intents, (_EDGE, _EDGE, *frame_of(example), _EDGE)
     triples = list(zip(padded, padded[1:], padded[2:], strict=False))

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from slotwise.audit.candidates import Candidate
 from slotwise.audit.source import EvidenceSource
-from slotwise.model.labels import Example
+from slotwise.model.labels import EncodedExample
 
 
 class RuleFixes(EvidenceSource):
-    def propose(self, row: int, given: Example) -> Iterable[Example]:
+    def propose(self, row: int, given: EncodedExample) -> Iterable[EncodedExample]:
         return self.corpus.fixes(row).keys()
 
     def features(self, candidate: Candidate) -> dict[str, float]:

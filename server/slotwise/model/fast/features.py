@@ -15,7 +15,7 @@ from slotwise.corpus.arrays import Ints
 from slotwise.corpus.tokens import fold
 from slotwise.model.fast.lexicon import PLAIN, Lexicon
 from slotwise.model.fast.linear import MIXER, Keys, key_of
-from slotwise.model.labels import Example
+from slotwise.model.labels import EncodedExample
 
 
 class _Spelling(NamedTuple):
@@ -31,7 +31,7 @@ class _Spelling(NamedTuple):
     stem: int
 
 
-class _Habit(NamedTuple):
+class _Usage(NamedTuple):
     """How a word was labelled elsewhere."""
 
     usual: int  # Its commonest slot.
@@ -49,7 +49,7 @@ class _Value(NamedTuple):
 
 # A cue is the nearest word that is usually plain; a topic is the nearest cue that is no function word.
 _CONTEXT = ("cue", "cue2", "next_cue", "topic", "topic2", "last_value", "next_value", "intent", "intent2", "intent3")
-_ATTRIBUTES = (*_Spelling._fields, *_Habit._fields, *_Value._fields, *_CONTEXT)
+_ATTRIBUTES = (*_Spelling._fields, *_Usage._fields, *_Value._fields, *_CONTEXT)
 _ROW = struct.Struct(f"{len(_ATTRIBUTES)}Q")
 
 # A feature joins up to three attributes, each at an offset, and is absent if one is zero. After `~`, offsets are alike.
@@ -70,7 +70,7 @@ _FREQUENT = 5
 _FUNCTION_WORD_SHARE = 0.1
 
 
-def token_keys(examples: Sequence[Example], lexicon: Lexicon, *, training: bool = False) -> Keys:
+def token_keys(examples: Sequence[EncodedExample], lexicon: Lexicon, *, training: bool = False) -> Keys:
     """A row of keys for each word of the examples. In training, each example is hidden from the lexicon."""
     margin = array("Q", [_EDGE]) * (len(_ATTRIBUTES) * _REACH)
     table = array("Q", margin)
@@ -109,15 +109,15 @@ def _compiled_templates() -> tuple[Keys, Ints]:
     return np.array(salts, np.uint64), np.array(places)
 
 
-def _attributes(example: Example, words: list[str], lexicon: Lexicon) -> list[tuple[int, ...]]:
+def _attributes(example: EncodedExample, words: list[str], lexicon: Lexicon) -> list[tuple[int, ...]]:
     spellings = list(map(_spelling, example.words))
     counts = [lexicon.words.get(word, {}) for word in words]
-    habits = list(map(_habit, counts, spellings))
+    usages = list(map(_usage, counts, spellings))
     values = _values(words, lexicon)
 
     cues, topics, known = [], [], []
-    for spelling, habit, value, count in zip(spellings, habits, values, counts, strict=True):
-        is_cue = habit.usual == _USUALLY_PLAIN
+    for spelling, usage, value, count in zip(spellings, usages, values, counts, strict=True):
+        is_cue = usage.usual == _USUALLY_PLAIN
         cues.append(spelling.word if is_cue else 0)
         topics.append(spelling.stem if is_cue and count[PLAIN] < _FUNCTION_WORD_SHARE * lexicon.samples else 0)
         known.append(0 if is_cue else value.value // 4)
@@ -125,8 +125,8 @@ def _attributes(example: Example, words: list[str], lexicon: Lexicon) -> list[tu
     near = zip(*_nearest_two(cues), next_cue, *_nearest_two(topics), _nearest_two(known)[0], next_value, strict=True)
     intents = (*([intent + 2 for intent in example.intents] or [1]), 0, 0)[:3]
     return [
-        spelling + habit + value + context + intents
-        for spelling, habit, value, context in zip(spellings, habits, values, near, strict=True)
+        spelling + usage + value + context + intents
+        for spelling, usage, value, context in zip(spellings, usages, values, near, strict=True)
     ]
 
 
@@ -139,14 +139,14 @@ def _spelling(written: str) -> _Spelling:
     return _Spelling(*map(key_of, (word, shape, *affixes)))
 
 
-def _habit(counts: dict[int, int], spelling: _Spelling) -> _Habit:
+def _usage(counts: dict[int, int], spelling: _Spelling) -> _Usage:
     if not counts:
-        return _Habit(_UNSEEN, _UNSEEN, _UNSEEN)
+        return _Usage(_UNSEEN, _UNSEEN, _UNSEEN)
     total = sum(counts.values())
     most, kind = max(zip(counts.values(), counts, strict=True))
     usual = _USUALLY_PLAIN + kind - PLAIN
     rarity = 2 + 2 * ((total > 1) + (total >= _FREQUENT)) + (most == total)
-    return _Habit(usual, rarity, spelling.word if kind == PLAIN and total > 1 else usual)
+    return _Usage(usual, rarity, spelling.word if kind == PLAIN and total > 1 else usual)
 
 
 def _values(words: list[str], lexicon: Lexicon) -> list[_Value]:

@@ -9,8 +9,8 @@ import numpy as np
 
 from slotwise.corpus.arrays import Ints, offsets, ranges
 from slotwise.corpus.tokens import fold
-from slotwise.model.fast.linear import Descent, Keys, Linear, Schedule, key_of
-from slotwise.model.labels import Example, Labels, Scores, Words
+from slotwise.model.fast.linear import AdaGrad, Keys, Linear, Schedule, key_of
+from slotwise.model.labels import EncodedExample, Labels, Scores, Words
 
 _RATE = 3.0
 _DAMPING = 0.01
@@ -37,13 +37,13 @@ class IntentModel:
         return np.where(rows == 0, 0, values).astype(np.float32)
 
 
-def fit_intents(examples: Sequence[Example], labels: Labels, schedule: Schedule) -> IntentModel:
+def fit_intents(examples: Sequence[EncodedExample], labels: Labels, schedule: Schedule) -> IntentModel:
     keys, counts = _sentence_keys([example.words for example in examples])
     linear, rows = Linear.blank(keys, len(labels.intents))
     seen = np.bincount(rows[rows != 0], minlength=len(linear.keys))
     model = IntentModel(linear, np.sqrt(1 + np.log((1 + len(examples)) / (1 + seen)), dtype=np.float32))
     values, bounds = model.values(keys, rows, counts), offsets(counts)
-    descent = Descent(linear.weights, _DAMPING)
+    optimizer = AdaGrad(linear.weights, _DAMPING)
 
     def gradient(batch: Ints, logits: Scores) -> Scores:
         targets = labels.intent_targets([examples[row] for row in batch.tolist()])
@@ -52,7 +52,7 @@ def fit_intents(examples: Sequence[Example], labels: Labels, schedule: Schedule)
     for batch, left in schedule.batches("learning intents", len(examples)):
         used = ranges(bounds[batch], bounds[batch + 1])
         kept = (schedule.random.random(len(used), np.float32) >= _DROPOUT) / np.float32(1 - _DROPOUT)
-        descent.step(rows[used], values[used] * kept, counts[batch], partial(gradient, batch), _RATE * left)
+        optimizer.step(rows[used], values[used] * kept, counts[batch], partial(gradient, batch), _RATE * left)
     return IntentModel(linear.rounded(), model.rarity)
 
 

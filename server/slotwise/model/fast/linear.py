@@ -98,7 +98,7 @@ def _features(rows: Ints, values: Scores, counts: Ints, size: int) -> tuple[Ints
     return used, csr_array((values, local[rows], offsets(counts).astype(np.int32)), (len(counts), len(used)))
 
 
-class Descent:
+class AdaGrad:
     """AdaGrad with one rate for each feature, which touches only the rows that a batch uses."""
 
     def __init__(self, weights: Scores, damping: float) -> None:

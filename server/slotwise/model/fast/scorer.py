@@ -14,7 +14,7 @@ from slotwise.model.fast.intents import IntentModel, fit_intents
 from slotwise.model.fast.lexicon import Lexicon
 from slotwise.model.fast.linear import Linear, Schedule
 from slotwise.model.fast.slots import SlotModel, fit_slots
-from slotwise.model.labels import Example, Labels, Scores, Words
+from slotwise.model.labels import EncodedExample, Labels, Scores, Words
 from slotwise.model.options import ModelOptions
 from slotwise.model.scorer import OnProgress
 
@@ -27,7 +27,7 @@ class FastScorer:
 
     @classmethod
     def fit(
-        cls, examples: Sequence[Example], labels: Labels, options: ModelOptions, report: OnProgress
+        cls, examples: Sequence[EncodedExample], labels: Labels, options: ModelOptions, report: OnProgress
     ) -> "FastScorer":
         schedule = Schedule(options.epochs if options.kind == "fast" else None, options.seed, report)
         with threadpool_limits(1):  # The matrices are so small that more threads only spin.
@@ -70,5 +70,5 @@ class FastScorer:
     def intent_logits(self, sentences: Sequence[Words]) -> Scores:
         return self.intents.logits(sentences)
 
-    def emissions(self, examples: Sequence[Example]) -> Scores:
+    def emissions(self, examples: Sequence[EncodedExample]) -> Scores:
         return self.slots.emissions(examples)

@@ -11,8 +11,8 @@ from slotwise.corpus.tokens import fold
 from slotwise.model.chain import Lattice
 from slotwise.model.fast.features import token_keys
 from slotwise.model.fast.lexicon import Lexicon
-from slotwise.model.fast.linear import Descent, Linear, Schedule
-from slotwise.model.labels import OUTSIDE, Example, Labels, Scores
+from slotwise.model.fast.linear import AdaGrad, Linear, Schedule
+from slotwise.model.labels import OUTSIDE, EncodedExample, Labels, Scores
 
 _RATE = 0.3
 _DAMPING = 1.0
@@ -29,12 +29,12 @@ class SlotModel:
     linear: Linear
     transitions: Scores
 
-    def emissions(self, examples: Sequence[Example]) -> Scores:
+    def emissions(self, examples: Sequence[EncodedExample]) -> Scores:
         rows = self.linear.rows(token_keys(examples, self.lexicon))
         return self.linear.scores(rows.ravel(), np.ones(rows.size, np.float32), np.full(len(rows), rows.shape[1]))
 
 
-def fit_slots(examples: Sequence[Example], labels: Labels, schedule: Schedule) -> SlotModel:
+def fit_slots(examples: Sequence[EncodedExample], labels: Labels, schedule: Schedule) -> SlotModel:
     lexicon = Lexicon()
     for example in examples:
         lexicon.count(list(map(fold, example.words)), example.spans)
@@ -43,8 +43,8 @@ def fit_slots(examples: Sequence[Example], labels: Labels, schedule: Schedule) -
     tags = np.array([tag for example in examples for tag in example.tags()])
     lengths = np.array([len(example.words) for example in examples], np.int64)
     bounds = offsets(lengths)
-    kinship = _kinship(labels)
-    descent = Descent(linear.weights, _DAMPING)
+    similarity = _tag_similarity(labels)
+    optimizer = AdaGrad(linear.weights, _DAMPING)
     transitions = labels.forbidden_transitions.copy()
     transition_squares = np.full_like(transitions, _DAMPING)
 
@@ -53,7 +53,7 @@ def fit_slots(examples: Sequence[Example], labels: Labels, schedule: Schedule) -
         by_emission, by_transition = Lattice(emissions, lengths, transitions).gradients(gold)
         transition_squares[:] += by_transition**2
         transitions[:] -= rate * by_transition / np.sqrt(transition_squares)
-        return by_emission @ kinship
+        return by_emission @ similarity
 
     for batch, left in schedule.batches("learning slots", len(examples)):
         tokens = ranges(bounds[batch], bounds[batch + 1])
@@ -61,17 +61,19 @@ def fit_slots(examples: Sequence[Example], labels: Labels, schedule: Schedule) -
         kept = (used != 0) & (schedule.random.random(used.shape, np.float32) >= _DROPOUT)
         values = np.full(np.count_nonzero(kept), 1 / (1 - _DROPOUT), np.float32)
         rate = _RATE * left
-        descent.step(used[kept], values, kept.sum(axis=1), partial(gradient, tags[tokens], lengths[batch], rate), rate)
+        optimizer.step(
+            used[kept], values, kept.sum(axis=1), partial(gradient, tags[tokens], lengths[batch], rate), rate
+        )
     return SlotModel(lexicon, linear.rounded(), transitions)
 
 
-def _kinship(labels: Labels) -> Scores:
+def _tag_similarity(labels: Labels) -> Scores:
     """How far evidence for one tag counts for another: of the same slot, role, part of a dotted name, or place."""
     names = [{*label.split("."), role or label} for label, role in labels.kinds]
     alike = np.array([[len(first & second) / len(first | second) for second in names] for first in names])
-    kinship = np.eye(labels.tag_count)
+    similarity = np.eye(labels.tag_count)
     if names:
-        kinship[OUTSIDE, OUTSIDE] += _SHARED_BY_NAME
-        kinship[1:, 1:] += _SHARED_BY_NAME * np.kron(alike, np.ones((2, 2)))
-        kinship[1:, 1:] += _SHARED_BY_PLACE * np.kron(np.ones_like(alike), np.eye(2))
-    return np.asarray(kinship / kinship[-1, -1], np.float32)
+        similarity[OUTSIDE, OUTSIDE] += _SHARED_BY_NAME
+        similarity[1:, 1:] += _SHARED_BY_NAME * np.kron(alike, np.ones((2, 2)))
+        similarity[1:, 1:] += _SHARED_BY_PLACE * np.kron(np.ones_like(alike), np.eye(2))
+    return np.asarray(similarity / similarity[-1, -1], np.float32)

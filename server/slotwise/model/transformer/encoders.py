@@ -29,11 +29,11 @@ def pretrained(name: str) -> tuple[PreTrainedModel, Tokenizer, Specials]:
     except Exception as error:  # The hub's client, the network and each architecture have errors of their own.
         cause = shortened(" ".join(str(error).split()), 200)
         raise SlotwiseError(
-            f"Cannot load the encoder `{source}`. It must be a folder or a Hugging Face model within reach,"
-            f" with safetensors weights and no code of its own. ({cause})"
+            f"Cannot load the encoder `{source}`. Name a folder, or a Hugging Face model that can be downloaded."
+            f" It must have safetensors weights and no code of its own. ({cause})"
         ) from None
     if encoder.config.is_encoder_decoder or not tokenizer.is_fast:
-        raise SlotwiseError(f"`{source}` will not do: choose an encoder such as BERT, with a `tokenizer.json`.")
+        raise SlotwiseError(f"`{source}` is not supported. Choose an encoder such as BERT, with a `tokenizer.json`.")
     _require_whole(source, encoder, tokenizer, loading["missing_keys"])
     return encoder, tokenizer.backend_tokenizer, _specials(tokenizer, encoder)
 
@@ -74,7 +74,7 @@ def device_named(name: str) -> torch.device:
     if name == "auto":
         return torch.device(next(kind for kind, present in available.items() if present))
     if not available[name]:
-        raise SlotwiseError(f"PyTorch finds no `{name}` device here. Leave the device at `auto`.")
+        raise SlotwiseError(f"PyTorch finds no `{name}` device here. Set the device to `auto`.")
     return torch.device(name)
 
 

@@ -12,12 +12,12 @@ from torch import Tensor
 from torch.nn import functional
 
 from slotwise.model.chain import Lattice
-from slotwise.model.labels import Example, Labels
+from slotwise.model.labels import EncodedExample, Labels
 from slotwise.model.options import ModelOptions
 from slotwise.model.scorer import OnProgress, Progress, Scorer
 from slotwise.model.transformer.encoders import device_named, has_bfloat16, pretrained
 from slotwise.model.transformer.network import Network
-from slotwise.model.transformer.pieces import Cutter, Window
+from slotwise.model.transformer.pieces import Window, WindowBuilder
 from slotwise.model.transformer.scorer import TransformerScorer
 
 # The intent head must not see the intent's name, so in each epoch this share of the samples goes without it.
@@ -29,26 +29,26 @@ _BUCKET = 50  # Batches whose samples are sorted by length together.
 
 
 class _Item(NamedTuple):
-    example: Example
+    example: EncodedExample
     windows: list[Window]
     teaches_intent: bool
 
 
 def fine_tune(
-    examples: Sequence[Example],
+    examples: Sequence[EncodedExample],
     labels: Labels,
     options: ModelOptions,
-    judge: Callable[[Scorer], float] | None,
+    validate: Callable[[Scorer], float] | None,
     report: OnProgress,
 ) -> TransformerScorer:
-    """Train, and keep the weights that `judge` scores highest."""
+    """Train, and keep the weights that `validate` scores highest."""
     settings = options.transformer
     device = device_named(settings.device)
     torch.manual_seed(options.seed)
     report(Progress("loading the encoder", 0, 1))
     encoder, tokenizer, specials = pretrained(settings.encoder)
     encoder.get_input_embeddings().requires_grad_(False)  # Words that training lacks stay comparable with the rest.
-    scorer = TransformerScorer(encoder, Cutter(tokenizer, specials, settings.split_camel_case), labels, settings)
+    scorer = TransformerScorer(encoder, WindowBuilder(tokenizer, specials, settings.split_camel_case), labels, settings)
     network = scorer.network.to(device)
 
     batch_size = settings.batch_size or min(max(len(examples) // 40, 8), 32)
@@ -74,10 +74,10 @@ def fine_tune(
         schedule.step()
         report(Progress("training", step, steps))
         # The falling rate improves most models late, so the checks wait for the second half.
-        if judge and 2 * step > steps and (steps - step) % check_every == 0:
+        if validate and 2 * step > steps and (steps - step) % check_every == 0:
             network.eval()
             with torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device)):
-                score = judge(scorer)
+                score = validate(scorer)
             if score >= best_score:
                 best_score, best_weights, stale = score, copy.deepcopy(network.state_dict()), 0
             elif (stale := stale + 1) >= settings.patience:
@@ -98,7 +98,7 @@ def _optimizer(network: Network, rate: float) -> torch.optim.Optimizer:
 
 
 def _epoch(
-    scorer: TransformerScorer, examples: Sequence[Example], batch_size: int, shuffler: random.Random
+    scorer: TransformerScorer, examples: Sequence[EncodedExample], batch_size: int, shuffler: random.Random
 ) -> Iterator[list[_Item]]:
     """Batches of samples of like length, so that little is padding."""
     names_intents = scorer.network.options.intent_feature != "none" and bool(scorer.labels.kinds)

@@ -33,7 +33,7 @@ class Window(NamedTuple):
     intent: range
 
 
-class Cutter:
+class WindowBuilder:
     def __init__(self, tokenizer: Tokenizer, specials: Specials, split_camel_case: bool) -> None:
         tokenizer.no_padding()
         tokenizer.no_truncation()

@@ -12,11 +12,11 @@ import torch
 from tokenizers import Tokenizer
 from transformers import AutoConfig, AutoModel
 
-from slotwise.model.labels import Example, Labels, Scores, Words
+from slotwise.model.labels import EncodedExample, Labels, Scores, Words
 from slotwise.model.options import TransformerOptions
 from slotwise.model.transformer.encoders import device_named, has_bfloat16
 from slotwise.model.transformer.network import Network
-from slotwise.model.transformer.pieces import Cutter, Specials, Window
+from slotwise.model.transformer.pieces import Specials, Window, WindowBuilder
 
 _BATCH = 64
 
@@ -28,11 +28,11 @@ class _Design(msgspec.Struct):
 
 
 class TransformerScorer:
-    def __init__(self, encoder: Any, cutter: Cutter, labels: Labels, options: TransformerOptions) -> None:
+    def __init__(self, encoder: Any, builder: WindowBuilder, labels: Labels, options: TransformerOptions) -> None:
         self.labels = labels
-        self.cutter = cutter
+        self.builder = builder
         self.config = encoder.config
-        self.network = Network(encoder, encoder.config.hidden_size, labels, options, cutter.specials.padding)
+        self.network = Network(encoder, encoder.config.hidden_size, labels, options, builder.specials.padding)
 
     @classmethod
     def load(cls, files: Mapping[str, Path], labels: Labels, options: TransformerOptions) -> "TransformerScorer":
@@ -42,8 +42,8 @@ class TransformerScorer:
             **{key: value for key, value in design.encoder.items() if "implementation" not in key}
         )
         encoder = AutoModel.from_config(config, trust_remote_code=False)  # type: ignore[no-untyped-call]
-        cutter = Cutter(Tokenizer.from_str(design.tokenizer), design.specials, options.split_camel_case)
-        scorer = cls(encoder, cutter, labels, options)
+        builder = WindowBuilder(Tokenizer.from_str(design.tokenizer), design.specials, options.split_camel_case)
+        scorer = cls(encoder, builder, labels, options)
         scorer.network.load_state_dict(safetensors.torch.load_file(files["weights.safetensors"]))
         scorer.network.to(device_named("auto"))
         scorer.freeze()
@@ -51,7 +51,7 @@ class TransformerScorer:
 
     def files(self) -> dict[str, bytes]:
         config = json.loads(self.config.to_json_string(use_diff=False)) | {"_name_or_path": ""}
-        design = _Design(config, self.cutter.specials, self.cutter.tokenizer.to_str())
+        design = _Design(config, self.builder.specials, self.builder.tokenizer.to_str())
         weights = {name: tensor.cpu().clone() for name, tensor in self.network.state_dict().items()}
         return {
             "encoder.json": msgspec.json.encode(design),
@@ -70,15 +70,15 @@ class TransformerScorer:
         learned: Scores = self.network.transitions.detach().cpu().numpy()
         return learned + self.labels.forbidden_transitions
 
-    def windows(self, example: Example) -> list[Window]:
+    def windows(self, example: EncodedExample) -> list[Window]:
         intents = example.intents if self.network.options.intent_feature != "none" else ()
-        return self.cutter.windows(example.words, [self.labels.intents[intent] for intent in intents])
+        return self.builder.windows(example.words, [self.labels.intents[intent] for intent in intents])
 
     def intent_logits(self, sentences: Sequence[Words]) -> Scores:
-        outputs = self._run([self.cutter.windows(words)[0] for words in sentences])
+        outputs = self._run([self.builder.windows(words)[0] for words in sentences])
         return np.stack([logits[: len(self.labels.intents)] for logits, _ in outputs])
 
-    def emissions(self, examples: Sequence[Example]) -> Scores:
+    def emissions(self, examples: Sequence[EncodedExample]) -> Scores:
         outputs = self._run([window for example in examples for window in self.windows(example)])
         return np.concatenate([emissions for _, emissions in outputs])
 

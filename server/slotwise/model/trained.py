@@ -9,8 +9,8 @@ from typing import NamedTuple, TypeAlias
 from slotwise.corpus.sample import Sample
 from slotwise.corpus.tokens import Token, tokenize
 from slotwise.model import decoding
-from slotwise.model.calibration import Calibration, Evidence
-from slotwise.model.labels import Example, Labels, Span
+from slotwise.model.calibration import Calibration, GuessFeatures
+from slotwise.model.labels import EncodedExample, Labels, Span
 from slotwise.model.memory import Memory, are_among
 from slotwise.model.options import ModelOptions
 from slotwise.model.robust import robust_spans
@@ -26,12 +26,12 @@ _Novelties: TypeAlias = tuple[tuple[Stretch, ...], tuple[Stretch, ...]]
 class Guess(NamedTuple):
     """What the model would add to an example, before calibration."""
 
-    intents: dict[int, Evidence]
-    spans: dict[Span, Evidence]
+    intents: dict[int, GuessFeatures]
+    spans: dict[Span, GuessFeatures]
 
 
 @dataclass(frozen=True)
-class Tagger:
+class TrainedModel:
     options: ModelOptions  # As it was trained. `robust` is `on` or `off`.
     scorer: Scorer
     memory: Memory
@@ -67,7 +67,7 @@ class Tagger:
         are_known = [not any(self.novelties(sample)) for sample in samples]
         return are_known if sum(are_known) > _KNOWN_IF_LEARNED * len(samples) else [False] * len(samples)
 
-    def guess(self, examples: Sequence[Example]) -> list[Guess]:
+    def guess(self, examples: Sequence[EncodedExample]) -> list[Guess]:
         """Intents for the examples that have none, and then the slots that go with the intents."""
         open_rows = [row for row, example in enumerate(examples) if not example.intents and example.words]
         probabilities = decoding.intent_probabilities(self.scorer, [examples[row] for row in open_rows])
@@ -84,31 +84,34 @@ class Tagger:
             spans = [parsed.spans for parsed in decoding.parse(self.scorer, examples)]
         return list(map(self._guess, examples, intents, spans))
 
-    def _guess(self, example: Example, intents: dict[int, float], spans: dict[Span, float]) -> Guess:
+    def _guess(self, example: EncodedExample, intents: dict[int, float], spans: dict[Span, float]) -> Guess:
         unknown = self.memory.unknown(example.words)
         weakest = min(intents.values(), default=1.0)
         given = {span.start for span in example.spans}
         return Guess(
-            {intent: Evidence(probability, unknown_share=fmean(unknown)) for intent, probability in intents.items()},
             {
-                span: Evidence(probability, weakest, fmean(unknown[span.start : span.end]))
+                intent: GuessFeatures(probability, unknown_share=fmean(unknown))
+                for intent, probability in intents.items()
+            },
+            {
+                span: GuessFeatures(probability, weakest, fmean(unknown[span.start : span.end]))
                 for span, probability in spans.items()
                 if span.start not in given
             },
         )
 
-    def _suggestion(self, sample: Sample, tokens: list[Token], example: Example, guess: Guess) -> Suggestion:
+    def _suggestion(self, sample: Sample, tokens: list[Token], example: EncodedExample, guess: Guess) -> Suggestion:
         intents = {
-            self.labels.intents[intent]: self.intent_calibration.confidence(evidence)
-            for intent, evidence in guess.intents.items()
+            self.labels.intents[intent]: self.intent_calibration.confidence(features)
+            for intent, features in guess.intents.items()
             if not sample.intents  # A typed intent stays alone, even one that the model lacks.
         }
         # A given slot with no token of its own, such as an empty one, was no constraint.
         edges = sorted(edge for slot in sample.slots for edge in (slot.start, slot.end))
         slots = {}
-        for span, evidence in guess.spans.items():
+        for span, features in guess.spans.items():
             slot = self.labels.slot(span, tokens)
-            confidence = self.slot_calibration.confidence(evidence)
+            confidence = self.slot_calibration.confidence(features)
             if confidence >= _WORTH_A_GUESS and bisect_right(edges, slot.start) >= bisect_left(edges, slot.end):
                 slots[slot] = confidence
         spans = sorted([*example.spans, *guess.spans], key=lambda span: span.start)
