@@ -96,7 +96,7 @@ def test_faults_that_cost_no_sample_are_named(slotwise, folder):
     write(folder, {"a.bio": "to O\nOslo I-city\n"})
     result = slotwise("convert", "a.bio", "-o", "b.nlu")
     assert result.exit_code == 0
-    assert "a.bio:2: `I-city` follows no `B-city`." in result.stderr
+    assert "a.bio:2: `I-city` continues a slot, but nothing starts one" in result.stderr
 
 
 def test_splits_are_kept_or_reported(slotwise, folder):

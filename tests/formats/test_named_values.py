@@ -24,7 +24,7 @@ def test_an_edit_changes_only_its_own_label():
 
 
 def test_a_later_place_of_a_value_is_refused():
-    with pytest.raises(CannotEditError, match="one sure place"):
+    with pytest.raises(CannotEditError, match="exactly once"):
         changed(opened("jsonl", '{"text": "a a", "slots": {}}'), "a { x a }")
 
 

@@ -77,7 +77,7 @@ def test_a_column_of_intents():
     assert lines(dataset) == ["to { city Bern } -> go", "stop it -> halt", "a b"]
     assert changed(dataset, "to { city Bern } -> fly") == text.replace("go", "fly")
     assert changed(dataset, "a b -> x", 2).endswith("3,a,O,x\n3,b,O,\n")
-    assert "starts with another" in opened("bio", text.replace("it,O,", "it,O,go")).problems()[0].message
+    assert "has another intent" in opened("bio", text.replace("it,O,", "it,O,go")).problems()[0].message
 
 
 def test_adding_a_word_is_refused():

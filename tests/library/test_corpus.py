@@ -150,7 +150,7 @@ def test_a_file_that_changed_meanwhile_is_not_overwritten(corpus, folder):
 def test_saving_elsewhere_loses_nothing_silently(corpus, folder):
     with pytest.raises(SlotwiseError, match="would be overwritten"):
         corpus[:1].save("a.nlu")
-    with pytest.raises(SlotwiseError, match="would not stay the same"):
+    with pytest.raises(SlotwiseError, match="would change"):
         corpus.save("a.bio")
     with pytest.warns(match="a word is cut in two"):
         corpus.save("a.bio", lossy=True)

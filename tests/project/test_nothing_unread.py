@@ -194,9 +194,9 @@ def test_saving_refuses_what_convert_refuses(folder):
     write(folder, {"a.nlu": GOOD + "{ broken\n"})
     with pytest.warns(UserWarning, match="Left out"):
         corpus = Corpus("a.nlu")
-    with pytest.raises(SlotwiseError, match="Cannot read 1 faulty place"):
+    with pytest.raises(SlotwiseError, match="Cannot read 1 place"):
         corpus.save("b.jsonl")
-    with pytest.warns(UserWarning, match="Left out 1 faulty place"):
+    with pytest.warns(UserWarning, match="Left out 1 place"):
         corpus.save("b.jsonl", lossy=True)
 
 

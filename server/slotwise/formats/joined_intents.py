@@ -36,7 +36,7 @@ def rejoined(written: str, intents: tuple[str, ...]) -> str:
     if split_intents(written) == intents:
         return written
     if fit_intents(intents) != intents:
-        raise CannotEditError("an intent cannot hold a line break, nor a `#`, which joins intents")
+        raise CannotEditError("an intent cannot contain a line break here, or a `#`, which separates intents")
     offsets = intent_offsets(written)
     if len(offsets) != len(intents):
         return join_intents(intents)

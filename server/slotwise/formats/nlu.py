@@ -58,8 +58,8 @@ class NluReader(Reader):
                 lines = f"# {line[at + 1 :].lstrip(SPACES)}".rstrip(SPACES) + self.file.newline + line[:kept]
                 fix = TextFix("Move the comment to a line of its own", (TextEdit(self.file.line_range(number), lines),))
                 message = (
-                    f"A comment needs a line of its own: this makes the intent `{shortened(line[start:end], 60)}`."
-                    " Write `\\#` for a hash in a name."
+                    f"A comment needs a line of its own. Here it is read as part of the intent"
+                    f" `{shortened(line[start:end], 60)}`. If the `#` belongs to the name, write `\\#`."
                 )
                 yield Problem("misread-markup", message, Range.on_line(path, number, at, len(line)), fix)
                 return

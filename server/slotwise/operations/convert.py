@@ -75,20 +75,20 @@ def _losses_in_reading(dataset: Dataset, lossy: bool) -> list[str]:
     unreadable = dataset.unreadable()
     labels = [where for document in dataset.documents for where in document.reader.unread_labels()]
     if unreadable and not (lossy and len(dataset.index)):
-        advice = "Mend them, or pass `--lossy` to leave them out." if len(dataset.index) else "No sample is readable."
+        advice = "Fix them, or pass `--lossy` to leave them out." if len(dataset.index) else "No sample can be read."
         raise LossError(*_listed("Cannot read", unreadable), f"Nothing was written. {advice}")
     notes = _listed("Left out", unreadable) if unreadable else []
     if labels:
         places = listed([f"{shown_path(where.path)}:{where.start.line + 1}" for where in labels[:4]], 3)
         message = (
-            f"{counted(len(labels), 'label')} that no slot can hold, such as a nested or a second label: {places}."
+            f"{counted(len(labels), 'label')} that Slotwise cannot read, such as a nested or a second label: {places}."
         )
         if not lossy:
             raise LossError(f"The input has {message}", "Nothing was written. Pass `--lossy` to leave such labels out.")
         notes.append(f"Left out {message}")
     fatal = set(unreadable)
     if doubtful := [problem for problem in dataset.problems() if problem not in fatal]:
-        notes += _listed("Converted as read, despite", doubtful)
+        notes += _listed("The samples were written as they were read. Check", doubtful)
     return notes
 
 
@@ -107,12 +107,13 @@ def _written_part(
     contents = _written(format.writer, kept, path, splits)
     notes = list(format.writer.notes(kept))
     if losses := fitted.losses(_read_back(format, contents)):
-        share, lines = f"As {format.name}, {len(losses):,} of {counted(len(rows), 'sample')}", described(losses, place)
+        share = f"In the {format.name} format, {len(losses):,} of {counted(len(rows), 'sample')}"
+        lines = described(losses, place)
         if not (lossy and kept):
-            advice = "Pass `--lossy` to accept this, or write `.nlu` or `.jsonl`, which hold any sample."
+            advice = "Pass `--lossy` to accept this, or write `.nlu` or `.jsonl`, which keep every sample unchanged."
             ending = f"Nothing was written. {advice if kept else 'No sample would be left.'}"
-            raise LossError(f"{share} would not stay the same:", *lines, ending)
-        notes += [f"{share} did not stay the same:", *lines]
+            raise LossError(f"{share} would change:", *lines, ending)
+        notes += [f"{share} changed:", *lines]
     return contents, fitted, notes
 
 
@@ -159,4 +160,4 @@ def _listed(lead: str, problems: Sequence[Problem]) -> list[str]:
     ]
     if more := len(problems) - len(lines):
         lines.append(f"  and {more:,} more, which `slotwise check` lists")
-    return [f"{lead} {counted(len(problems), 'faulty place')} in the input:", *lines]
+    return [f"{lead} {counted(len(problems), 'place')} in the input:", *lines]

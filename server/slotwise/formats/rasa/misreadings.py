@@ -1,4 +1,4 @@
-"""Markup that Rasa reads otherwise than its author meant, mostly without a word."""
+"""Markup that Rasa does not read as its author meant, mostly with no warning."""
 
 import re
 from collections.abc import Callable, Iterator

@@ -39,7 +39,7 @@ from slotwise.formats.records.json_source import JsonStyle, dumped, find_value, 
 from slotwise.formats.records.markup import LABEL_FIRST
 from slotwise.formats.records.parts import Keys, Locate, Updates
 from slotwise.formats.records.reader import RecordReader, Rows
-from slotwise.formats.records.unread import could_be_misread
+from slotwise.formats.records.second_labels import could_be_misread
 from slotwise.formats.registry import suffix_of
 from slotwise.text.file import LineChange, TextFile, split_lines
 from slotwise.text.ranges import Position, Range, TextEdit
@@ -233,7 +233,7 @@ def _detail_rows(samples: Sequence[Sample]) -> list[tuple[str, ...]]:
         name
         for sample in samples
         for name, value in (sample.meta or {}).items()
-        if could_be_misread(name, as_text(value), sample.text) or escape_formula(name) != name
+        if could_be_misread(name, as_text(value), sample) or escape_formula(name) != name
     }
     records = [
         {

@@ -146,7 +146,7 @@ class Table:
     def record(self, cells: Sequence[str] | None) -> Record | str | None:
         """A row's record, or why it has none, or `None` for a row that is blank or repeats the header."""
         if cells is None:
-            return f"A quote is not closed at the end of a cell, within {MAX_ROW_LINES} lines."
+            return f"A quote is not closed within {MAX_ROW_LINES} lines. End the cell with a quote."
         width = len(self.names)
         if len(cells) != width and "".join(cells).strip():
             if "".join(cells[width:]).strip():
@@ -220,8 +220,8 @@ def _headless(rows: Sequence[Sequence[str]], dialect: Dialect, fields: Fields) -
     found = ", ".join(f"`{cell.strip()[:40]}`" for cell in next(row for row in rows if len(row) == width)[:8])
     missing = f"No column is named `{fields.text}`" if fields.text else "Cannot tell which column holds the text"
     return (
-        f"{missing}: the table starts with {found}. Give the columns' headings, or with no header their numbers,"
-        " with `--text-field` and `--intent-field` or in the settings."
+        f"{missing}: the table starts with {found}. Name the columns with `--text-field` and `--intent-field`,"
+        " or in the settings. If the table has no header, give their numbers."
     )
 
 

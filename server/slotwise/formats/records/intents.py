@@ -117,5 +117,5 @@ def _rescored(scores: dict[str, Any], intents: tuple[str, ...]) -> dict[str, Any
             result[name] = kind(name in intents)
     result.update(dict.fromkeys(fresh, kind(True)))
     if tuple(name for name, score in result.items() if score >= 0.5) != intents:
-        raise CannotEditError("scores by name keep intents in the order of their names")
+        raise CannotEditError("this record has a score for each intent, so the order of the intents cannot change")
     return result

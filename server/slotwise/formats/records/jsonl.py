@@ -63,7 +63,7 @@ class JsonLinesReader(RecordReader):
             return Problem("syntax-error", "The JSON nests too deeply, or has too long a number.", where)
         if source.strip() in ("[", "{") or source.rstrip().endswith("},"):
             return Problem(
-                "syntax-error", "JSON Lines has one whole object on each line, and no array or comma.", where
+                "syntax-error", "Write one whole object on each line, with no array around them and no commas.", where
             )
         column = min(error.pos, len(source) - 1)
         where = Range.on_line(self.file.path, line, column, column + 1)

@@ -36,14 +36,16 @@ class NamedValues(SlotEncoding):
         unplaced = Counter(value.label for value in _values(record, key)) if shape.spans else Counter()
         unplaced -= Counter(slot.label for slot in old.slots)
         if any(before.get(label) != after.get(label) for label in unplaced):
-            raise CannotEditError("a value with no sure place in the text would be lost")
+            raise CannotEditError("a value that could not be found in the text would be lost")
         values = {label: value for label, value in given.items() if label in after or label not in before}
         for label, texts in after.items():
             if texts != before.get(label):
                 values[label] = texts if texts[1:] or isinstance(values.get(label), list) else texts[0]
         updates = {text_of(record, shape)[0]: new.text, key: values}
         if self.read({**record, **updates}, shape._replace(spans=key))[0] != new.replace(intents=()):
-            raise CannotEditError("a value with no offsets holds no attributes, and needs one sure place in the text")
+            raise CannotEditError(
+                "a value without offsets cannot have attributes, and it must occur exactly once in the text"
+            )
         return updates
 
 

@@ -257,8 +257,8 @@ class _InlineSlots(SlotEncoding):
             raise UnreadableError(sample.message, key, part=(sample.start, sample.end))
         if not sample.slots and (part := doubtful_markup(written)):
             message = (
-                "This looks like a slot, but it is read as text, as the file's first records have no slots in this"
-                " form. If it is one, write it as `[city : Oslo]`."
+                "This looks like a slot, but it is read as text, because the first records of the file have no slots"
+                " in this form. If it is a slot, write it as `[city : Oslo]`."
             )
             return sample, [RecordFault("misread-markup", message, (key,), part)]
         return sample, ()

@@ -90,7 +90,7 @@ class SlotEncoding(ABC):
 def text_of(record: Record, shape: Shape) -> tuple[str, str]:
     """The key of a record's text, and the text."""
     if shape.text is None:
-        raise no_such_field(record, "Found no text, which `--text-field` or the settings can name")
+        raise no_such_field(record, "No text was found. Name its field with `--text-field` or in the settings")
     text = record[shape.text]
     if not isinstance(text, str):
         raise UnreadableError(f"`{shape.text}` must be a string.", shape.text)

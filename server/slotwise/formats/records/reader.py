@@ -46,7 +46,7 @@ class RecordReader(Reader):
         )
 
     def _entries(self, rows: Rows) -> Iterator[Entry]:
-        vars(self).pop("leftovers", None)
+        vars(self).pop("leftovers", None)  # The file may have changed since they were found.
         if self._parser.refusal:
             line = next(self._rows())[0]
             yield error_entry(self._parser.refusal, self.file.line_range(line))

@@ -10,8 +10,8 @@ from slotwise.corpus.sample import Sample
 from slotwise.formats.base import Fields
 from slotwise.formats.records.intents import read_intents
 from slotwise.formats.records.parts import Conventions, UnreadableError
-from slotwise.formats.records.shape import Record, Shape, is_intent_name, is_slots_name, plain_name, shape_of
-from slotwise.formats.records.unread import is_empty, looks_like_slots, parsed_cell
+from slotwise.formats.records.shape import Record, Shape, has_use, is_intent_name, is_slots_name, plain_name, shape_of
+from slotwise.formats.records.unread import is_empty, is_metadata, looks_like_slots, may_hold_slots, parsed_cell
 
 # A `copy` repeats the sample's labels, in any form. What is `unread` has labels that the sample lacks.
 FieldKind: TypeAlias = Literal["copy", "unread"]
@@ -61,6 +61,16 @@ class SecondLabels:
         except UnreadableError:
             return False
         return other is not None and _slot_counts(other) <= _slot_counts(sample)
+
+
+def could_be_misread(key: str, cell: str, sample: Sample) -> bool:
+    """Whether a sample's metadata, in a column with this name, could be read as something else."""
+    name = plain_name(key)
+    if name in ("category", "class"):  # Beside an intent, they are its group.
+        return not sample.intents or cell in sample.intents
+    if has_use(key) or _is_about_intents(name) or cell == sample.text or key != key.strip() or not key:
+        return True
+    return not is_metadata(key) and may_hold_slots(key, cell, sample.text)
 
 
 def _names_all_slots(value: Any, sample: Sample) -> bool:

@@ -124,7 +124,7 @@ class CharacterSpans(SlotEncoding):
         written = record.get(key) or []
         slots = list(_slots(old.text, record, key)[0].values()) if written else []
         if len(slots) < len(written):
-            raise CannotEditError("a value with no sure place in the text needs a `start` and an `end` first")
+            raise CannotEditError("a value could not be found in the text, so give it a `start` and an `end` first")
         waiting = list(new.slots)
         spans = []
         for span, slot, successor in zip(
@@ -226,7 +226,7 @@ def _mismatch(text: str, record: Record, key: str, at: int, slot: Slot, stated: 
     if 0 <= slot.start <= slot.end <= len(text):
         message = f"{offsets} hold `{shortened(text[slot.start : slot.end], 60)}`, not `{shortened(stated or '', 60)}`."
     else:
-        message = f"{offsets} are no part of the text, whose length is {len(text)}."
+        message = f"{offsets} are outside the text, which has {len(text)} characters."
     real = real_span(text, slot, stated)
     if real is None:
         return RecordFault("offset-mismatch", message, (key, at))

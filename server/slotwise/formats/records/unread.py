@@ -14,7 +14,7 @@ from slotwise.formats.languages import LANGUAGE_FIELDS
 from slotwise.formats.records.json_source import cell_value
 from slotwise.formats.records.markup import markup_in, read_marked
 from slotwise.formats.records.offsets import BareValue, sure_places
-from slotwise.formats.records.shape import has_use, is_intent_name, is_tag_list, plain_name
+from slotwise.formats.records.shape import is_intent_name, is_tag_list, plain_name
 from slotwise.formats.records.spans import keys_of
 from slotwise.text.wording import listed, shortened
 
@@ -103,13 +103,6 @@ def looks_like_slots(value: object) -> bool:
     if isinstance(value, str):
         return bool(markup_in(value, None)) or (is_tag_list(value.split()) and "B-" in value)
     return isinstance(value, list) and bool(value) and (is_tag_list(value) or keys_of(value[0]) is not None)
-
-
-def could_be_misread(key: str, cell: str, text: str) -> bool:
-    """Whether metadata in a column with this name could be read as something else."""
-    if has_use(key) or cell == text or key != key.strip() or not key:
-        return True
-    return not is_metadata(key) and (bool(_LABEL_NAME.search(_snake_case(key))) or may_hold_slots(key, cell, text))
 
 
 def unread_message(intent_keys: Sequence[str], slot_keys: Sequence[str]) -> str:

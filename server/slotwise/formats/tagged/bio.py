@@ -138,7 +138,7 @@ class BioReader(Reader):
             first = self._columns.rest_of(self.file.lines, block.intent)
         for line, intent in intents.items():
             if intent != first:
-                message = f"This row has the intent `{shortened(intent, 40)}`, but its sentence starts with another."
+                message = f"This row has the intent `{shortened(intent, 40)}`, but its sentence has another intent."
                 return Problem("syntax-error", message, self.file.line_range(line))
         return None
 

@@ -83,7 +83,7 @@ class SeqReader(Reader):
             return
         yield from self._entries(start, self._drift)
         lengths = ", ".join(f"`{file.path.name}` has {counted(_used_lines(file), 'line')}" for file in self.files)
-        message = f"{lengths}. They must match line for line, so nothing is read from here on."
+        message = f"{lengths}. The files must have the same number of lines. Nothing is read from here on."
         where = self.file.line_range(min(self._drift, len(self.file.lines) - 1))
         yield Entry(Position(self._drift, 0), None, (Problem("tag-count", message, where),))
 

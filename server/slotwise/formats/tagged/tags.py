@@ -208,11 +208,11 @@ def _sequence_faults(tags: Sequence[str], spans: Sequence[Span], scheme: Scheme)
         if _parts(tags[first])[0] in _CONTINUES:
             # After another slot, the label may be what is wrong, not the prefix.
             alone = not first or scheme.is_outside(tags[first - 1])
-            place = "follows no" if alone else f"follows `{tags[first - 1]}`, not"
-            message = f"`{tags[first]}` {place} `{scheme.first}{label}`."
+            cause = "nothing starts one before it" if alone else f"the tag before it is `{tags[first - 1]}`"
+            message = f"`{tags[first]}` continues a slot, but {cause}. A slot starts with `{scheme.first}{label}`."
             faults.append(TagFault("tag-sequence", message, first, proper[first], alone))
         elif scheme.marks_ends and _parts(tags[end - 1])[0] not in _CLOSES:
-            message = f"`{tags[end - 1]}` is followed by no `{scheme.last}{label}`."
+            message = f"`{tags[end - 1]}` does not end its slot, and no `{scheme.last}{label}` follows it."
             alone = end == len(tags) or scheme.is_outside(tags[end])
             faults.append(TagFault("tag-sequence", message, end - 1, proper[end - 1], alone))
     return faults
@@ -257,7 +257,7 @@ def retagged(old: Words, tags: Sequence[str], new: Sample, scheme: Scheme) -> tu
     if old.text != new.text or any(first == end for _, first, end in spans) or old.slots(spans) != new.slots:
         words, spans = tagged(new)
         if (placed := Words.within(new.text, words)) is None or placed.slots(spans) != new.slots:
-            raise CannotEditError("tags cannot hold a slot's attributes, nor white space at its edge")
+            raise CannotEditError("a tag cannot keep a slot's attributes, or white space at the slot's edge")
     fresh = write_tags(spans, len(words), scheme)
     if read_tags(fresh, scheme)[0] != spans:
         raise CannotEditError("tags with no prefix cannot tell these slots apart")
@@ -277,7 +277,7 @@ def retagged(old: Words, tags: Sequence[str], new: Sample, scheme: Scheme) -> tu
 def require_spaced(words: Sequence[str], text: str) -> None:
     """For files that keep only the words of a text."""
     if " ".join(words) != text:
-        raise CannotEditError("it holds whole words with one space between them")
+        raise CannotEditError("this format keeps only whole words, with one space between them")
 
 
 def require_unspaced(tags: Iterable[str]) -> None:
