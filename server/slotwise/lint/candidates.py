@@ -64,7 +64,7 @@ class Candidates(Generic[_Record]):
         return keys
 
     def column(self, name: str) -> Ints:
-        """One of the optional columns."""
+        """A filled column. One that was not given is -1 throughout."""
         column: Ints = self._columns[name] if name in self._columns else np.full(len(self), -1, np.int32)
         return column
 

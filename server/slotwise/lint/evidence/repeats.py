@@ -12,7 +12,7 @@ from slotwise.corpus.index import Index
 from slotwise.lint.candidates import Candidates
 from slotwise.lint.context import Evidence, RuleContext
 from slotwise.lint.evidence.counts import NONE, AnnotationCounts
-from slotwise.lint.evidence.keys import mixed, salted, sequence_keys
+from slotwise.lint.evidence.keys import KeyIds, mixed, salted, sequence_keys
 from slotwise.lint.evidence.keywords import Keywords
 from slotwise.lint.evidence.phrases import ANYWHERE, Phrases
 from slotwise.lint.evidence.positions import scopes
@@ -47,8 +47,8 @@ class WithoutIntent(NamedTuple):
 def duplicates(context: RuleContext) -> Candidates[Duplicate]:
     """The samples that are equal to an earlier one of their split and scope, in all but their id and metadata."""
     rows = context.shared(_repeated_rows)
-    keys = context.evidence(_RowKeys, _sample_keys).of(rows)
-    _, groups, sizes = np.unique(keys, return_inverse=True, return_counts=True)
+    groups = context.evidence(_RowClasses, _sample_keys).of(rows)
+    sizes = np.bincount(groups)
     is_first = first_in_groups(groups, context.index.order(rows), len(sizes))
     firsts = np.empty(len(sizes), np.int64)
     firsts[groups[is_first]] = rows[is_first]
@@ -76,15 +76,12 @@ def samples_without_intent(context: RuleContext) -> Candidates[WithoutIntent]:
 def intent_conflicts(context: RuleContext) -> Candidates[Conflict]:
     """The samples whose words have another intent at least as often. Of two sides that tie, only one is given."""
     found = context.shared(_text_conflicts)
-    found = found.only(~_wins_its_tie(context, found))
-    tied_with = np.where(found.votes == found.copies, found.example, NONE)
-    return Candidates(Conflict, **found._asdict(), tied_with=tied_with)
+    return found.only(np.flatnonzero(~_wins_its_tie(context, found)))
 
 
 def template_conflicts(context: RuleContext, least_ratio: float) -> Candidates[Conflict]:
     """The other samples whose words around the slots have another intent `least_ratio` times as often."""
-    found = _intent_conflicts(context, _TEMPLATE, least_ratio, context.shared(_text_conflicts).row)
-    return Candidates(Conflict, **found._asdict())
+    return _intent_conflicts(context, _TEMPLATE, least_ratio, context.shared(_text_conflicts).rows)
 
 
 def slot_conflicts(context: RuleContext) -> Candidates[Conflict]:
@@ -149,23 +146,21 @@ def _repeated_rows(context: RuleContext) -> Ints:
     return rows[(context.index.token_counts(rows) > 0)]
 
 
-class _RowKeys(Evidence):
-    """A key for each row. Only repeated texts need one, so it is worked out when it is first asked for."""
+class _RowClasses(Evidence):
+    """Small numbers that rows share if they share a key. Only repeated texts need one, so it is made when asked for."""
 
-    def __init__(self, index: Index, compute: Callable[[TextKeys, Ints], Ints]) -> None:
+    def __init__(self, index: Index, keys_of: Callable[[TextKeys, Ints], Ints]) -> None:
         super().__init__(index)
-        self._compute, self._words = compute, TextKeys(index)
-        self._keys: Ints = np.zeros(0, np.int64)
-        self._is_known = np.zeros(0, bool)
+        self._keys_of, self._words = keys_of, TextKeys(index)
+        self._ids, self._classes = KeyIds(), no_ints()
 
     def add(self, rows: Ints) -> None:
-        self._keys = appended(self._keys, np.zeros(len(rows)))
-        self._is_known = appended(self._is_known, np.zeros(len(rows), bool))
+        self._classes = appended(self._classes, np.full(len(rows), NONE))
 
     def of(self, rows: Ints) -> Ints:
-        if len(new := rows[~self._is_known.take(rows)]):
-            self._keys[new], self._is_known[new] = self._compute(self._words, new), True
-        return self._keys.take(rows)
+        if len(new := rows[self._classes.take(rows) == NONE]):
+            self._classes[new], _ = self._ids.add(self._keys_of(self._words, new))
+        return self._classes.take(rows)
 
 
 def _sample_keys(words: TextKeys, rows: Ints) -> Ints:
@@ -185,25 +180,11 @@ def _conversation_key(index: Index, row: int) -> int:
     return hash(json.dumps([sample.context, sample.calls], sort_keys=True))
 
 
-class _IntentConflicts(NamedTuple):
-    """The columns of `Conflict`, and one more."""
-
-    row: Ints
-    example: Ints
-    votes: Ints
-    copies: Ints
-    others: Ints
-    first_copy: Ints  # The first row with the same wording and intents as `row`.
-
-    def only(self, chosen: Mask) -> "_IntentConflicts":
-        return _IntentConflicts._make(column[chosen] for column in self)
-
-
-def _text_conflicts(context: RuleContext) -> _IntentConflicts:
+def _text_conflicts(context: RuleContext) -> Candidates[Conflict]:
     return _intent_conflicts(context, _TEXT, 1, no_ints())
 
 
-def _intent_conflicts(context: RuleContext, number: int, least_ratio: float, skipped: Ints) -> _IntentConflicts:
+def _intent_conflicts(context: RuleContext, number: int, least_ratio: float, skipped: Ints) -> Candidates[Conflict]:
     index, wordings = context.index, context.evidence(_IntentsByWording)
     level = wordings.levels[number]
     cells = level.contested_cells()
@@ -218,18 +199,25 @@ def _intent_conflicts(context: RuleContext, number: int, least_ratio: float, ski
     rows = wordings.live_places_in(number, cells[losing])
     rows = rows[~np.isin(rows, skipped) & (index.token_counts(rows) > 0)]
     own = losing[cells[losing].searchsorted(level.cell[rows])]
-    others = level.total[groups[own]] - 1
-    return _IntentConflicts(rows, examples[rivals[own]], counts[rivals[own]], counts[own], others, examples[own])
+    return Candidates(
+        Conflict,
+        row=rows,
+        example=examples[rivals[own]],
+        votes=counts[rivals[own]],
+        copies=counts[own],
+        others=level.total[groups[own]] - 1,
+        first_copy=examples[own],
+        tied_with=np.where((counts[rivals[own]] == counts[own]) & (number == _TEXT), examples[rivals[own]], NONE),
+    )
 
 
-def _wins_its_tie(context: RuleContext, found: _IntentConflicts) -> Mask:
+def _wins_its_tie(context: RuleContext, found: Candidates[Conflict]) -> Mask:
     """Of two sides that name each other, the one whose intent fits the words better wins, or else the first."""
-    tied = np.flatnonzero(found.votes == found.copies)
-    tied = tied[np.isin(found.first_copy[tied], found.example[tied])]
-    wins = np.zeros(len(found.row), bool)
+    first_copy, tied_with = found.column("first_copy"), found.column("tied_with")
+    tied, wins = np.flatnonzero(np.isin(first_copy, tied_with) & (tied_with != NONE)), np.zeros(len(found), bool)
     if len(tied):
         index = context.index
-        one, other = found.first_copy[tied], found.example[tied]
+        one, other = first_copy[tied], tied_with[tied]
         sides, firsts = np.unique(one, return_index=True)
         odds = _odds_against(context, sides, other[firsts])
         lead = odds[sides.searchsorted(other)] - odds[sides.searchsorted(one)]
@@ -246,14 +234,14 @@ def _odds_against(context: RuleContext, rows: Ints, rivals: Ints) -> Floats:
 
 
 def _rows_with_rival_slots(context: RuleContext) -> tuple[Ints, Ints, Ints]:
-    """The rows whose text is annotated in several ways, with a number for the text and a key for the slots."""
+    """The rows whose text is annotated in several ways, with a number for the text and one for the slots."""
     rows, level = context.shared(_repeated_rows), context.evidence(_IntentsByWording).levels[_TEXT]
     if not len(context.index.by_slot.row):
         rows = rows[:0]
-    texts, keys = level.cell.take(rows), context.evidence(_RowKeys, TextKeys.slot_keys).of(rows)
-    any_key = np.empty(len(level.count), np.int64)
+    texts, keys = level.cell.take(rows), context.evidence(_RowClasses, TextKeys.slot_keys).of(rows)
+    any_key = np.empty(len(level.count), np.int32)
     any_key[texts] = keys
-    conflicting = is_in(texts, texts[keys != any_key[texts]], len(level.count))
+    conflicting = np.flatnonzero(is_in(texts, texts[keys != any_key.take(texts)], len(level.count)))
     return rows[conflicting], texts[conflicting], keys[conflicting]
 
 
