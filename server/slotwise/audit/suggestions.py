@@ -7,7 +7,7 @@ from slotwise.audit.candidates import Candidate
 from slotwise.audit.source import AuditedCorpus, EvidenceSource
 from slotwise.corpus.sample import Sample, Slot
 from slotwise.corpus.tokens import fold, tokenize
-from slotwise.lint.attributes import tangles_markup, with_attributes
+from slotwise.lint.finding import tangles_markup, with_attributes
 from slotwise.lint.phrasing import named, quoted
 from slotwise.model.labels import Labels, Span
 from slotwise.text.wording import counted

@@ -15,7 +15,7 @@ from slotwise.corpus.index import Index
 from slotwise.corpus.sample import LabelKind, Sample
 from slotwise.formats.base import Part
 from slotwise.ide.live import LiveCorpus
-from slotwise.lint.context import Evidence
+from slotwise.lint.context import IncrementalCounts
 from slotwise.lint.finding import Finding, Fix, Severity
 from slotwise.stats.audit_result import RULE, AuditResult, ScoredSample
 from slotwise.syntax.printer import print_line
@@ -100,7 +100,7 @@ def finding_of(corpus: LiveCorpus, suspect: ScoredSample) -> Finding:
     return Finding(RULE, Severity.INFO, corpus.dataset.locate(row, Part()), message, fix=fix, row=row)
 
 
-class _Rows(Evidence):
+class _Rows(IncrementalCounts):
     """The rows that have the text of some samples, whatever their labels."""
 
     def __init__(self, index: Index, samples: Iterable[Sample]) -> None:

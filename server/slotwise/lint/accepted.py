@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from slotwise.corpus.arrays import Ints
 from slotwise.corpus.sample import Sample
-from slotwise.lint.context import Evidence, Lintable
+from slotwise.lint.context import IncrementalCounts, Lintable
 from slotwise.lint.finding import Finding
 from slotwise.syntax.line import parse_line
 from slotwise.syntax.printer import print_line
@@ -31,7 +31,7 @@ def markup_of(line: str) -> str:
     return line.strip()[:1000]
 
 
-class Accepted(Evidence):
+class Accepted(IncrementalCounts):
     def __init__(self, corpus: Lintable, acceptances: Iterable[Acceptance] = ()) -> None:
         super().__init__(corpus.index)
         self._corpus = corpus

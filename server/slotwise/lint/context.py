@@ -7,7 +7,7 @@ from typing import Any, Protocol, TypeVar, TypeVarTuple
 
 import numpy as np
 
-from slotwise.corpus.arrays import BATCH_ROWS, Ints, in_batches
+from slotwise.corpus.arrays import BATCH_ROWS, Ints
 from slotwise.corpus.index import Index
 from slotwise.corpus.large import give_back_free_memory
 from slotwise.corpus.schema import Schema
@@ -43,7 +43,7 @@ class Lintable(Protocol):
     def synonyms(self) -> list[Synonym]: ...
 
 
-class Evidence:
+class IncrementalCounts:
     """Counts that follow the edits of a corpus, so that a run of the rules costs only what has changed."""
 
     def __init__(self, index: Index) -> None:
@@ -57,27 +57,24 @@ class Evidence:
     def retire(self, rows: Ints) -> None:
         """Forget rows that `add` was given."""
 
+    def catch_up(self) -> None:
+        while new_rows := min(self.rows_behind, BATCH_ROWS):
+            self.add(np.arange(self._rows_seen, self._rows_seen + new_rows))
+            self._rows_seen += new_rows
+        if len(gone := self.index.retired[self._retired_seen :]):
+            self.retire(gone)
+            self._retired_seen += len(gone)
+
     @property
     def is_behind(self) -> bool:
-        return self.rows_behind > 0 or self._retired_seen < len(self.index.retired)
+        return self.index.version != (self._rows_seen, self._retired_seen)
 
     @property
     def rows_behind(self) -> int:
         return self.index.row_count - self._rows_seen
 
-    def catch_up(self) -> None:
-        for rows in self._new_rows():
-            self.add(rows)
-            self._rows_seen += len(rows)
-        if len(gone := self.index.retired[self._retired_seen :]):
-            self.retire(gone)
-            self._retired_seen += len(gone)
 
-    def _new_rows(self) -> list[Ints]:
-        return in_batches(np.arange(self._rows_seen, self.index.row_count)) if self.rows_behind else []
-
-
-_Evidence = TypeVar("_Evidence", bound=Evidence)
+_Counts = TypeVar("_Counts", bound=IncrementalCounts)
 _Result = TypeVar("_Result")
 _Arguments = TypeVarTuple("_Arguments")
 
@@ -94,12 +91,12 @@ class RuleContext:
     def index(self) -> Index:
         return self.corpus.index
 
-    def evidence(self, kind: Callable[[Index, *_Arguments], _Evidence], *arguments: *_Arguments) -> _Evidence:
+    def evidence(self, kind: Callable[[Index, *_Arguments], _Counts], *arguments: *_Arguments) -> _Counts:
         """Counts that are up to date. They are made when they are first asked for with these arguments."""
         key = (kind, *arguments)
         if key not in self.kept:
             self.kept[key] = kind(self.index, *arguments)
-        evidence: _Evidence = self.kept[key]
+        evidence: _Counts = self.kept[key]
         if evidence.is_behind:
             is_large_step = evidence.rows_behind > BATCH_ROWS
             evidence.catch_up()

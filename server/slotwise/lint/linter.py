@@ -12,11 +12,10 @@ from slotwise.corpus.arrays import Ints, Mask, mask_of, no_ints, offsets
 from slotwise.corpus.schema import Schema
 from slotwise.formats.base import Part
 from slotwise.lint.accepted import Accepted
-from slotwise.lint.attributes import tangles_markup
 from slotwise.lint.candidates import Flagged
 from slotwise.lint.context import Lintable, RuleContext
 from slotwise.lint.evidence.positions import documents_of, have_any_intent, lines_of
-from slotwise.lint.finding import Finding, Report, Severity
+from slotwise.lint.finding import Finding, Report, Severity, tangles_markup
 from slotwise.lint.options import LintOptions, RuleOptions
 from slotwise.lint.phrasing import compare
 from slotwise.lint.rule import Rule
@@ -43,6 +42,7 @@ class Linter:
 
     def __init__(self, corpus: Lintable, options: LintOptions, schema: Schema | None, accepted: Accepted) -> None:
         self.corpus, self.options, self.schema, self.accepted = corpus, options, schema, accepted
+        self._rules = [(rule, options.of(rule)) for rule in options.enabled()]
         self._evidence: dict[Hashable, Any] = {}
         self._judgements: dict[Hashable, dict[bytes, int]] = {}
         self._reports: _Reports = FIFOCache(_MAX_REPORTS)
@@ -51,8 +51,8 @@ class Linter:
         """The results hold until the next edit."""
         computed: dict[Hashable, Any] = {}
         by_rule, markup = [], []
-        for rule in self.options.enabled():
-            options, flagged = self.options.of(rule), []
+        for rule, options in self._rules:
+            flagged = []
             context = RuleContext(self.corpus, self.schema, options.sensitivity or 1, self._evidence, computed)
             for item in rule.check(context):
                 if isinstance(item, Finding):

@@ -6,14 +6,13 @@ from typing import Any, NamedTuple
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import LabelKind, Sample, Slot
 from slotwise.formats.base import Part
-from slotwise.lint.attributes import with_attributes
 from slotwise.lint.candidates import Flagged
 from slotwise.lint.context import RuleContext
 from slotwise.lint.evidence.places import first_of, uses_of
 from slotwise.lint.evidence.positions import row_at
 from slotwise.lint.evidence.slot_scores import WARNING_BELOW, Mistake
 from slotwise.lint.evidence.unusual_slots import Swap, UnusualEdge, UnusualPhrase, unusual_phrases, usual_slots
-from slotwise.lint.finding import Fix, Related, Report, Severity
+from slotwise.lint.finding import Fix, Related, Report, Severity, with_attributes
 from slotwise.lint.phrasing import compare, share, surroundings, text_range
 from slotwise.syntax.printer import print_body
 

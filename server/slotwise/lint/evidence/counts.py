@@ -6,7 +6,7 @@ import numpy as np
 
 from slotwise.corpus.arrays import Ints, Mask, appended, distinct, first_in_groups, is_in, no_ints, ranges
 from slotwise.corpus.index import Index
-from slotwise.lint.context import Evidence
+from slotwise.lint.context import IncrementalCounts
 from slotwise.lint.evidence.keys import KeyIds
 
 NONE = -1
@@ -15,7 +15,7 @@ OUTVOTED = 3
 _BULK = 1000
 
 
-class AnnotationCounts(Evidence):
+class AnnotationCounts(IncrementalCounts):
     """Counts of places, such as the occurrences of phrases. Each has an annotation, and a context on each level.
 
     `implied_by` maps a level to a narrower one whose context includes its own. Such a level takes the narrower

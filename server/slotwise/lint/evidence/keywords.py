@@ -7,7 +7,7 @@ import numpy as np
 from slotwise.corpus.arrays import Floats, Ints, appended, no_ints
 from slotwise.corpus.columns import NO_SLOT
 from slotwise.corpus.index import Index
-from slotwise.lint.context import Evidence
+from slotwise.lint.context import IncrementalCounts
 from slotwise.lint.evidence.keys import KeyIds, salted
 from slotwise.lint.evidence.positions import languages
 
@@ -15,7 +15,7 @@ _ANY, _TOTAL = -1, 0  # In place of a set of intents, and in place of a token.
 _CORPUS_WEIGHT = 100  # How many tokens an intent needs before its own words count as much as the corpus's.
 
 
-class Keywords(Evidence):
+class Keywords(IncrementalCounts):
     """Counts of each token outside slots, by language and set of intents."""
 
     def __init__(self, index: Index) -> None:

@@ -6,7 +6,7 @@ from slotwise.corpus.arrays import Ints, Mask
 from slotwise.corpus.columns import SPLITS
 from slotwise.corpus.index import Index
 from slotwise.corpus.sample import LabelKind
-from slotwise.lint.context import Evidence, RuleContext
+from slotwise.lint.context import IncrementalCounts, RuleContext
 from slotwise.lint.evidence.positions import language_names, languages
 
 TRAINING, HELD_OUT = range(2)
@@ -22,7 +22,7 @@ def is_held_out(index: Index, rows: Ints) -> Mask:
     return index.by_row.split[rows] > SPLITS.index("train")
 
 
-class LabelCounts(Evidence):
+class LabelCounts(IncrementalCounts):
     def __init__(self, index: Index) -> None:
         super().__init__(index)
         # By TRAINING or HELD_OUT, and by id.
@@ -31,7 +31,7 @@ class LabelCounts(Evidence):
         # Of both sides: by language and label, and by language.
         self.slots_by_language: Ints = np.zeros((1, 0), np.int64)
         self.samples_by_language: Ints = np.zeros(1, np.int64)
-        self._intents: list[dict[str, int]] | None = None
+        self._by_name: dict[tuple[LabelKind, int | None], dict[str, int]] = {}
 
     def add(self, rows: Ints) -> None:
         self._count(rows, 1)
@@ -50,7 +50,7 @@ class LabelCounts(Evidence):
         np.add.at(self.samples_by_language, languages(index, rows), weight)
         np.add.at(self.slots, (is_held_out(index, slot_rows).astype(int), labels), weight)
         np.add.at(self.samples, (is_held_out(index, rows).astype(int), index.by_row.intent_set[rows]), weight)
-        self._intents = None
+        self._by_name = {}
 
     def samples_in(self, language: str) -> int:
         return self.samples_by_language.item(language_names(self.index).index(language))
@@ -66,12 +66,14 @@ class LabelCounts(Evidence):
         return int(self.samples[side].sum())
 
     def by_name(self, kind: LabelKind, side: int | None = None) -> dict[str, int]:
-        if kind == "slot":
-            uses = (self.slots.sum(axis=0) if side is None else self.slots[side]).tolist()
-            return {label: count for label, count in zip(self.index.labels.by_id, uses, strict=False) if count}
-        if self._intents is None:
-            self._intents = [self.index.intent_counts(sizes) for sizes in (*self.samples, self.samples.sum(axis=0))]
-        return self._intents[-1 if side is None else side]
+        if (kind, side) not in self._by_name:
+            table = self.slots if kind == "slot" else self.samples
+            uses = table.sum(axis=0) if side is None else table[side]
+            self._by_name[kind, side] = self._label_counts(uses) if kind == "slot" else self.index.intent_counts(uses)
+        return self._by_name[kind, side]
+
+    def _label_counts(self, uses: Ints) -> dict[str, int]:
+        return {label: count for label, count in zip(self.index.labels.by_id, uses.tolist(), strict=False) if count}
 
 
 def _grown(counts: Ints, *shape: int) -> Ints:

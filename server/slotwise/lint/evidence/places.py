@@ -15,7 +15,7 @@ from slotwise.corpus.sample import LabelKind, Sample, Slot
 from slotwise.corpus.tokens import tokenize
 from slotwise.formats.base import Part
 from slotwise.lint.candidates import Candidates
-from slotwise.lint.context import Evidence, Lintable, RuleContext, is_rasa
+from slotwise.lint.context import IncrementalCounts, Lintable, RuleContext, is_rasa
 from slotwise.lint.evidence.keys import mixed
 from slotwise.lint.evidence.labels import LabelCounts
 from slotwise.lint.evidence.positions import languages, slot_numbers
@@ -148,7 +148,7 @@ def _slot_places(index: Index, slots: Ints) -> Candidates[SlotPlace]:
     return Candidates(SlotPlace, row=rows, slot=slot_numbers(index, slots), label=labels)
 
 
-class _Groups(Evidence):
+class _Groups(IncrementalCounts):
     """Rows or slots, grouped by a key."""
 
     holds_slots = False

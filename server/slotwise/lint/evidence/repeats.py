@@ -10,7 +10,7 @@ from slotwise.corpus.arrays import Floats, Ints, Mask, appended, first_in_groups
 from slotwise.corpus.columns import NO_INTENTS
 from slotwise.corpus.index import Index
 from slotwise.lint.candidates import Candidates
-from slotwise.lint.context import Evidence, RuleContext
+from slotwise.lint.context import IncrementalCounts, RuleContext
 from slotwise.lint.evidence.counts import NONE, AnnotationCounts
 from slotwise.lint.evidence.keys import KeyIds, mixed, salted, sequence_keys
 from slotwise.lint.evidence.keywords import Keywords
@@ -52,8 +52,8 @@ def duplicates(context: RuleContext) -> Candidates[Duplicate]:
     is_first = first_in_groups(groups, context.index.order(rows), len(sizes))
     firsts = np.empty(len(sizes), np.int64)
     firsts[groups[is_first]] = rows[is_first]
-    later = groups[~is_first]
-    return Candidates(Duplicate, row=rows[~is_first], first=firsts[later], copies=sizes[later])
+    rows, groups = rows[~is_first], groups[~is_first]
+    return Candidates(Duplicate, row=rows, first=lambda chosen: firsts[groups[chosen]], copies=sizes.take(groups))
 
 
 def samples_without_intent(context: RuleContext) -> Candidates[WithoutIntent]:
@@ -146,7 +146,7 @@ def _repeated_rows(context: RuleContext) -> Ints:
     return rows[(context.index.token_counts(rows) > 0)]
 
 
-class _RowClasses(Evidence):
+class _RowClasses(IncrementalCounts):
     """Small numbers that rows share if they share a key. Only repeated texts need one, so it is made when asked for."""
 
     def __init__(self, index: Index, keys_of: Callable[[TextKeys, Ints], Ints]) -> None:
@@ -158,9 +158,11 @@ class _RowClasses(Evidence):
         self._classes = appended(self._classes, np.full(len(rows), NONE))
 
     def of(self, rows: Ints) -> Ints:
-        if len(new := rows[self._classes.take(rows) == NONE]):
-            self._classes[new], _ = self._ids.add(self._keys_of(self._words, new))
-        return self._classes.take(rows)
+        classes = self._classes.take(rows)
+        if len(new := np.flatnonzero(classes == NONE)):
+            classes[new], _ = self._ids.add(self._keys_of(self._words, rows[new]))
+            self._classes[rows[new]] = classes[new]
+        return classes
 
 
 def _sample_keys(words: TextKeys, rows: Ints) -> Ints:

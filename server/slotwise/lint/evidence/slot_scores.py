@@ -137,18 +137,15 @@ def _moved_edges(index: Index, evidence: Edges, outliers: Outliers) -> tuple[Sco
 def _scored_phrases(context: RuleContext) -> ScoredSpans:
     evidence = context.evidence(Phrases)
     outliers = evidence.outliers(PHRASE_LEVELS)
-    outliers = outliers.only(evidence.slots_with[evidence.phrases(outliers.place)] > 0)
-    own, rival = evidence.annotations_of(outliers.place), outliers.rival
-    mistakes, label, usual = _mistakes(evidence, own, rival), evidence.label[own], evidence.label[rival]
-    starts = evidence.position[outliers.place]
-    ends = starts + evidence.length[outliers.place]
+    own = evidence.annotations_of(outliers.place)
+    mistakes, label = _mistakes(evidence, own, outliers.rival), evidence.label[own]
+    score = _score_by_phrase(outliers, mistakes, label != NONE)
+    # From here on a score only rises, unless labels turn out to be swapped.
+    kept = (mistakes == Mistake.LABEL) | ((mistakes != NONE) & (score < CANDIDATE_BELOW))
+    kept &= evidence.slots_with[evidence.phrases(outliers.place)] > 0
+    outliers, mistakes, label, score = outliers.only(kept), mistakes[kept], label[kept], score[kept]
 
-    score = outliers.score * np.where(outliers.seen[LEFT] + outliers.seen[RIGHT], 1, _NEW_NEIGHBOURS_FACTOR)
-    score *= np.where(outliers.seen[IN_INTENT], 1, _NEW_INTENT_FACTOR)
-    # Someone chose this label, which is rarely a slip unless the others are all but unanimous.
-    is_new_slot = (mistakes == Mistake.SPURIOUS) & (outliers.seen[LEFT] == 0)
-    score += _PLAUSIBLE_BONUS * (is_new_slot & (outliers.votes < _VOTES_FOR_NO_SLOT))
-    score = np.maximum(score, (label != NONE) * (1 - outliers.votes / outliers.others) / _DISSENT_DIVISOR)
+    starts, usual = evidence.position[outliers.place], evidence.label[outliers.rival]
     uses = context.evidence(LabelsAfterWord).uses(starts, label, usual)
     score += _PLAUSIBLE_BONUS * _word_before_speaks_for(outliers, uses, label != NONE, usual != NONE)
 
@@ -159,8 +156,17 @@ def _scored_phrases(context: RuleContext) -> ScoredSpans:
     pairs = _swapped(context.index, starts[relabel], label[relabel], usual[relabel], outliers.score[relabel])
     mistakes[relabel[pairs]], score[relabel[pairs]] = Mistake.SWAPPED, outliers.score[relabel[pairs]] / _SWAP_DIVISOR
 
-    about = np.where(label != NONE, label, usual)
-    return ScoredSpans(mistakes, score, starts, ends, about, usual, *outliers.majority).only(mistakes != NONE)
+    ends, about = starts + evidence.length[outliers.place], np.where(label != NONE, label, usual)
+    return ScoredSpans(mistakes, score, starts, ends, about, usual, *outliers.majority)
+
+
+def _score_by_phrase(outliers: Outliers, mistakes: Ints, is_slot: Mask) -> Floats:
+    score = outliers.score * np.where(outliers.seen[LEFT] + outliers.seen[RIGHT], 1, _NEW_NEIGHBOURS_FACTOR)
+    score *= np.where(outliers.seen[IN_INTENT], 1, _NEW_INTENT_FACTOR)
+    is_new_slot = (mistakes == Mistake.SPURIOUS) & (outliers.seen[LEFT] == 0)
+    score += _PLAUSIBLE_BONUS * (is_new_slot & (outliers.votes < _VOTES_FOR_NO_SLOT))
+    # Someone chose this label, which is rarely a slip unless the others are all but unanimous.
+    return np.maximum(score, is_slot * (1 - outliers.votes / outliers.others) / _DISSENT_DIVISOR)
 
 
 def _score_as_role(context: RuleContext, label: Ints, usual: Ints, uses: Ints) -> Floats:

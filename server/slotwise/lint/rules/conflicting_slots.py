@@ -1,7 +1,7 @@
 from slotwise.corpus.tokens import Token, sample_tokens
-from slotwise.lint.attributes import with_attributes
 from slotwise.lint.evidence.repeats import Conflict, slot_conflicts
 from slotwise.lint.evidence.words import is_word
+from slotwise.lint.finding import with_attributes
 from slotwise.lint.phrasing import compare, quoted, share
 from slotwise.lint.rule import Findings, Fix, Index, Part, Related, Report, RuleContext, Sample, Severity, Slot, rule
 

@@ -1,8 +1,8 @@
 import re
 
-from slotwise.lint.attributes import with_attributes
 from slotwise.lint.evidence.labels import label_counts
 from slotwise.lint.evidence.places import SamplePlace, matching_samples
+from slotwise.lint.finding import with_attributes
 from slotwise.lint.phrasing import quoted
 from slotwise.lint.rule import Findings, Fix, Index, Part, Report, RuleContext, Sample, Severity, Slot, rule
 
