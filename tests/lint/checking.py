@@ -6,9 +6,11 @@ from slotwise.lint.accepted import Accepted
 from slotwise.lint.finding import Fix, Severity
 from slotwise.lint.linter import Linter
 from slotwise.lint.options import LintOptions
+from slotwise.lint.rule import rules_named
 from tests.support import in_memory, reloaded
 
-_CHANGE_TEXT = {"mojibake", "invisible-character", "list-numbering", "stray-markup", "forgotten-label"}
+# Their fixes change the annotation, and never the words.
+_KEEP_TEXT = {rule.name for rule in rules_named(["slots", "intents", "labels", "slot-padding", "empty-slot"])}
 
 
 def linter(dataset, schema=None, **options):
@@ -21,7 +23,7 @@ def check(files, rule="all", format="nlu", schema=None, **options):
     for finding in found:
         if isinstance(finding.fix, Fix) and finding.fix.sample:
             assert finding.fix.sample.slots_are_flat()
-            assert finding.rule in _CHANGE_TEXT or finding.fix.sample.text == dataset.index.texts[finding.row]
+            assert finding.rule not in _KEEP_TEXT or finding.fix.sample.text == dataset.index.texts[finding.row]
     if format == "nlu":
         fixed(reloaded(dataset), rule, schema)
     return found

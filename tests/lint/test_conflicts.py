@@ -4,10 +4,11 @@ import json
 
 import pytest
 
+from slotwise.corpus.sample import Sample, Scope
 from slotwise.lint.options import RuleOptions
 from slotwise.syntax.printer import print_line
-from tests.lint.checking import brief, check, numbered
-from tests.support import write
+from tests.lint.checking import brief, check, linter, numbered
+from tests.support import in_memory, write
 
 
 def rasa(*examples):
@@ -100,3 +101,29 @@ def test_other_brackets_are_no_forgotten_label():
     assert check(rasa("show grid[1] now"), format="rasa") == []
     assert check(rasa(*(f"[noise] word{letter}" for letter in "abcde")), format="rasa") == []
     assert brief(check("[large] pizza\n")) == [(1, "placeholder", "hint")]
+
+
+def call(**arguments):
+    return {"calls": [{"name": "book", "arguments": arguments}]}
+
+
+def after(text):
+    return {"context": [{"role": "assistant", "text": text}]}
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "duplicates"),
+    [
+        (after("Book it?"), after("Book two?"), 0),
+        (after("Book it?"), {}, 0),
+        (call(seats=1), call(seats=2), 0),
+        (after("Book it?"), after("Book it?"), 1),
+        (call(seats=1, city="Oslo"), call(city="Oslo", seats=1), 1),
+        ({"id": 1, "meta": {"annotator": "a"}}, {"id": 2}, 1),
+    ],
+)
+def test_earlier_turns_and_calls_tell_copies_apart_but_ids_do_not(one, other, duplicates):
+    dataset = in_memory("")
+    samples = [Sample("yes", ("book",), **details) for details in (one, other)]
+    dataset.index.add(samples, 0, [0, 1], [None, None], [Scope()] * 2)
+    assert len(linter(dataset, select=("duplicate",)).run().rows) == duplicates
