@@ -14,7 +14,7 @@ from slotwise.lint.context import IncrementalCounts, RuleContext
 from slotwise.lint.evidence.counts import NONE, AnnotationCounts
 from slotwise.lint.evidence.keys import KeyIds, mixed, salted, sequence_keys
 from slotwise.lint.evidence.keywords import Keywords
-from slotwise.lint.evidence.phrases import ANYWHERE, Phrases
+from slotwise.lint.evidence.phrases import ANYWHERE, PLAIN, Phrases
 from slotwise.lint.evidence.positions import scopes
 from slotwise.lint.evidence.slot_scores import WARNING_BELOW, scored_spans
 from slotwise.lint.evidence.slots import AFTER_WORD_IN_INTENT, LabelsAfterWord
@@ -248,7 +248,7 @@ def _rows_with_rival_slots(context: RuleContext) -> tuple[Ints, Ints, Ints]:
 
 
 def _support(context: RuleContext, rows: Ints) -> Floats:
-    """Each slot adds to a row's support if its words are mostly labelled so, and takes from it if they are not."""
+    """A slot adds to its row's support if its words have its label more often than no slot, and else takes from it."""
     index, by_phrase = context.index, context.evidence(Phrases)
     slots = index.slots_of(rows)
     owners = np.repeat(np.arange(len(rows)), index.slot_counts(rows))
@@ -256,7 +256,8 @@ def _support(context: RuleContext, rows: Ints) -> Floats:
     slots, owners = slots[is_counted], owners[is_counted]
     level = by_phrase.levels[ANYWHERE]
     cells = by_phrase.cells(ANYWHERE, by_phrase.place_of_slot[slots])
-    by_value = level.count[cells] / level.total[level.group[cells]] - 0.5
+    groups = level.group[cells]
+    by_value = (level.count[cells] - level.counts_of(groups, np.full(len(groups), PLAIN))) / level.total[groups] / 2
     # The word before a slot decides between labels that the value leaves open.
     after = context.evidence(LabelsAfterWord).levels[AFTER_WORD_IN_INTENT]
     by_word_before = (after.count[after.cell[slots]] - 1) / after.total[after.group[after.cell[slots]]]
