@@ -35,6 +35,7 @@ def test_a_column_with_no_heading_may_hold_the_intents():
     text = "to\tO\tbook\nOslo\tB-city\tbook\n\nhi\tO\tgreet\n"
     (problem,) = opened("bio", text).unreadable()
     assert "--intent-field 3" in problem.message
+    assert opened("bio", "Oslo\tB-city\tbook\n").unreadable()
     assert lines(opened("bio", text, intent="3")) == ["to { city Oslo } -> book", "hi -> greet"]
     assert lines(opened("bio", text, intent="none")) == ["to { city Oslo }", "hi"]
     assert lines(opened("bio", text.replace("book", "en").replace("greet", "de"))) == ["to { city Oslo }", "hi"]

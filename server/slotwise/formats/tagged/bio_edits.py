@@ -48,8 +48,8 @@ def _comment_edits(file: TextFile, columns: Columns, block: Block, old: Sample, 
         if Words.within(written, old.text.split()):
             text = written if old.text == new.text else new.text
             yield from narrowed_edit(file.path, *place, written, text)
-    if "slots" in comments and old.slots != new.slots:
-        place, written = comments["slots"]
+    for name in comments.keys() & {"slots", "entities"} if old.slots != new.slots else ():
+        place, written = comments[name]
         padding = " " * (not written and not file.lines[place.line].endswith(" "))
         yield from narrowed_edit(file.path, *place, written, padding + _slots_comment(written, old, new, text))
 
@@ -58,7 +58,9 @@ def _slots_comment(written: str, old: Sample, new: Sample, text: str) -> str:
     """Its offsets count in `text`, which may have less space between the words than the sample's text has."""
     items = list(_SLOT_ITEM.finditer(written))
     if _SLOT_ITEM.sub("", written).strip(", "):
-        raise CannotEditError("the `slots` comment would no longer be true, so change it by hand or remove it")
+        raise CannotEditError(
+            "the comment that lists the slots would no longer be true, so change it by hand or remove it"
+        )
     words, spans = tagged(new)
     slots = (Words.within(text, words) or Words.joined(words)).slots(spans)
     offsets = [f"{slot.start}:{slot.end}" for slot in slots]

@@ -72,11 +72,11 @@ def _with_intent_column(columns: Columns, head: Sequence[str], others: Sequence[
 
 
 def _may_be_intents(by_sample: Sequence[Cells]) -> bool:
-    names = {cells[0] for cells in by_sample}
-    is_constant = all(len(set(cells)) == 1 for cells in by_sample) and any(len(cells) > 1 for cells in by_sample)
-    return is_constant and any(
-        not (re.search(r"\d|^[\W_]*$", name) or is_tag(name) or is_language(name)) for name in names
-    )
+    if any(len(set(cells)) > 1 for cells in by_sample):
+        return False
+    # Beside a single word, a name in capitals is more likely its part of speech.
+    names = {cells[0] for cells in by_sample if len(cells) > 1 or not cells[0].isupper()}
+    return any(not (re.search(r"\d|^[\W_]*$", name) or is_tag(name) or is_language(name)) for name in names)
 
 
 def headings(columns: Columns) -> list[str]:
