@@ -71,6 +71,16 @@ def test_an_edit_that_spans_the_file_reads_only_what_differs(scene, folder, monk
     assert sum(len(each.entries) for each in read) < 10
 
 
+def test_a_changed_domain_takes_effect_without_loading_again(scene, folder):
+    shown = scene("=== data/nlu.yml\nnlu:\n- intent: go\n  examples: |\n    - go‸\n=== domain.yml\nintents: [stop]\n")
+    corpus, before = shown.corpus, shown.findings()
+    assert after(shown.workspace, lambda: write(folder, {"domain.yml": "intents: [go]\n"})) == []
+    assert shown.corpus is corpus
+    assert set(shown.findings()) < set(before)
+    after(shown.workspace, lambda: write(folder, {"domain.yml": "intents: [stop]\n"}))
+    assert shown.findings() == before
+
+
 def test_renamed_and_deleted_files(scene, folder):
     workspace = scene(TWO_FILES).workspace
     after(workspace, lambda: (folder / "b.nlu").rename(folder / "c.nlu"))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from lsprotocol import types
 
+from slotwise.corpus.large import give_back_free_memory
 from slotwise.ide.loading import Reload, follow_unsaved
 from slotwise.ide.watching import Stamps, changed_between, quick_stamps, stamps_in_use, stamps_under
 from slotwise.ide.workspace import Workspace
@@ -79,6 +80,7 @@ class Loader:
                 await self._load(changed)
                 if self._is_building:
                     gc.collect()  # The corpora that were replaced.
+                give_back_free_memory()
         finally:
             self._is_building = False
             if not self._wake.is_set() and not self._settled.is_set():

@@ -7,6 +7,7 @@ import msgspec
 from lsprotocol import types
 from pygls.capabilities import ServerCapabilitiesBuilder
 
+from slotwise.corpus.large import give_back_free_memory
 from slotwise.ide.loading import needs_loading
 from slotwise.ide.workspace import QUERIES, Buffer
 from slotwise.loading.discovery import absolute
@@ -64,6 +65,7 @@ def did_open(session: Session, params: types.DidOpenTextDocumentParams) -> None:
             session.publisher.withdraw(path)
         session.converter.uris[path] = document.uri
         session.workspace.open(Buffer(TextFile.of(path, document.text), document.language_id, document.version))
+        give_back_free_memory()
         _load_or_publish(session, path)
         session.follow_unsaved(path)
         session.trainer.wake()
