@@ -62,7 +62,7 @@ def test_warning_fix_hover_and_query(code, format):
     code.go_to(line, text.split("\n")[line - 1].index("movie") + 2)
     expect(code.hover()).to_contain_text("slot-boundary")
     code.press("Escape")
-    code.show_quick_fixes()
+    code.show_code_actions("Control+.")
     code.press("Enter")
     expect(code.line(fixed)).to_be_visible()
     expect(warnings).to_have_count(0)
@@ -90,7 +90,7 @@ def test_labelling_with_the_keys(code):
     expect(code.line("seats in { city San } Jose now")).to_be_visible()
 
     code.go_to(1, 18)
-    code.press("Alt+=")
+    code.show_code_actions("Alt+=")
     code.page.locator(".action-widget .monaco-list-row.action", has_text="Jose").wait_for()
     code.press("ArrowDown")
     code.press("Enter")

@@ -122,10 +122,13 @@ class Workbench:
         self.press("Control+I")
         return self.editor.locator(".monaco-hover:visible")
 
-    def show_quick_fixes(self):
-        """VS Code asks for the light bulb's actions soon after the cursor moves. That cancels a slow menu's request."""
-        self.editor.locator('[class*="lightbulb"]:visible').first.wait_for()
-        self.press("Control+.")
+    def show_code_actions(self, key):
+        """VS Code asks for the light bulb's actions 250 ms after the cursor moves, and gives no sign before that.
+
+        That request cancels a menu's earlier one, or discards the commands of a menu that is already open.
+        """
+        self.page.wait_for_timeout(500)
+        self.press(key)
         self.page.locator(".action-widget .monaco-list-row.action").first.wait_for()
 
     def expect_results(self, query):

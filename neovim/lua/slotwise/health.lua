@@ -33,7 +33,10 @@ local function check_parser(language)
   if outcome == true then
     vim.health.ok(("The `%s` parser is loaded."):format(language))
   else
-    vim.health.warn(("The `%s` parser is missing, so the text objects for slots do not work."):format(language), outcome)
+    vim.health.warn(
+      ("The `%s` parser is missing, so the text objects for slots do not work."):format(language),
+      outcome
+    )
   end
 end
 
