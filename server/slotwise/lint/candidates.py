@@ -13,6 +13,7 @@ from slotwise.lint.finding import Report, Severity
 
 _Record = TypeVar("_Record")
 _Facts = TypeVarTuple("_Facts")
+Judge: TypeAlias = Callable[[Any, float], Severity | None]
 # A column that is costly to fill, such as one of examples, is a function of the numbers of the wanted candidates.
 _Column: TypeAlias = NDArray[Any] | Callable[[Ints], NDArray[Any]]
 
@@ -27,7 +28,7 @@ class Candidates(Generic[_Record]):
     def __init__(self, record: type[_Record], row: Ints, **columns: _Column) -> None:
         self.rows = row
         self._record: Any = record
-        self._columns: dict[str, Any] = {"row": row, **columns}
+        self.columns: dict[str, Any] = {"row": row, **columns}
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -48,32 +49,27 @@ class Candidates(Generic[_Record]):
 
     def only(self, numbers: Ints) -> "Candidates[_Record]":
         """Some of them, with all columns filled."""
-        columns = {name: each(numbers) if callable(each) else each[numbers] for name, each in self._columns.items()}
+        columns = {name: each(numbers) if callable(each) else each[numbers] for name, each in self.columns.items()}
         return Candidates(self._record, **columns)
 
     def record(self, number: int) -> _Record:
-        record: _Record = self._record._make([self._columns[name].item(number) for name in self._record._fields])
+        record: _Record = self._record._make([self.columns[name].item(number) for name in self._record._fields])
         return record
 
     def keys(self, *, with_scores: bool) -> list[bytes]:
         """A key for each record, which is much faster to make than the record. Unfilled columns are left out."""
-        columns = [self._columns[name] for name in self._record._fields]
+        columns = [self.columns[name] for name in self._record._fields]
         columns = [each for each in columns if not callable(each) and (with_scores or each.dtype.kind != "f")]
         table = np.array(columns, np.float64).T.copy()
         keys: list[bytes] = table.view(f"V{table.itemsize * len(columns)}").ravel().tolist()
         return keys
-
-    def column(self, name: str) -> Ints:
-        """A filled column. One that was not given is -1 throughout."""
-        column: Ints = self._columns[name] if name in self._columns else np.full(len(self), -1, np.int32)
-        return column
 
 
 class Flagged(NamedTuple):
     """Findings that are not yet put into words. `Candidates.flag` makes them."""
 
     candidates: Candidates[Any]
-    severity: Severity | Callable[[Any, float], Severity | None]
+    severity: Severity | Judge
     describe: Callable[..., Report]
     facts: tuple[Hashable, ...]
     # Gives a fix in another file, to use in place of the report's. It is not remembered, as that file may change.

@@ -12,7 +12,7 @@ from slotwise.corpus.arrays import Ints, Mask, mask_of, no_ints, offsets
 from slotwise.corpus.schema import Schema
 from slotwise.formats.base import Part
 from slotwise.lint.accepted import Accepted
-from slotwise.lint.candidates import Flagged
+from slotwise.lint.candidates import Flagged, Judge
 from slotwise.lint.context import Lintable, RuleContext
 from slotwise.lint.evidence.positions import documents_of, have_any_intent, lines_of
 from slotwise.lint.finding import Finding, Report, Severity, tangles_markup
@@ -30,6 +30,7 @@ _Reports: TypeAlias = FIFOCache[Hashable, Report]
 class _RuleFindings(NamedTuple):
     rule: str
     flagged: list[Flagged]
+    firsts: Ints  # Where the candidates of each start among all of the rule's.
     # One element for each finding.
     candidate: Ints  # Its number among all of the rule's candidates.
     rows: Ints
@@ -58,7 +59,7 @@ class Linter:
                 if isinstance(item, Finding):
                     severity = Severity(int(_adjusted(np.array(item.severity), rule, options)))
                     markup += [] if self.accepted.has_markup(item) else [item._replace(severity=severity)]
-                elif item.candidates:
+                elif item.candidates.rows.size:
                     flagged.append(item)
             if flagged:
                 by_rule.append(self._findings_of(rule, flagged, options))
@@ -66,27 +67,28 @@ class Linter:
 
     def _findings_of(self, rule: Rule, flagged: list[Flagged], options: RuleOptions) -> _RuleFindings:
         """The candidates that the rule judges to be findings, and that the settings do not silence."""
-
-        def column(name: str) -> Ints:
-            return np.concatenate([item.candidates.column(name) for item in flagged])
-
-        index, rows, tied_with = self.corpus.index, column("row"), column("tied_with")
-        severities = np.concatenate([self._severities(rule, item, options.sensitivity or 1) for item in flagged])
+        index, rows = self.corpus.index, np.concatenate([item.candidates.rows for item in flagged])
+        firsts = offsets(np.array([len(item.candidates.rows) for item in flagged]))
+        severities, tied_with, labels = np.full((3, len(rows)), -1, np.int32)
+        for item, (start, end) in zip(flagged, pairwise(firsts.tolist()), strict=True):
+            columns, severity = item.candidates.columns, item.severity
+            severities[start:end] = self._judged(rule, item, severity, options) if callable(severity) else int(severity)
+            for column, name in ((tied_with, "tied_with"), (labels, "label")):
+                if name in columns:
+                    column[start:end] = columns[name]
         is_kept = severities != _NO_FINDING
         if accepted := self.accepted.rows(rule.name):
             is_kept &= ~np.isin(rows, accepted) & ~np.isin(tied_with, accepted)
         if options.allow:
             allowed_labels = [index.labels[name] for name in options.allow if name in index.labels]
-            is_kept &= ~have_any_intent(index, rows, options.allow) & ~np.isin(column("label"), allowed_labels)
+            is_kept &= ~have_any_intent(index, rows, options.allow) & ~np.isin(labels, allowed_labels)
         kept = np.flatnonzero(is_kept)
         severities = _adjusted(severities[kept], rule, options)
-        return _RuleFindings(rule.name, flagged, kept, rows[kept], severities, tied_with[kept])
+        return _RuleFindings(rule.name, flagged, firsts, kept, rows[kept], severities, tied_with[kept])
 
-    def _severities(self, rule: Rule, flagged: Flagged, sensitivity: float) -> Ints:
+    def _judged(self, rule: Rule, flagged: Flagged, judge: Judge, options: RuleOptions) -> list[int]:
         """A rule's function is asked only about the records that the last run did not have."""
-        candidates, judge = flagged.candidates, flagged.severity
-        if isinstance(judge, Severity):
-            return np.full(len(candidates), judge, np.int32)
+        candidates, sensitivity = flagged.candidates, options.sensitivity or 1
         question = (rule.name, judge, flagged.describe, sensitivity)
         known, keys = self._judgements.get(question, {}), candidates.keys(with_scores=True)
         if new := [number for number, key in enumerate(keys) if key not in known]:
@@ -95,7 +97,7 @@ class Linter:
                 known[keys[number]] = judge(unjudged.record(place), sensitivity) or _NO_FINDING
         severities = [known[key] for key in keys]
         self._judgements[question] = dict(zip(keys, severities, strict=True))
-        return np.array(severities, np.int32)
+        return severities
 
 
 class Results:
@@ -158,18 +160,18 @@ class Results:
         for found, (start, end) in zip(self._by_rule, pairwise(self._bounds.tolist()), strict=True):
             if not len(chosen := np.flatnonzero(is_chosen[start:end])):
                 continue
-            firsts = offsets(np.array([len(item.candidates) for item in found.flagged]))
-            cuts = found.candidate[chosen].searchsorted(firsts)
+            cuts = found.candidate[chosen].searchsorted(found.firsts)
             for number in np.flatnonzero(np.diff(cuts)).tolist():
                 part = chosen[cuts[number] : cuts[number + 1]]
-                findings += self._described(found, found.flagged[number], part, firsts[number], locate_example)
+                findings += self._described(found, number, part, locate_example)
         return findings
 
     def _described(
-        self, found: _RuleFindings, flagged: Flagged, chosen: Ints, first: int, locate_example: Callable[[int], Range]
+        self, found: _RuleFindings, source: int, chosen: Ints, locate_example: Callable[[int], Range]
     ) -> Iterator[Finding]:
-        """Some of a rule's findings that come from one `Flagged`, whose candidates start at `first`."""
-        candidates = flagged.candidates.only(found.candidate[chosen] - first)
+        """Some of a rule's findings that all come from `found.flagged[source]`."""
+        flagged = found.flagged[source]
+        candidates = flagged.candidates.only(found.candidate[chosen] - found.firsts[source])
         text_fix = flagged.text_fix and flagged.text_fix()
         columns = (column[chosen].tolist() for column in (found.rows, found.severities, found.tied_with))
         keys = candidates.keys(with_scores=False)

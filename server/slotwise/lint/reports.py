@@ -16,7 +16,7 @@ from slotwise.lint.finding import Fix, Related, Report, Severity, with_attribute
 from slotwise.lint.phrasing import compare, share, surroundings, text_range
 from slotwise.syntax.printer import print_body
 
-__all__ = ["Mistake"]
+__all__ = ["BetterName", "Mistake", "PhraseSlots", "flag_name", "flag_phrases", "severity_by_score"]
 
 
 class PhraseSlots(NamedTuple):

@@ -1,1 +1,1 @@
-"""Counts of how things are annotated, kept true through edits, and what follows from them."""
+"""Counts of how things are annotated, kept true through edits, and the candidates that they give the rules."""

@@ -12,7 +12,7 @@ from slotwise.lint.evidence.keys import KeyIds
 NONE = -1
 # An annotation is outvoted where a majority outnumbers it this many times. Nothing else can become a finding.
 OUTVOTED = 3
-_BULK = 1000
+_BULK = 1000  # An addition of more places than this is a load, and no edit.
 
 
 class AnnotationCounts(IncrementalCounts):
@@ -45,10 +45,8 @@ class AnnotationCounts(IncrementalCounts):
             return
         first = len(self.position)
         self.position = appended(self.position, positions)
-        if (
-            self._in_order == first
-            and (np.diff(self.index.by_token.row[self.position[max(first - 1, 0) :]]) >= 0).all()
-        ):
+        new_rows = self.index.by_token.row[self.position[max(first - 1, 0) :]]
+        if self._in_order == first and (np.diff(new_rows) >= 0).all():
             self._in_order = len(self.position)
         self.counted = appended(self.counted, np.ones(len(positions), bool))
         founders = {
@@ -125,9 +123,7 @@ class CountTable:
     def __init__(self) -> None:
         # Most groups only ever have one cell. So a group has the number of its first, and only later ones need a key.
         self._groups, self._later_cells = KeyIds(), KeyIds()
-        self.cell = (
-            no_ints()
-        )  # By place. `AnnotationCounts.cells` knows which levels have other cells for their places.
+        self.cell = no_ints()  # By place; or on an implied level, by cell of the narrower level.
         self.total = no_ints()  # By group.
         self.count, self.group, self.annotation = no_ints(), no_ints(), no_ints()  # By cell.
         self._contested: Mask = np.zeros(0, bool)  # By cell.

@@ -17,6 +17,9 @@ from slotwise.lint.evidence.counts import NONE, OUTVOTED, AnnotationCounts
 _WIDER_WEIGHT = 2.0
 # With no evidence at all, an annotation is taken to be as likely as not.
 _PRIOR, _PRIOR_WEIGHT = 0.5, 0.5
+# Nested levels share samples, so together they can claim more than any of them has seen. A score is therefore at
+# least this part of the rate on the clearest level. A little agreement is added, so that the rate is never 0.
+_LEAST_OF_LEVEL, _UNSEEN_AGREEMENT = 0.5, 0.1
 # What this share of the places does, and at least this many, is a convention and no slip.
 CONVENTION_SHARE, _CONVENTION_PLACES = 0.07, 4
 CANDIDATE_BELOW = 0.2  # No rule looks at a place with a higher score.
@@ -35,7 +38,7 @@ class Outliers(NamedTuple):
     cell: Ints  # The rival's, on that level.
     votes: Ints  # For the rival, on that level.
     others: Ints  # All other places on that level.
-    seen: Ints  # CountTable by place: how many other places share its context.
+    seen: Ints  # By level and place: how many other places share its context.
 
     @property
     def majority(self) -> tuple[Ints, Ints, Ints, Ints, Ints]:
@@ -132,8 +135,7 @@ def _outliers_among(counts: AnnotationCounts, wider: Wider, places: Ints) -> Out
     at = level, np.arange(len(places))
     rival = np.where(votes[at] > 0, annotations[at], NONE)
     rival_rate = _backed_off(np.where(annotations == rival, votes, 0), seen, wider)
-    # Nested levels share samples, so their product can claim more than any one of them has seen.
-    score = np.maximum(score, (agreeing[at] + 0.1) / (seen[at] + 1) / 2)
+    score = np.maximum(score, (agreeing[at] + _UNSEEN_AGREEMENT) / (seen[at] + 1) * _LEAST_OF_LEVEL)
     # `mixed-convention` reports a convention, once.
     score[(agreeing[at] >= _CONVENTION_PLACES) & (agreeing[at] >= CONVENTION_SHARE * seen[at])] = 1
     outvoted = np.logical_or.reduce(votes >= OUTVOTED * (agreeing + 1))

@@ -172,7 +172,7 @@ class _Groups(IncrementalCounts):
             self._places.pop(key, None)
 
     def groups(self) -> list[tuple[Any, Candidates[Any]]]:
-        return [(key, places) for key in self._members if (places := self.places(key))]
+        return [(key, places) for key in self._members if (places := self.places(key)).rows.size]
 
     def places(self, key: Hashable) -> Candidates[Any]:
         if key not in self._places:

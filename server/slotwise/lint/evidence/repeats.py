@@ -215,7 +215,7 @@ def _intent_conflicts(context: RuleContext, number: int, least_ratio: float, ski
 
 def _wins_its_tie(context: RuleContext, found: Candidates[Conflict]) -> Mask:
     """Of two sides that name each other, the one whose intent fits the words better wins, or else the first."""
-    first_copy, tied_with = found.column("first_copy"), found.column("tied_with")
+    first_copy, tied_with = found.columns["first_copy"], found.columns["tied_with"]
     tied, wins = np.flatnonzero(np.isin(first_copy, tied_with) & (tied_with != NONE)), np.zeros(len(found), bool)
     if len(tied):
         index = context.index
