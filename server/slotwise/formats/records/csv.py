@@ -219,12 +219,16 @@ def _fits_inline(sample: Sample) -> bool:
 def _written_rows(samples: Sequence[Sample]) -> list[tuple[str, ...]]:
     """Slots go in the text, unless that would lose something: then they get a column of JSON."""
     rows: list[tuple[str, ...]]
-    if all(map(_fits_inline, samples)):
+    is_inline, has_details = True, False
+    for sample in samples:  # In one pass, because a large corpus puts each sample together anew.
+        is_inline = is_inline and _fits_inline(sample)
+        has_details = has_details or sample.has_details
+    if is_inline:
         marked = (LABEL_FIRST.rewritten("", Sample(""), sample) for sample in samples)
         rows = [_HEADER[:2], *zip(marked, (join_intents(sample.intents) for sample in samples), strict=True)]
     else:
         rows = [_HEADER, *((s.text, join_intents(s.intents), dumped(s.to_json()["slots"])) for s in samples)]
-    return [row + cells for row, cells in zip(rows, _detail_rows(samples), strict=True)]
+    return [row + cells for row, cells in zip(rows, _detail_rows(samples), strict=True)] if has_details else rows
 
 
 def _detail_rows(samples: Sequence[Sample]) -> list[tuple[str, ...]]:
