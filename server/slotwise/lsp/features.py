@@ -46,7 +46,7 @@ async def on_hover(session: Session, params: types.HoverParams) -> Json | None:
     return {"contents": markup("The corpus is loading…")} if is_awaited and session.loader.is_loading else None
 
 
-@request(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=list('{ >,("-')))
+@request(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=list('{ >,("-@')))
 async def on_completion(session: Session, params: types.CompletionParams) -> Json | None:
     cursor = await _cursor(session, params)
     found = cursor and completion.completions(session.workspace, *cursor)

@@ -70,7 +70,7 @@ class CsvReader(RecordReader):
         self._table = table
         self._learn_conventions(self._table.fields)
         self._line_kinds = bytearray([_ROW_START]) * table.body
-        yield from self._entries(self._records(self._noted(self._raw_rows(0), self._line_kinds)))
+        yield from self._all_entries(self._records(self._noted(self._raw_rows(0), self._line_kinds)))
 
     def reread(self, file: TextFile, change: LineChange) -> Reread | None:
         kinds = self._line_kinds

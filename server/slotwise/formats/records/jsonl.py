@@ -34,7 +34,7 @@ class JsonLinesReader(RecordReader):
 
     def entries(self) -> Iterator[Entry]:
         self._learn_conventions(self.fields)
-        return self._entries(self._rows())
+        return self._all_entries(self._rows())
 
     def reread(self, file: TextFile, change: LineChange) -> Reread | None:
         self._unicode_is_escaped.cache_clear()

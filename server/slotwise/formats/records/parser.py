@@ -214,6 +214,10 @@ class RecordParser:
     ) -> None:
         """Add what the record holds besides its sample's text and labels."""
         shape, sample = self._shape(record), reading.sample
+        for key in other_span_keys(record[shape.spans]) if sample and shape.spans else ():
+            leftovers.things[f"`{key}` slot field"] += 1
+        if sample and not (reading.faults or shape.others or shape.split or shape.tokens):
+            return
         for key, value in self._other_fields(record, shape, sample.text if sample else None, reading.split).items():
             if key not in leftovers.fields and not is_empty(value) and plain_name(key) not in LANGUAGE_FIELDS:
                 leftovers.fields[key] = None
@@ -228,8 +232,6 @@ class RecordParser:
             if kind == "unread":
                 leftovers.labels.append(locate((key,)))
             leftovers.things[f"`{key}` field"] += not is_empty(record[key])
-        for key in other_span_keys(record[shape.spans]) if shape.spans else ():
-            leftovers.things[f"`{key}` slot field"] += 1
 
     def _encoding(self, record: Record, shape: Shape) -> SlotEncoding:
         if shape.spans:

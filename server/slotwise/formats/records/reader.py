@@ -1,6 +1,7 @@
 """What readers of files of records share. They say where records stand and how to rewrite one."""
 
 from abc import abstractmethod
+from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from itertools import islice, takewhile
@@ -45,7 +46,13 @@ class RecordReader(Reader):
             before.conventions.reads_like(self._parser.conventions) and not self._parser.refusal and not before.refusal
         )
 
-    def _entries(self, rows: Rows) -> Iterator[Entry]:
+    def _all_entries(self, rows: Rows) -> Iterator[Entry]:
+        """The entries of the whole file. Its leftovers are noted on the way, which spares a second pass."""
+        leftovers = Leftovers()
+        yield from self._entries(rows, leftovers)
+        self.leftovers = leftovers
+
+    def _entries(self, rows: Rows, leftovers: Leftovers | None = None) -> Iterator[Entry]:
         vars(self).pop("leftovers", None)  # The file may have changed since they were found.
         if self._parser.refusal:
             line = next(self._rows())[0]
@@ -56,7 +63,9 @@ class RecordReader(Reader):
             if isinstance(record, Problem):
                 yield Entry(Position(line, 0), None, (record,))
                 continue
-            sample, faults, split, scope = read(record)
+            reading = sample, faults, split, scope = read(record)
+            if leftovers is not None:
+                self._parser.note_leftovers(record, reading, leftovers, partial(self._place, line))
             if faults or sample:
                 problems = tuple(self._problem(line, fault) for fault in faults) if faults else ()
                 yield Entry(Position(line, 0), sample, problems, split, False, scope)
@@ -88,9 +97,7 @@ class RecordReader(Reader):
     @cached_property
     def leftovers(self) -> Leftovers:
         leftovers = Leftovers()
-        for line, record in self._rows():
-            if not isinstance(record, Problem):
-                self._parser.note_leftovers(record, self._parser.read(record), leftovers, partial(self._place, line))
+        deque(self._entries(self._rows(), leftovers), maxlen=0)
         return leftovers
 
     def _place(self, line: int, keys: Keys) -> Range:

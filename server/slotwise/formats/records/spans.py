@@ -150,12 +150,14 @@ class CharacterSpans(SlotEncoding):
 
 def other_span_keys(spans: object) -> list[str]:
     """The keys that no slot can hold, once for each span that has a value there."""
-    found = []
-    for span in spans if isinstance(spans, list) else ():
-        if isinstance(span, dict):
-            known = (*_sound_keys(span)[:4], *ATTRIBUTES, "token_start", "token_end")
-            found += [key for key, value in span.items() if key not in known and value not in (None, "", [], {})]
-    return found
+    named = [span for span in spans if isinstance(span, dict)] if isinstance(spans, list) else ()
+    return [key for span in named for key in _other_keys(tuple(span)) if span[key] not in (None, "", [], {})]
+
+
+@lru_cache(maxsize=256)
+def _other_keys(keys: tuple[str, ...]) -> list[str]:
+    known = (*(_named_keys(keys) or TRIPLE)[:4], *ATTRIBUTES, "token_start", "token_end")
+    return [key for key in keys if key not in known]
 
 
 def _place(slot: Slot) -> tuple[int, int]:
