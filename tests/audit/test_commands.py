@@ -34,6 +34,7 @@ def test_text(slotwise, corpus):
     assert " a.nlu:2: " in heading
     assert diff == [f"   - {WRONG}", f"   + {RIGHT}"]
     assert "of 81 samples scored" in result.stderr
+    assert slotwise("audit", "--top", 1).stdout == result.stdout
 
 
 def test_json_has_every_sample_in_order_and_is_repeatable(slotwise, corpus):

@@ -28,8 +28,10 @@ def test_a_leak_is_found_whatever_the_language_is_called(slotwise, folder):
 
 
 @pytest.mark.parametrize("name", ["eval", "Evaluation", "eval_set", "holdout", "held-out", "heldout"])
-def test_held_out_data_is_test_data(name):
+def test_held_out_data_is_test_data(slotwise, folder, name):
     assert split_named(name) == "test"
+    write(folder, dict.fromkeys(["train.nlu", f"{name}.nlu"], "book a table for two -> book\n"))
+    assert "leak" in slotwise("check", ".").stdout
 
 
 @pytest.mark.parametrize("stem", ["", "train."])

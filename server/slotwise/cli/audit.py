@@ -7,7 +7,7 @@ from itertools import islice, takewhile
 import click
 
 from slotwise.audit.folds import TooSmallError
-from slotwise.cli.inputs import describe_reading, note, paths_argument, read_options
+from slotwise.cli.inputs import describe_reading, note, optional_paths_argument, read_options
 from slotwise.cli.output import echo_lines, json_list, paint
 from slotwise.cli.progress import progress_bar
 from slotwise.corpus.sample import Sample
@@ -29,7 +29,7 @@ _LONGEST_LINE = 400
 
 
 @click.command()
-@paths_argument
+@optional_paths_argument
 @click.option(
     "--top",
     type=click.IntRange(1),
@@ -45,13 +45,14 @@ def command(
 ) -> None:
     """Rank samples by how likely their annotation is wrong, with a reason and a correction.
 
-    The audit combines the rules' findings with the predictions of models. It changes no file.
+    The audit combines the rules' findings with the predictions of models. It changes no file. With no path,
+    it reads the working folder.
 
     \b
     slotwise audit data/
     slotwise audit data/ --format json --model transformer
     """
-    audited = list(_audited(paths, reading, kind, seed))
+    audited = list(_audited(paths or ["."], reading, kind, seed))
     if output == "json":
         echo_lines(json_list(_record(*entry) for entry in islice(_merged(audited, every_sample=True), top)))
         return

@@ -67,7 +67,7 @@ def _preview_or_write(draft: Draft, plan: ChangePlan, write: bool) -> None:
     others = [shown_path(path) for path in paths if path not in draft.dataset.by_path]
     extent = f"{counted(plan.sample_count, 'sample')} in {counted(len(paths) - len(others), 'file')}"
     if others:
-        extent += f", and the name in {listed(others, 5)}"
+        extent += f", and also {listed(others, 5)}"
     if not plan.sample_count:
         note("Nothing to change.")
     elif write:

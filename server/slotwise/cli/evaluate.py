@@ -44,7 +44,7 @@ def command(
         note(f"Left out {counted(learned, 'sample')} whose text the model was trained on.")
     if scores.overall.samples + learned < len(index):
         scored = counted(scores.overall.samples, "sample")
-        note(f"Scoring {scored} of {len(index):,}: the rest are not annotated test data.")
+        note(f"Scoring {scored} of {len(index):,}. The others are outside the test split, or have no labels.")
     if output == "json":
         click.echo(json.dumps(scores.to_json(), ensure_ascii=False))
         return

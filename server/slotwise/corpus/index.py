@@ -113,6 +113,12 @@ class Index:
     def line_of(self, row: int) -> int:
         return self._rows.line.item(row)
 
+    def documents_of(self, rows: Ints) -> Ints:
+        return self._rows.document.take(rows)
+
+    def lines_of(self, rows: Ints) -> Ints:
+        return self._rows.line.take(rows)
+
     def label_of(self, slot: int) -> str:
         return self.labels.by_id[self._slots.label.item(slot)]
 

@@ -10,7 +10,6 @@ from slotwise.corpus.arrays import Ints
 from slotwise.ide.queries import query_findings
 from slotwise.ide.workspace import QUERIES, Workspace
 from slotwise.lint.finding import Finding, Severity
-from slotwise.stats.places import lines_of
 from slotwise.text.ranges import Range
 
 CAPPED = "capped"
@@ -65,6 +64,6 @@ def _within_cap(workspace: Workspace, path: Path, markup: list[Finding], numbers
     room = limit - len(chosen)
     if buffer is None or (edited := buffer.edited_line) is None:
         return markup[:room], chosen
-    near = numbers[np.abs(lines_of(corpus.index, results.rows[numbers]) - edited) <= _NEAR_LINES]
+    near = numbers[np.abs(corpus.index.lines_of(results.rows[numbers]) - edited) <= _NEAR_LINES]
     near_markup = [finding for finding in markup[room:] if abs(finding.range.start.line - edited) <= _NEAR_LINES]
     return markup[:room] + near_markup[:_MOST_NEAR], np.union1d(chosen, near[:_MOST_NEAR])

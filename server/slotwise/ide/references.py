@@ -10,7 +10,6 @@ from slotwise.corpus.arrays import Ints, distinct
 from slotwise.ide.cursor import LocatedSample, WrittenName, name_at, sample_at
 from slotwise.ide.queries import answer, query_on
 from slotwise.ide.workspace import QUERIES, Workspace
-from slotwise.stats.places import lines_of
 from slotwise.text.ranges import Position, Range
 
 MOST_REFERENCES = 20_000
@@ -47,7 +46,7 @@ def highlights(workspace: Workspace, path: Path, position: Position) -> Iterable
         return []
     corpus, rows = workspace.by_path[path], subject.rows
     rows = rows[corpus.index.are_in_documents(rows, [corpus.dataset.by_path[path].number])]
-    nearest = np.argsort(np.abs(lines_of(corpus.index, rows) - position.line), kind="stable")[:_MOST_HIGHLIGHTED]
+    nearest = np.argsort(np.abs(corpus.index.lines_of(rows) - position.line), kind="stable")[:_MOST_HIGHLIGHTED]
     return (where for where in _places(subject, np.sort(rows[nearest])) if where.path == path)
 
 

@@ -15,7 +15,7 @@ from slotwise.ide.markdown import block, codes, paragraphs
 from slotwise.ide.proposal import Action, Proposal
 from slotwise.ide.workspace import Workspace
 from slotwise.model.suggestion import Stretch, Suggestion
-from slotwise.stats.places import have_intents, lines_of
+from slotwise.stats.places import have_intents
 from slotwise.syntax.line import Fault, parse_line
 from slotwise.syntax.printer import print_line
 from slotwise.text.display import printable
@@ -50,7 +50,7 @@ def hints(workspace: Workspace, shown: Range) -> Iterator[list[Hint]]:
     index, buffer = corpus.index, workspace.buffers.get(shown.path)
     rows = corpus.dataset.by_path[shown.path].rows_from(Position(shown.start.line, 0), Position(shown.end.line + 1, 0))
     if len(rows) > _MOST_HINTED:
-        distance = np.abs(lines_of(index, rows) - ((buffer and buffer.edited_line) or 0)).astype(np.int64)
+        distance = np.abs(index.lines_of(rows) - ((buffer and buffer.edited_line) or 0)).astype(np.int64)
         annotated = 2 * have_intents(index, rows) + (index.slot_counts(rows) > 0)
         urgency = (annotated * (distance > _MOST_HINTED // 5) << 32) + distance
         rows = rows[np.sort(np.argpartition(urgency, _MOST_HINTED)[:_MOST_HINTED])]

@@ -14,7 +14,7 @@ from slotwise.formats.base import Part
 from slotwise.lint.accepted import Accepted
 from slotwise.lint.candidates import Flagged, Judge
 from slotwise.lint.context import Lintable, RuleContext
-from slotwise.lint.evidence.positions import documents_of, have_any_intent, lines_of
+from slotwise.lint.evidence.positions import have_any_intent
 from slotwise.lint.finding import Finding, Report, Severity, tangles_markup
 from slotwise.lint.options import LintOptions, RuleOptions
 from slotwise.lint.phrasing import compare
@@ -135,7 +135,7 @@ class Results:
 
     def in_document(self, document: int) -> Ints:
         """The numbers of a document's findings."""
-        return np.flatnonzero(documents_of(self._corpus.index, self.rows) == document)
+        return np.flatnonzero(self._corpus.index.documents_of(self.rows) == document)
 
     def on_rows(self, rows: Collection[int]) -> Ints:
         return np.flatnonzero(np.isin(self.rows, list(rows)))
@@ -148,7 +148,7 @@ class Results:
         """At most `limit` of one document's findings: the most severe, and among equals the first."""
         if len(numbers) <= limit:
             return numbers
-        lines = lines_of(self._corpus.index, self.rows.take(numbers))
+        lines = self._corpus.index.lines_of(self.rows.take(numbers))
         keys = (self.severities.take(numbers).astype(np.int64) << 32) | lines
         cutoff = np.partition(keys, limit - 1)[limit - 1]
         return np.concatenate([numbers[keys < cutoff], numbers[keys == cutoff]])[:limit]

@@ -70,7 +70,7 @@ def notes_on_reading(files: Sequence[FileRead], skipped: Sequence[Skipped], rest
         yield f"No text or label was read from these fields of {listed(sorted(paths), 3)}: {names}."
     if labels := sum(file.unread_labels for file in files):
         names = listed([shown_path(file.path) for file in files if file.unread_labels], 3)
-        yield f"Not read in {names}: {counted(labels, 'label')} that no slot can hold, such as nested ones."
+        yield f"Slotwise cannot read {counted(labels, 'label')} in {names}, such as a nested label or a second one."
     noted = sorted((each for each in skipped if each.importance), key=lambda each: -each.importance)
     yield from map(str, noted[:_MOST_LISTED])
     if more := noted[_MOST_LISTED:]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from slotwise.corpus.sample import Split
 from slotwise.formats.split_names import split_named
 
-_NAME_PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_NAME_PARTS = re.compile(r"(?i:h[eo]ld[-_ ]out)|[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _GENERIC = frozenset({"data", "set", "split", "nlu", "samples", "examples", "full", "csv", "json", "jsonl"})
 _GLUED = re.compile(r"(train|dev|test)(?=\.|$)", re.IGNORECASE)
 

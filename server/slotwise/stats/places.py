@@ -28,10 +28,6 @@ class _Extent(NamedTuple):
     id: int
 
 
-def lines_of(index: Index, rows: Ints) -> Ints:
-    return index.by_row.line[rows]
-
-
 def have_intents(index: Index, rows: Ints) -> Mask:
     found: Mask = index.by_row.intent_set[rows] != NO_INTENTS
     return found
@@ -39,7 +35,7 @@ def have_intents(index: Index, rows: Ints) -> Mask:
 
 def lines_by_document(index: Index, rows: Ints) -> Iterator[tuple[int, list[int]]]:
     """For each run of rows that are in one document: its number, and their lines."""
-    documents, lines = index.by_row.document[rows], lines_of(index, rows)
+    documents, lines = index.documents_of(rows), index.lines_of(rows)
     for start, end in runs(documents):
         yield documents.item(start), lines[start:end].tolist()
 

@@ -58,26 +58,25 @@ class TextFile:
     has_bom: bool = False
 
     @classmethod
-    def of(cls, path: Path, text: str, *, like: "TextFile | None" = None) -> "TextFile":
-        """Lines that are in `like` too take no room of their own."""
-        return cls._of_pieces(path, _pieces(text), "utf-8", like)
+    def of(cls, path: Path, text: str) -> "TextFile":
+        return cls._of_pieces(path, _pieces(text), "utf-8")
 
     @classmethod
-    def _of_pieces(cls, path: Path, pieces: Iterable[str], encoding: str, like: "TextFile | None") -> "TextFile":
-        lines, ends = _split(pieces, like.lines if like else ())
+    def _of_pieces(cls, path: Path, pieces: Iterable[str], encoding: str) -> "TextFile":
+        lines, ends = _split(pieces)
         has_bom, lines[0] = lines[0].startswith(_BOM), lines[0].removeprefix(_BOM)
         return cls(path, lines, ends, encoding, has_bom)
 
     @classmethod
-    def read(cls, path: Path, *, like: "TextFile | None" = None) -> "TextFile":
-        return cls.decode(path, read_bytes(path), like=like)
+    def read(cls, path: Path) -> "TextFile":
+        return cls.decode(path, read_bytes(path))
 
     @classmethod
-    def decode(cls, path: Path, data: bytes, *, like: "TextFile | None" = None) -> "TextFile":
+    def decode(cls, path: Path, data: bytes) -> "TextFile":
         if len(data) > MAX_FILE_LINES and max(data.count(b"\n"), data.count(b"\r")) > MAX_FILE_LINES:
             raise SlotwiseError(f"{shown_path(path)}: longer than the limit of {MAX_FILE_LINES:,} lines for one file.")
         encoding = _UTF16_MARKS.get(data[:2], "utf-8")
-        return cls._of_pieces(path, _decoded(path, data, encoding), encoding, like)
+        return cls._of_pieces(path, _decoded(path, data, encoding), encoding)
 
     @property
     def text(self) -> str:
@@ -130,7 +129,7 @@ class TextFile:
         if first and piece.startswith("\n") and self.line_ends[first - 1] == _CR:
             first -= 1  # The CR before the edit and this LF are now one line end.
             piece = self.lines[first] + "\r" + piece
-        lines, ends = _split(_pieces(piece), self.lines[first : last + 1])
+        lines, ends = _split(_pieces(piece))
         if self.line_ends[last]:
             del lines[-1], ends[-1]
         return self.replace_lines(first, last + 1, lines, ends)
@@ -261,9 +260,9 @@ def _pieces(text: str) -> Iterator[str]:
         start = end
 
 
-def _split(pieces: Iterable[str], known: Sequence[str] = ()) -> tuple[list[str], bytearray]:
+def _split(pieces: Iterable[str]) -> tuple[list[str], bytearray]:
     """Each piece but the last ends a line. Equal lines, which are most of a BIO file, become one string."""
-    lines, ends, seen = [""], bytearray(), dict(zip(known, known, strict=False))
+    lines, ends, seen = [""], bytearray(), dict[str, str]()
     for piece in pieces:
         if "\r" in piece:
             parts = _LINE_END.split(piece)

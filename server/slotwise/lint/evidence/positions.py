@@ -32,14 +32,6 @@ def slot_numbers(index: Index, slots: Ints) -> Ints:
     return numbers
 
 
-def documents_of(index: Index, rows: Ints) -> Ints:
-    return index.by_row.document.take(rows)
-
-
-def lines_of(index: Index, rows: Ints) -> Ints:
-    return index.by_row.line.take(rows)
-
-
 def have_any_intent(index: Index, rows: Ints, names: frozenset[str]) -> Mask:
     by_set: Mask = np.array([not names.isdisjoint(intents) for intents in index.intent_sets.by_id])
     return by_set[index.by_row.intent_set[rows]]
