@@ -28,3 +28,10 @@ def test_a_damaged_parquet_file_is_named(folder, slotwise):
     write(folder, {"a.parquet": b"PAR1 and no more"})
     run = slotwise("check", "a.parquet")
     assert (run.exit_code, run.stderr) == (2, "Error: a.parquet: this is not a valid Parquet file.\n")
+
+
+def test_no_text_is_written_under_the_name_of_a_parquet_file(folder, slotwise):
+    write(folder, {"a.nlu": "hi -> greet\n"})
+    run = slotwise("convert", "a.nlu", "--to", "jsonl", "-o", "b.parquet")
+    assert (run.exit_code, (folder / "b.parquet").exists()) == (2, False)
+    assert "cannot write it" in run.stderr

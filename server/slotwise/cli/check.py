@@ -39,7 +39,7 @@ def _names(_context: click.Context, _parameter: click.Parameter, values: tuple[s
 @click.option("--select", multiple=True, metavar="RULES", callback=_names, help="Run only these rules or groups.")
 @click.option("--ignore", multiple=True, metavar="RULES", callback=_names, help="Leave out these rules or groups.")
 @click.option("--fix", is_flag=True, help="Apply safe fixes.")
-@click.option("--unsafe-fixes", "unsafe", is_flag=True, help="With --fix or --diff: also change labels.")
+@click.option("--unsafe-fixes", "unsafe", is_flag=True, help="With --fix or --diff: apply unsafe fixes too.")
 @click.option("--diff", is_flag=True, help="Print what --fix would change, and change nothing.")
 @click.option("--accept", "accepting", is_flag=True, help="Record all current findings as intended.")
 @click.option("--format", "output", type=click.Choice(["full", *_FORMATS]), default="full")

@@ -1,8 +1,8 @@
 """Decide which sources form one corpus.
 
 The settings or a Rasa project say so. Otherwise the files of one folder do, with those subfolders that use its labels.
-Files stay apart only where comparing them could find nothing: they are data sets with no label and no text in common,
-or one merely repeats the others.
+Files stay apart in two cases: they are data sets with no label and no text in common, or one only repeats the others,
+so that its samples would count twice.
 """
 
 from collections import Counter, defaultdict

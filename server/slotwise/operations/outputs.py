@@ -25,6 +25,8 @@ class _Receipt(msgspec.Struct):
 
 def write_outputs(contents: Mapping[Path, bytes], inputs: Collection[Path], *, force: bool, option: str) -> None:
     """Write all files or none. `option` is how the user asks for `force`, which still spares the inputs."""
+    if parquet := next((path for path in contents if path.suffix.lower() == ".parquet"), None):
+        raise SlotwiseError(f"{shown_path(parquet)}: Slotwise reads Parquet, but cannot write it. Use a `.jsonl` name.")
     found = {path: path.read_bytes() if path.is_file() else None for path in contents}
     for path in filter(Path.is_file, contents):
         if any(map(path.samefile, filter(Path.exists, inputs))):

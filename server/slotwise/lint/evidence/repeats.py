@@ -176,10 +176,10 @@ def _sample_keys(words: TextKeys, rows: Ints) -> Ints:
 
 def _conversation_key(index: Index, row: int) -> int:
     """A key for the earlier turns and the calls. The order of a call's arguments does not matter."""
-    sample = index.sample(row)
-    if not sample.context and not sample.calls:
+    details = index.details_of(row)
+    if "context" not in details and "calls" not in details:
         return 0
-    return hash(json.dumps([sample.context, sample.calls], sort_keys=True))
+    return hash(json.dumps([details.get("context"), details.get("calls")], sort_keys=True))
 
 
 def _text_conflicts(context: RuleContext) -> Candidates[Conflict]:

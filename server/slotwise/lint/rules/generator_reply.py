@@ -30,7 +30,8 @@ def generator_reply(context: RuleContext) -> Findings:
     """The sample is a language model's refusal, or its remark about the task. No user would say it.
 
     The rule knows a short list of openings, most of them English. It flags nothing if the corpus is about such
-    replies: that is, if there are at least five, and they are a fifth of their language or half of their intent.
+    replies. That is so if there are at least five, and they make up a fifth of the samples in their language or half
+    of the samples of their intent.
     Only the editor offers the fix, which removes the sample, and `--fix` never applies it.
 
     Flagged:
