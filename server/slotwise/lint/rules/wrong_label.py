@@ -7,8 +7,8 @@ from slotwise.lint.rule import Findings, RuleContext, Severity, rule
 def wrong_label(context: RuleContext) -> Findings:
     """A value has one label here, but nearly always has another in similar samples.
 
-    Some labels share many values, such as an origin and a destination. Between such labels, a warning needs almost
-    all slots after the same word to agree.
+    Some labels share many values, such as an origin and a destination. For two such labels, the word before the slot
+    decides. You get a warning only if almost all slots after that word have the other label.
 
     Flagged:
 
