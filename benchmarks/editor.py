@@ -77,14 +77,18 @@ def measure(format: str, samples: list[Sample], folder: Path) -> tuple[list[str]
         while editor.command("status")["model"]["state"] in ("off", "training"):
             time.sleep(0.2)
         while_typing = editor.gigabytes()
-        for line, label, word in places[:5]:
-            _demand(editor, timings, path, line, label + len(typed) * (label > word))
+        labels = [(line, label + len(typed) * (label > word)) for line, label, word in places[:5]]
+        for line, label in labels:
+            _demand(editor, timings, path, line, label)
         for line, _, _ in sorted(places, reverse=True):
             with timings.of("Enter"):
                 editor.type(path, line, len(lines[line]) + len(typed), "\n")
                 editor.diagnostics()
         with timings.of("Stats"):
             editor.command("stats")
+        # Renames come last. Several large ones make the server rebuild its index, which slows all else meanwhile.
+        for line, label in labels:
+            _rename(editor, timings, path, line + sum(above < line for above, _, _ in places), label)
         in_all = editor.gigabytes()
     case = [f"`{format}`", f"{len(samples):,}"]
     typing = [*case, f"{first:.1f} s", *map(timings.cell, WHILE_TYPING), f"{while_typing:.2f}"]
@@ -109,7 +113,7 @@ def _ask(editor: Editor, timings: Timings, path: Path, line: int, label: int, wo
 
 
 def _demand(editor: Editor, timings: Timings, path: Path, line: int, label: int) -> None:
-    """What concerns a range is asked for one screen. A rename is worked out and not applied."""
+    """What concerns a range is asked for one screen."""
     document = {"textDocument": {"uri": path.as_uri()}}
     at = document | {"position": {"line": line, "character": label}}
     screen = document | {"range": {"start": {"line": line, "character": 0}, "end": {"line": line + 50, "character": 0}}}
@@ -122,11 +126,17 @@ def _demand(editor: Editor, timings: Timings, path: Path, line: int, label: int)
         "Format": ("textDocument/rangeFormatting", screen | {"options": {"tabSize": 2, "insertSpaces": True}}),
         "References": ("textDocument/references", at | {"context": {"includeDeclaration": True}}),
     }
-    if editor.request("textDocument/prepareRename", at):
-        requests["Rename"] = "textDocument/rename", at | {"newName": "renamed"}
     for name, request in requests.items():
         with timings.of(name):
             editor.request(*request)
+
+
+def _rename(editor: Editor, timings: Timings, path: Path, line: int, label: int) -> None:
+    at = {"textDocument": {"uri": path.as_uri()}, "position": {"line": line, "character": label}}
+    if editor.request("textDocument/prepareRename", at):
+        with timings.of("Rename"):
+            editor.request("textDocument/rename", at | {"newName": "renamed"})
+        time.sleep(0.5)  # The server waits that long for the editor to apply it.
 
 
 def first_suggestion(folder: Path) -> str:
